@@ -1,0 +1,38 @@
+package dev.weft.templates;
+
+import java.util.List;
+
+/**
+ * What templates know of a primitive array type.
+ *
+ * @param name as in {@code FloatArray}
+ * @param plural as in {@code localFloats}
+ * @param value the Java type that {@code get} returns
+ * @param storage the Java type that holds one element's bits
+ * @param bytes the size of an element
+ */
+public record ElementType(String name, String plural, String value, String storage, int bytes) {
+    static final List<ElementType> ALL = List.of(
+            new ElementType("Byte", "Bytes", "byte", "byte", 1),
+            new ElementType("Short", "Shorts", "short", "short", 2),
+            new ElementType("Int", "Ints", "int", "int", 4),
+            new ElementType("Long", "Longs", "long", "long", 8),
+            new ElementType("Half", "Halves", "float", "short", 2),
+            new ElementType("BFloat16", "BFloat16s", "float", "short", 2),
+            new ElementType("Float", "Floats", "float", "float", 4),
+            new ElementType("Double", "Doubles", "double", "double", 8));
+
+    /** Whether Java computes in this type. These have atomics, 16-byte accesses and group operations. */
+    public boolean arithmetic() {
+        return bytes >= 4;
+    }
+
+    public boolean floating() {
+        return value.equals("float") || value.equals("double");
+    }
+
+    /** How many elements a 16-byte access moves. */
+    public int lanes() {
+        return 16 / bytes;
+    }
+}
