@@ -2,9 +2,15 @@ import org.jspecify.annotations.NullMarked;
 
 /** Weft's public API. */
 @NullMarked
+@SuppressWarnings("module") // The back ends are built after this module.
 module dev.weft {
     requires static transitive org.jspecify;
 
     exports dev.weft;
     exports dev.weft.spi;
+    exports dev.weft.backend to
+            dev.weft.backend.cpu,
+            dev.weft.backend.opencl;
+
+    uses dev.weft.backend.Backend;
 }

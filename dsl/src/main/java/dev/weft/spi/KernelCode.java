@@ -1,12 +1,21 @@
 package dev.weft.spi;
 
+import dev.weft.UnsupportedKernelException;
+import dev.weft.internal.plan.LoadedKernel;
+import org.jspecify.annotations.Nullable;
+
 /** One compiled kernel. The processor writes a subclass for each, and its launcher holds the only instance. */
 public abstract class KernelCode {
     /** The newest format that this run time reads. */
     private static final int FORMAT = 1;
 
+    private final int format;
+    private volatile @Nullable LoadedKernel loaded;
+
     /** Takes the version of the contract that the subclass was generated for. */
-    protected KernelCode(int format) {}
+    protected KernelCode(int format) {
+        this.format = format;
+    }
 
     /** States what the run time must know of this kernel. Called once, when the kernel is first used. */
     protected abstract void describe(KernelDescription kernel);
@@ -19,4 +28,24 @@ public abstract class KernelCode {
 
     /** The generated Java, for one thread of one launch. */
     protected abstract CpuProgram newCpuProgram(CpuLaunch launch);
+
+    final LoadedKernel loaded() {
+        LoadedKernel kernel = loaded;
+        return kernel != null ? kernel : load();
+    }
+
+    /** Refusals come from here, since from the constructor they would be buried in an initialiser's error. */
+    private synchronized LoadedKernel load() {
+        if (format > FORMAT) {
+            throw new UnsupportedKernelException(getClass().getName() + " is in kernel format " + format
+                    + ", but this Weft reads formats up to " + FORMAT
+                    + ". Use a Weft at least as new as the weft-processor that compiled it.");
+        }
+        LoadedKernel kernel = loaded;
+        if (kernel == null) {
+            kernel = LoadedKernel.load(getClass(), this::describe, this::localLength, this::newCpuProgram);
+            loaded = kernel;
+        }
+        return kernel;
+    }
 }

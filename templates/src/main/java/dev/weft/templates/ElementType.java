@@ -1,6 +1,7 @@
 package dev.weft.templates;
 
 import java.util.List;
+import java.util.Locale;
 
 /**
  * What templates know of a primitive array type.
@@ -29,6 +30,11 @@ public record ElementType(String name, String plural, String value, String stora
 
     public boolean floating() {
         return value.equals("float") || value.equals("double");
+    }
+
+    /** The constant of {@code dev.weft.backend.Carrier} for the storage type. */
+    public String carrier() {
+        return storage.toUpperCase(Locale.ROOT);
     }
 
     /** How many elements a 16-byte access moves. */

@@ -1,0 +1,46 @@
+package dev.weft;
+
+import dev.weft.backend.DeviceFacts;
+import java.util.List;
+
+/** What a device is, and its limits. */
+public sealed interface DeviceInfo permits DeviceFacts {
+    /** What {@link Device#open(String)} takes, such as {@code cpu} or {@code opencl:0}. */
+    String id();
+
+    /** The name that its maker gave it. */
+    String name();
+
+    /** The driver's name and version. */
+    String driver();
+
+    /** Whether it is a GPU. */
+    boolean isGpu();
+
+    /** How it computes with {@code double}. */
+    Fp64 fp64();
+
+    /** Whether kernels may use atomics on {@code long} and {@code double} elements. */
+    boolean hasInt64Atomics();
+
+    /** Whether a group that has started keeps running while others wait for it in a loop. */
+    boolean guaranteesProgress();
+
+    /** The sizes that a kernel may demand, ascending: just 1 without sub-groups, none if only the driver chooses. */
+    List<Integer> subGroupSizes();
+
+    /** The number of cores or multiprocessors. */
+    int computeUnits();
+
+    /** The most items in a group. A demanding kernel may be allowed fewer. */
+    int maxGroupSize();
+
+    /** The local memory that a group may use. */
+    long localMemoryBytes();
+
+    /** The memory for all arrays together. */
+    long globalMemoryBytes();
+
+    /** The size of the largest array. */
+    long maxAllocationBytes();
+}

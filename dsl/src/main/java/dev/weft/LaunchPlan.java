@@ -1,0 +1,31 @@
+package dev.weft;
+
+import dev.weft.internal.plan.Plan;
+import java.util.OptionalInt;
+
+/**
+ * How a kernel would be launched on a device. A plan knows no arguments: where Weft chooses the group, a launch takes a
+ * smaller one if its arguments make the local arrays too large.
+ */
+public sealed interface LaunchPlan permits Plan {
+    /** The number of items in a group. */
+    int groupSize();
+
+    /** The group's size along x. */
+    int groupSizeX();
+
+    /** The group's size along y. */
+    int groupSizeY();
+
+    /** The group's size along z. */
+    int groupSizeZ();
+
+    /** The sub-group size that was requested of the driver, if any. */
+    OptionalInt subGroupSize();
+
+    /** The sub-group size that the driver reported after building the kernel. */
+    int actualSubGroupSize();
+
+    /** Why that sub-group size was requested, or none was, in words. */
+    String reason();
+}

@@ -1,0 +1,104 @@
+package dev.weft;
+
+import dev.weft.backend.Carrier;
+import dev.weft.internal.array.RecordLayout;
+import dev.weft.internal.array.Region;
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
+
+/**
+ * An array of records on a device, laid out as C structs. Components may be primitives, enums and other such records.
+ * In a named module, their package must be open to {@code dev.weft}.
+ *
+ * @param <R> the type of the elements
+ */
+public final class StructArray<R extends Record> extends DeviceArray {
+    private final Class<R> type;
+    private final RecordLayout layout;
+
+    StructArray(Class<R> type, Region region) {
+        super(region);
+        this.type = type;
+        this.layout = RecordLayout.of(type);
+    }
+
+    /** An array whose bytes are all zero. */
+    public static <R extends Record> StructArray<R> allocate(Device device, Class<R> type, long length) {
+        int bytes = RecordLayout.of(type).bytes();
+        return new StructArray<>(type, Region.allocate(device, Carrier.BYTE, bytes, length));
+    }
+
+    /** An array that holds a copy of the values. */
+    public static <R extends Record> StructArray<R> of(Device device, R[] values) {
+        @SuppressWarnings("unchecked") // Records are final, so an R[] holds exactly R; allocate refuses Record itself.
+        Class<R> type = (Class<R>) values.getClass().getComponentType();
+        StructArray<R> array = allocate(device, type, values.length);
+        array.copyFrom(values);
+        return array;
+    }
+
+    /** The class of the elements. */
+    public Class<R> type() {
+        return type;
+    }
+
+    /** One element. On the host this waits, and is a transfer of its own. */
+    public R get(long index) {
+        long at = region.locate(index);
+        byte[] bytes = new byte[layout.bytes()];
+        region.elements().getRecord(at, bytes);
+        return type.cast(layout.read(MemorySegment.ofArray(bytes), 0));
+    }
+
+    /** Replaces one element. On the host this waits, and is a transfer of its own. */
+    public void set(long index, R value) {
+        long at = region.locate(index);
+        byte[] bytes = new byte[layout.bytes()];
+        layout.write(MemorySegment.ofArray(bytes), 0, value);
+        region.elements().setRecord(at, bytes);
+    }
+
+    @Override
+    public StructArray<R> slice(long from, long to) {
+        return new StructArray<>(type, region.slice(from, to));
+    }
+
+    /** Sets every element. */
+    public void fill(R value) {
+        region.writeEach(length(), (memory, offset, index) -> layout.write(memory, offset, value));
+    }
+
+    /** Copies in a Java array of the same length, which may be changed as soon as this returns. */
+    public void copyFrom(R[] source) {
+        for (int index = 0; index < source.length; index++) {
+            if (source[index] == null) {
+                throw new NullPointerException("Element " + index + " is null; a StructArray holds values");
+            }
+        }
+        region.writeEach(source.length, (memory, offset, index) -> layout.write(memory, offset, source[(int) index]));
+    }
+
+    /** Copies in an array of the same length, on any device. Within a device this does not wait. */
+    public void copyFrom(StructArray<R> source) {
+        region.copyFrom(source.region);
+    }
+
+    /** Waits, and copies the elements out to a Java array of the same length. */
+    public void copyTo(R[] target) {
+        region.readEach(
+                target.length, (memory, offset, index) -> target[(int) index] = type.cast(layout.read(memory, offset)));
+    }
+
+    /** As {@code target.copyFrom(this)}. */
+    public void copyTo(StructArray<R> target) {
+        target.copyFrom(this);
+    }
+
+    /** Waits, and returns a copy of the elements. */
+    public R[] toArray() {
+        @SuppressWarnings("unchecked") // It is created as an array of R.
+        R[] values = (R[]) Array.newInstance(type, region.javaLength());
+        copyTo(values);
+        return values;
+    }
+}

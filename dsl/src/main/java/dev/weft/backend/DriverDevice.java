@@ -1,0 +1,39 @@
+package dev.weft.backend;
+
+import java.util.OptionalInt;
+
+/** An open device. Any thread may call it, and several at once. */
+public interface DriverDevice {
+    /**
+     * Allocates at least one element, and no more than the device's limit for one allocation.
+     *
+     * @throws dev.weft.DeviceOutOfMemoryException if there is no room; the run time then makes room and tries again
+     */
+    Buffer allocate(BufferShape shape);
+
+    /**
+     * Allocates a buffer with {@link Buffer#hostMemory()}, through which the run time copies to and from buffers that
+     * have none. It is used only in {@link DriverQueue#copy}.
+     */
+    default Buffer allocateStaging(int bytes) {
+        return allocate(new BufferShape(Carrier.BYTE, 1, bytes));
+    }
+
+    /**
+     * Prepares a kernel that the device has every feature for. The run time keeps the result until the device closes.
+     *
+     * @param rank the number of axes that the program will be launched with, 1 to 3
+     * @param subGroupSize one of the sizes on offer, or empty to leave the choice to the driver
+     */
+    Program build(CompiledKernel kernel, int rank, OptionalInt subGroupSize);
+
+    DriverQueue newQueue();
+
+    /** Called once, last: all work has ended, and every queue, program and buffer is closed. */
+    void close();
+
+    /** Whether launches run the user's own method, so that {@link Dispatch#method()} is needed. */
+    default boolean callsMethod() {
+        return false;
+    }
+}

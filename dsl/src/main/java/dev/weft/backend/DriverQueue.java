@@ -1,0 +1,39 @@
+package dev.weft.backend;
+
+/**
+ * Runs commands one after another, in the background.
+ *
+ * <p>The run time calls these methods under a lock that all queues of the device share, so they never overlap, and must
+ * not wait for work to finish. No command is empty. Threads that a queue starts must be daemons.
+ */
+public interface DriverQueue {
+    /** The most commands that are ever enqueued without a later marker having been awaited. */
+    int CAPACITY = 1024;
+
+    /**
+     * Enqueues a kernel. Faults and prints go to {@link Dispatch#report()}, before the next marker's {@link
+     * Marker#await()} returns. A fault ends its own launch only: later commands run as usual. Of the launches not yet
+     * awaited, at most one prints.
+     *
+     * @param dispatch valid only during this call; see {@link Dispatch#detach()}
+     */
+    void launch(Program program, Dispatch dispatch);
+
+    /** Enqueues a copy between ranges that do not overlap, though they may be in one buffer. */
+    void copy(Buffer source, long sourceOffset, Buffer target, long targetOffset, long bytes);
+
+    /**
+     * Enqueues filling a range with the low {@code patternBytes} (1, 2, 4 or 8) of {@code pattern}. The offset and the
+     * size are multiples of that.
+     */
+    void fill(Buffer target, long offset, long bytes, long pattern, int patternBytes);
+
+    /** Enqueues a marker, and sees to it that the commands before it get under way. */
+    Marker mark(boolean timed);
+
+    /** Makes later commands wait for an open marker of another queue of this device. It may be closed meanwhile. */
+    void waitFor(Marker marker);
+
+    /** Called once, when every command has been awaited. */
+    void close();
+}

@@ -1,0 +1,86 @@
+package dev.weft.backend;
+
+import dev.weft.spi.KernelDescription.Fault;
+import dev.weft.spi.KernelDescription.Feature;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a kernel said of itself through {@link dev.weft.spi.KernelDescription}.
+ *
+ * @param name such as {@code Blas.saxpy}
+ * @param groupShape the shape that the annotation fixed, if any
+ * @param subGroupSize as in the annotation
+ * @param features each with the first line that uses it
+ */
+public record KernelFacts(
+        String name,
+        SourceLine declaredAt,
+        @Nullable GroupShape groupShape,
+        int subGroupSize,
+        Map<Feature, SourceLine> features,
+        List<Parameter> parameters,
+        List<LocalArray> localArrays,
+        List<FaultSite> faultSites,
+        List<PrintSite> printSites) {
+
+    public boolean uses(Feature feature) {
+        return features.containsKey(feature);
+    }
+
+    public record SourceLine(String file, int line) {
+        @Override
+        public String toString() {
+            return file + ":" + line;
+        }
+    }
+
+    public record GroupShape(int x, int y, int z) {
+        /** The number of axes up to the last that has more than one item. */
+        public int rank() {
+            return z > 1 ? 3 : y > 1 ? 2 : 1;
+        }
+
+        @Override
+        public String toString() {
+            return x + (rank() > 1 ? " x " + y : "") + (rank() > 2 ? " x " + z : "");
+        }
+    }
+
+    public sealed interface Parameter {
+        String name();
+
+        /** How many of the launch's words it takes. */
+        int words();
+    }
+
+    public record ScalarParameter(String name, int bytes) implements Parameter {
+        @Override
+        public int words() {
+            return 1;
+        }
+    }
+
+    /** An array ({@code rank} 0) or a view. */
+    public record ArrayParameter(String name, int rank, boolean read, boolean written, boolean steers)
+            implements Parameter {
+        @Override
+        public int words() {
+            return 2 + 2 * rank;
+        }
+    }
+
+    public record LocalArray(String name, int elementBytes, boolean sizedAtLaunch, SourceLine declaredAt) {
+        /** The memory for so many elements: at least one, rounded up to 16 bytes. */
+        public long bytes(int length) {
+            return Math.ceilDiv(Math.max(1L, length) * elementBytes, 16) * 16;
+        }
+    }
+
+    /** {@code subject} names the array, or holds the message; it may be empty. */
+    public record FaultSite(Fault kind, String subject, SourceLine at) {}
+
+    /** {@code types} has a descriptor letter for each argument. */
+    public record PrintSite(String format, String types) {}
+}

@@ -1,0 +1,48 @@
+package dev.weft.internal.array;
+
+import dev.weft.ArrayView;
+import dev.weft.DeviceArray;
+import dev.weft.KernelException;
+import dev.weft.StructArray;
+import dev.weft.internal.runtime.KernelFault;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of {@code dev.weft} that the run time needs and users must not see. */
+public abstract class ApiAccess {
+    private static @Nullable ApiAccess registered;
+
+    protected static void register(ApiAccess access) {
+        registered = access;
+    }
+
+    public static ApiAccess get() {
+        return Holder.INSTANCE;
+    }
+
+    public abstract Region region(DeviceArray array);
+
+    public abstract Region region(ArrayView view);
+
+    public abstract Strides strides(ArrayView view);
+
+    public abstract DeviceArray primitiveArray(Class<? extends DeviceArray> type, Region region);
+
+    public abstract <R extends Record> StructArray<R> structArray(Class<R> type, Region region);
+
+    public abstract KernelException exception(KernelFault fault);
+
+    /** A constant, so that the JIT sees through the calls. */
+    private static final class Holder {
+        static final ApiAccess INSTANCE = load();
+
+        private static ApiAccess load() {
+            try {
+                Class.forName("dev.weft.Internals");
+            } catch (ClassNotFoundException e) {
+                throw new LinkageError("weft-dsl is incomplete", e);
+            }
+            return Objects.requireNonNull(registered);
+        }
+    }
+}

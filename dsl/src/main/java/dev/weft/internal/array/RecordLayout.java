@@ -1,0 +1,181 @@
+package dev.weft.internal.array;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** How a record is stored in a {@code StructArray}: as a C struct. */
+public final class RecordLayout implements Stored {
+    private static final Map<Class<?>, ValueLayout> PRIMITIVES = Map.of(
+            boolean.class, ValueLayout.JAVA_BOOLEAN,
+            byte.class, ValueLayout.JAVA_BYTE,
+            short.class, ValueLayout.JAVA_SHORT_UNALIGNED,
+            char.class, ValueLayout.JAVA_CHAR_UNALIGNED,
+            int.class, ValueLayout.JAVA_INT_UNALIGNED,
+            long.class, ValueLayout.JAVA_LONG_UNALIGNED,
+            float.class, ValueLayout.JAVA_FLOAT_UNALIGNED,
+            double.class, ValueLayout.JAVA_DOUBLE_UNALIGNED);
+
+    private static final ClassValue<RecordLayout> LAYOUTS = new ClassValue<>() {
+        @Override
+        protected RecordLayout computeValue(Class<?> type) {
+            return new RecordLayout(type, List.of());
+        }
+    };
+
+    private final Constructor<?> constructor;
+    private final List<Component> components = new ArrayList<>();
+    private final int alignment;
+    private final int bytes;
+
+    private RecordLayout(Class<?> type, List<Class<?>> enclosing) {
+        if (!type.isRecord() || enclosing.contains(type)) {
+            throw new IllegalArgumentException("A StructArray cannot hold " + type.getName() + ", which "
+                    + (type.isRecord() ? "contains itself" : "is not a record"));
+        }
+        List<Class<?>> path = new ArrayList<>(enclosing);
+        path.add(type);
+        RecordComponent[] declared = type.getRecordComponents();
+        int end = 0;
+        int largest = 1;
+        try {
+            for (RecordComponent component : declared) {
+                Stored stored = storageOf(component, path);
+                int offset = roundUp(end, stored.alignment());
+                components.add(
+                        new Component(accessible(type.getDeclaredField(component.getName()), type), stored, offset));
+                end = offset + stored.bytes();
+                largest = Math.max(largest, stored.alignment());
+            }
+            Class<?>[] types =
+                    Arrays.stream(declared).map(RecordComponent::getType).toArray(Class<?>[]::new);
+            constructor = accessible(type.getDeclaredConstructor(types), type);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(type.getName() + " is not a well-formed record", e);
+        }
+        alignment = largest;
+        bytes = roundUp(end, largest);
+        if (bytes == 0 && enclosing.isEmpty()) {
+            throw new IllegalArgumentException("A StructArray cannot hold " + type.getName() + ", which has no data");
+        }
+    }
+
+    public static RecordLayout of(Class<? extends Record> type) {
+        return LAYOUTS.get(type);
+    }
+
+    private static Stored storageOf(RecordComponent component, List<Class<?>> path) {
+        Class<?> type = component.getType();
+        ValueLayout primitive = PRIMITIVES.get(type);
+        if (primitive != null) {
+            return new Primitive(primitive.varHandle(), (int) primitive.byteSize());
+        } else if (type.isEnum()) {
+            return new Ordinal(List.of(type.getEnumConstants()));
+        } else if (type.isRecord()) {
+            return new RecordLayout(type, path);
+        }
+        throw new IllegalArgumentException("A StructArray cannot hold "
+                + component.getDeclaringRecord().getName() + ": its component " + component.getName() + " is a "
+                + type.getSimpleName() + ", not a primitive, an enum or a record");
+    }
+
+    private static <T extends AccessibleObject> T accessible(T member, Class<?> type) {
+        if (!member.trySetAccessible()) {
+            throw new IllegalArgumentException("A StructArray cannot reach " + type.getName() + ". Add 'opens "
+                    + type.getPackageName() + " to dev.weft;' to " + type.getModule());
+        }
+        return member;
+    }
+
+    private static int roundUp(int size, int alignment) {
+        return Math.ceilDiv(size, alignment) * alignment;
+    }
+
+    @Override
+    public int bytes() {
+        return bytes;
+    }
+
+    @Override
+    public int alignment() {
+        return alignment;
+    }
+
+    @Override
+    public Object read(MemorySegment memory, long offset) {
+        Object[] values = new Object[components.size()];
+        for (int index = 0; index < values.length; index++) {
+            Component component = components.get(index);
+            values[index] = component.stored.read(memory, offset + component.offset);
+        }
+        try {
+            return constructor.newInstance(values);
+        } catch (InvocationTargetException e) {
+            throw e.getCause() instanceof RuntimeException refusal ? refusal : new IllegalStateException(e.getCause());
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Cannot call " + constructor, e);
+        }
+    }
+
+    @Override
+    public void write(MemorySegment memory, long offset, Object value) {
+        Objects.requireNonNull(value, "A StructArray holds values, never null");
+        memory.asSlice(offset, bytes).fill((byte) 0); // So that padding is the same on every device.
+        for (Component component : components) {
+            component.stored.write(memory, offset + component.offset, component.valueIn(value));
+        }
+    }
+
+    /** Reads the field, since an accessor may be overridden to return something else. */
+    private record Component(Field field, Stored stored, int offset) {
+        Object valueIn(Object owner) {
+            try {
+                return Objects.requireNonNull(
+                        field.get(owner), () -> "A StructArray holds values, but " + field.getName() + " is null");
+            } catch (IllegalAccessException e) {
+                throw new LinkageError("Cannot read " + field, e);
+            }
+        }
+    }
+
+    private record Primitive(VarHandle handle, int bytes) implements Stored {
+        @Override
+        public Object read(MemorySegment memory, long offset) {
+            return handle.get(memory, offset);
+        }
+
+        @Override
+        public void write(MemorySegment memory, long offset, Object value) {
+            handle.set(memory, offset, value);
+        }
+    }
+
+    private record Ordinal(List<Object> constants) implements Stored {
+        @Override
+        public int bytes() {
+            return Integer.BYTES;
+        }
+
+        @Override
+        public Object read(MemorySegment memory, long offset) {
+            return constants.get(memory.get(JAVA_INT_UNALIGNED, offset));
+        }
+
+        @Override
+        public void write(MemorySegment memory, long offset, Object value) {
+            memory.set(JAVA_INT_UNALIGNED, offset, constants.indexOf(value));
+        }
+    }
+}

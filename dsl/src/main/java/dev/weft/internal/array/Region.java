@@ -1,0 +1,195 @@
+package dev.weft.internal.array;
+
+import dev.weft.Device;
+import dev.weft.backend.Buffer;
+import dev.weft.backend.BufferShape;
+import dev.weft.backend.Carrier;
+import dev.weft.backend.Elements;
+import dev.weft.internal.runtime.Allocation;
+import dev.weft.internal.runtime.DeviceHandle;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What an array of any type is: a run of elements in an allocation, or in a group's local memory. */
+public final class Region {
+    private static final ScopedValue<Function<Buffer, Elements>> REDIRECTED = ScopedValue.newInstance();
+
+    /** The longest array that every JVM can create. */
+    private static final int MAX_JAVA_LENGTH = Integer.MAX_VALUE - 8;
+
+    private final @Nullable Allocation allocation;
+    private final Elements elements;
+    private final long offset;
+    private final long length;
+    private final boolean isSlice;
+    private volatile boolean closed;
+
+    /** Reads or writes the element at {@code offset} in {@code memory}, which is the region's {@code index}th. */
+    public interface ElementVisitor {
+        void visit(MemorySegment memory, long offset, long index);
+    }
+
+    private Region(@Nullable Allocation allocation, Elements elements, long offset, long length, boolean isSlice) {
+        this.allocation = allocation;
+        this.elements = elements;
+        this.offset = offset;
+        this.length = length;
+        this.isSlice = isSlice;
+    }
+
+    public static Region allocate(Device device, Carrier carrier, int elementBytes, long length) {
+        Objects.requireNonNull(device, "device");
+        if (length < 0) {
+            throw new IllegalArgumentException("An array's length cannot be negative: " + length);
+        }
+        Allocation allocation =
+                new Allocation((DeviceHandle) device, new BufferShape(carrier, elementBytes, Math.max(length, 1)));
+        return new Region(allocation, new HostElements(allocation), 0, length, false);
+    }
+
+    public static Region local(Elements storage, int length) {
+        return new Region(null, storage, 0, length, false);
+    }
+
+    public static void redirect(Function<Buffer, Elements> storage, Runnable body) {
+        ScopedValue.where(REDIRECTED, storage).run(body);
+    }
+
+    public long length() {
+        return length;
+    }
+
+    /** The index in the allocation of the first element. */
+    public long offset() {
+        return offset;
+    }
+
+    public Device device() {
+        return allocation().device();
+    }
+
+    public Allocation allocation() {
+        if (allocation == null) {
+            throw new IllegalStateException("A local array exists only inside its kernel");
+        }
+        return allocation;
+    }
+
+    public boolean isClosed() {
+        return closed || (allocation != null && allocation.isClosed());
+    }
+
+    /** Checks an index, and turns it into one for {@link #elements()}. */
+    public long locate(long index) {
+        return offset + Checks.index(index, length);
+    }
+
+    public long locateVector(long index, int lanes) {
+        long first = locate(index);
+        Checks.index(index + lanes - 1, length);
+        if (first % lanes != 0) {
+            throw Checks.misaligned(index, length);
+        }
+        return first;
+    }
+
+    public Elements elements() {
+        if (allocation == null) {
+            return elements;
+        } else if (REDIRECTED.isBound()) {
+            return REDIRECTED.get().apply(allocation.buffer());
+        }
+        requireOpen();
+        return elements;
+    }
+
+    public Region slice(long from, long to) {
+        Checks.slice(from, to, length);
+        if (!REDIRECTED.isBound()) {
+            requireOpen();
+        }
+        return new Region(allocation, elements, offset + from, to - from, true);
+    }
+
+    public int javaLength() {
+        requireOpen();
+        if (length > MAX_JAVA_LENGTH) {
+            throw new IllegalStateException(length + " elements do not fit in a Java array, whose limit is "
+                    + MAX_JAVA_LENGTH + ". Copy slices, or copy to a MemorySegment.");
+        }
+        return (int) length;
+    }
+
+    public void requireLength(long other) {
+        requireOpen();
+        if (other != length) {
+            throw new IllegalArgumentException("Cannot copy between lengths " + length + " and " + other
+                    + ": they must be equal. Use slice(from, to) to copy a part.");
+        }
+    }
+
+    public void read(MemorySegment target) {
+        requireSize(target);
+        allocation()
+                .read(offset, length, (chunk, done) -> MemorySegment.copy(chunk, 0, target, done, chunk.byteSize()));
+    }
+
+    public void write(MemorySegment source) {
+        requireSize(source);
+        allocation()
+                .write(offset, length, (chunk, done) -> MemorySegment.copy(source, done, chunk, 0, chunk.byteSize()));
+    }
+
+    public void readEach(long count, ElementVisitor visitor) {
+        requireLength(count);
+        allocation().read(offset, length, (chunk, done) -> visitEach(chunk, done, visitor));
+    }
+
+    public void writeEach(long count, ElementVisitor visitor) {
+        requireLength(count);
+        allocation().write(offset, length, (chunk, done) -> visitEach(chunk, done, visitor));
+    }
+
+    private void visitEach(MemorySegment chunk, long done, ElementVisitor visitor) {
+        int elementBytes = allocation().shape().elementBytes();
+        long index = done / elementBytes;
+        for (long at = 0; at < chunk.byteSize(); at += elementBytes) {
+            visitor.visit(chunk, at, index++);
+        }
+    }
+
+    public void fill(long bits) {
+        requireOpen();
+        allocation().fill(offset, length, bits);
+    }
+
+    public void copyFrom(Region source) {
+        source.requireOpen();
+        requireLength(source.length);
+        allocation().copyFrom(source.allocation(), source.offset, offset, length);
+    }
+
+    public void close() {
+        closed = true;
+        if (!isSlice) {
+            allocation().close();
+        }
+    }
+
+    private void requireSize(MemorySegment segment) {
+        requireOpen();
+        long bytes = length * allocation().shape().elementBytes();
+        if (segment.byteSize() != bytes) {
+            throw new IllegalArgumentException("Cannot copy between an array of " + bytes + " bytes and a segment of "
+                    + segment.byteSize() + ": they must be equal. Use slices to copy a part.");
+        }
+    }
+
+    private void requireOpen() {
+        if (isClosed()) {
+            throw allocation().closedException();
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package dev.weft.internal.array;
+
+import java.util.Arrays;
+
+/** Where a view's elements lie in its array. Immutable. Strides are never negative. */
+public final class Strides {
+    private final long offset;
+    private final long[] extents;
+    private final long[] strides;
+
+    private Strides(long offset, long[] extents, long[] strides) {
+        this.offset = offset;
+        this.extents = extents;
+        this.strides = strides;
+    }
+
+    public static Strides rowMajor(long length, long... extents) {
+        if (!cover(extents, length)) {
+            throw Checks.argument("The extents " + Arrays.toString(extents) + " do not cover length " + length
+                    + ": they must not be negative, and their product must be the length");
+        }
+        long[] strides = new long[extents.length];
+        long stride = 1;
+        for (int axis = extents.length - 1; axis >= 0; axis--) {
+            strides[axis] = stride;
+            stride *= extents[axis];
+        }
+        return new Strides(0, extents, strides);
+    }
+
+    /** Divides rather than multiplies, so that nothing can overflow. */
+    private static boolean cover(long[] extents, long length) {
+        boolean empty = false;
+        long rest = length;
+        for (long extent : extents) {
+            if (extent < 0 || (extent > 0 && rest % extent != 0)) {
+                return false;
+            }
+            empty |= extent == 0;
+            rest /= Math.max(extent, 1);
+        }
+        return empty ? length == 0 : rest == 1;
+    }
+
+    public int rank() {
+        return extents.length;
+    }
+
+    /** The index in the array of the first element. */
+    public long offset() {
+        return offset;
+    }
+
+    public long extent(int axis) {
+        return extents[checkAxis(axis)];
+    }
+
+    public long stride(int axis) {
+        return strides[axis];
+    }
+
+    public long size() {
+        long size = 1;
+        for (long extent : extents) {
+            size *= extent;
+        }
+        return size;
+    }
+
+    /** The number of elements of the array from the view's first to its last. */
+    public long span() {
+        long span = 1;
+        for (int axis = 0; axis < extents.length; axis++) {
+            if (extents[axis] == 0) {
+                return 0;
+            }
+            span += (extents[axis] - 1) * strides[axis];
+        }
+        return span;
+    }
+
+    public long locate(long i) {
+        return offset + along(0, i);
+    }
+
+    public long locate(long i, long j) {
+        return locate(i) + along(1, j);
+    }
+
+    public long locate(long i, long j, long k) {
+        return locate(i, j) + along(2, k);
+    }
+
+    public long locate(long i, long j, long k, long l) {
+        return locate(i, j, k) + along(3, l);
+    }
+
+    private long along(int axis, long index) {
+        return Checks.index(index, extents[axis]) * strides[axis];
+    }
+
+    public Strides slice(int axis, long from, long to, long step) {
+        Checks.slice(from, to, extent(axis));
+        if (step < 1) {
+            throw Checks.argument("A slice's step must be at least 1, not " + step);
+        }
+        long[] newExtents = extents.clone();
+        long[] newStrides = strides.clone();
+        newExtents[axis] = Math.ceilDiv(to - from, step);
+        // A step that reaches no second element may be large enough to overflow the stride.
+        newStrides[axis] *= newExtents[axis] > 1 ? step : 1;
+        return new Strides(offset + from * strides[axis], newExtents, newStrides);
+    }
+
+    public Strides permuted(int... axes) {
+        long[] newExtents = new long[axes.length];
+        long[] newStrides = new long[axes.length];
+        int named = 0;
+        for (int axis = 0; axis < axes.length; axis++) {
+            newExtents[axis] = extent(axes[axis]);
+            newStrides[axis] = strides[axes[axis]];
+            named |= 1 << axes[axis];
+        }
+        if (Integer.bitCount(named) != axes.length) {
+            throw Checks.argument("The axes " + Arrays.toString(axes) + " must name each axis once");
+        }
+        return new Strides(offset, newExtents, newStrides);
+    }
+
+    private int checkAxis(int axis) {
+        if (axis < 0 || axis >= extents.length) {
+            throw Checks.argument("A view of rank " + extents.length + " has no axis " + axis);
+        }
+        return axis;
+    }
+
+    @Override
+    public String toString() {
+        return Arrays.toString(extents);
+    }
+}

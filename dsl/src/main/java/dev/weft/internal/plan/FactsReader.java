@@ -1,0 +1,120 @@
+package dev.weft.internal.plan;
+
+import dev.weft.SubGroup;
+import dev.weft.backend.KernelFacts;
+import dev.weft.backend.KernelFacts.ArrayParameter;
+import dev.weft.backend.KernelFacts.FaultSite;
+import dev.weft.backend.KernelFacts.GroupShape;
+import dev.weft.backend.KernelFacts.LocalArray;
+import dev.weft.backend.KernelFacts.Parameter;
+import dev.weft.backend.KernelFacts.PrintSite;
+import dev.weft.backend.KernelFacts.ScalarParameter;
+import dev.weft.backend.KernelFacts.SourceLine;
+import dev.weft.spi.KernelDescription;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Takes down a kernel's description. */
+final class FactsReader implements KernelDescription {
+    private final Dependencies dependencies;
+    private final Map<String, LoadedKernel.Code> codes = new TreeMap<>();
+    private final Map<Feature, SourceLine> features = new EnumMap<>(Feature.class);
+    private final List<Parameter> parameters = new ArrayList<>();
+    private final List<LocalArray> localArrays = new ArrayList<>();
+    private final List<FaultSite> faultSites = new ArrayList<>();
+    private final List<PrintSite> printSites = new ArrayList<>();
+    private String name = "";
+    private SourceLine declaredAt = new SourceLine("", 0);
+    private @Nullable GroupShape groupShape;
+    private int subGroupSize = SubGroup.NEGOTIATED;
+
+    FactsReader(Dependencies dependencies) {
+        this.dependencies = dependencies;
+    }
+
+    KernelFacts facts() {
+        return new KernelFacts(
+                name,
+                declaredAt,
+                groupShape,
+                subGroupSize,
+                Collections.unmodifiableMap(features),
+                List.copyOf(parameters),
+                List.copyOf(localArrays),
+                List.copyOf(faultSites),
+                List.copyOf(printSites));
+    }
+
+    Map<String, LoadedKernel.Code> codes() {
+        return codes;
+    }
+
+    @Override
+    public void declaredAs(String name, String file, int line) {
+        this.name = name;
+        declaredAt = new SourceLine(file, line);
+    }
+
+    @Override
+    public void code(String target, String resource, String entryPoint) {
+        codes.put(target, new LoadedKernel.Code(resource, entryPoint));
+    }
+
+    @Override
+    public void groupSize(int x, int y, int z) {
+        groupShape = new GroupShape(x, y, z);
+    }
+
+    @Override
+    public void subGroupSize(int size) {
+        subGroupSize = size;
+    }
+
+    @Override
+    public void uses(Feature feature, String file, int line) {
+        features.putIfAbsent(feature, new SourceLine(file, line));
+    }
+
+    @Override
+    public void scalar(String name, int bytes) {
+        parameters.add(new ScalarParameter(name, bytes));
+    }
+
+    @Override
+    public void array(String name, int rank, Use... uses) {
+        List<Use> all = List.of(uses);
+        boolean steers = all.contains(Use.STEERS);
+        parameters.add(
+                new ArrayParameter(name, rank, steers || all.contains(Use.READ), all.contains(Use.WRITE), steers));
+    }
+
+    @Override
+    public void localArray(String name, int elementBytes, boolean sizedAtLaunch, String file, int line) {
+        localArrays.add(new LocalArray(name, elementBytes, sizedAtLaunch, new SourceLine(file, line)));
+    }
+
+    @Override
+    public void fault(Fault kind, String subject, String file, int line) {
+        faultSites.add(new FaultSite(kind, subject, new SourceLine(file, line)));
+    }
+
+    @Override
+    public void print(String format, String types) {
+        printSites.add(new PrintSite(format, types));
+    }
+
+    @Override
+    public void dependsOn(String binaryClassName, String member, String fingerprint) {
+        dependencies.addMember(binaryClassName, member, fingerprint);
+    }
+
+    @Override
+    public void dependsOnEnum(String binaryClassName, String... constants) {
+        dependencies.addEnum(binaryClassName, List.of(constants));
+    }
+}

@@ -1,0 +1,116 @@
+package dev.weft.internal.plan;
+
+import dev.weft.UnsupportedKernelException;
+import dev.weft.backend.CompiledKernel;
+import dev.weft.backend.KernelFacts;
+import dev.weft.backend.KernelFacts.ArrayParameter;
+import dev.weft.backend.KernelFacts.Parameter;
+import dev.weft.spi.CpuLaunch;
+import dev.weft.spi.CpuProgram;
+import dev.weft.spi.KernelDescription;
+import dev.weft.spi.LaunchValues;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** A {@code KernelCode} that has described itself and was found up to date. */
+public final class LoadedKernel implements CompiledKernel {
+    private final Class<?> origin;
+    private final KernelFacts facts;
+    private final Map<String, Code> codes;
+    private final LocalLengths localLengths;
+    private final Function<CpuLaunch, CpuProgram> cpuPrograms;
+    private final List<ArrayParameter> arrays;
+    private final int words;
+
+    public interface LocalLengths {
+        long of(int array, LaunchValues launch);
+    }
+
+    record Code(String resource, String entryPoint) {}
+
+    private LoadedKernel(
+            Class<?> origin,
+            FactsReader reader,
+            LocalLengths localLengths,
+            Function<CpuLaunch, CpuProgram> cpuPrograms) {
+        this.origin = origin;
+        this.facts = reader.facts();
+        this.codes = reader.codes();
+        this.localLengths = localLengths;
+        this.cpuPrograms = cpuPrograms;
+        this.arrays = facts.parameters().stream()
+                .filter(ArrayParameter.class::isInstance)
+                .map(ArrayParameter.class::cast)
+                .toList();
+        this.words = facts.parameters().stream().mapToInt(Parameter::words).sum();
+    }
+
+    public static LoadedKernel load(
+            Class<?> origin,
+            Consumer<KernelDescription> description,
+            LocalLengths localLengths,
+            Function<CpuLaunch, CpuProgram> cpuPrograms) {
+        Dependencies dependencies = new Dependencies(origin.getClassLoader());
+        FactsReader reader = new FactsReader(dependencies);
+        description.accept(reader);
+        LoadedKernel kernel = new LoadedKernel(origin, reader, localLengths, cpuPrograms);
+        dependencies.requireUnchanged(kernel.facts);
+        return kernel;
+    }
+
+    @Override
+    public KernelFacts facts() {
+        return facts;
+    }
+
+    /** The array and view parameters, in order. */
+    public List<ArrayParameter> arrays() {
+        return arrays;
+    }
+
+    int words() {
+        return words;
+    }
+
+    long localLength(int array, LaunchValues launch) {
+        return localLengths.of(array, launch);
+    }
+
+    @Override
+    public CpuProgram newCpuProgram(CpuLaunch launch) {
+        return cpuPrograms.apply(launch);
+    }
+
+    @Override
+    public byte[] code(String target) {
+        String resource = codeFor(target).resource();
+        try (InputStream stream = origin.getResourceAsStream(resource)) {
+            if (stream == null) {
+                throw new UnsupportedKernelException(facts.name() + " has lost its code, " + resource
+                        + ". Keep META-INF/weft when repackaging classes.");
+            }
+            return stream.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot read " + resource, e);
+        }
+    }
+
+    @Override
+    public String entryPoint(String target) {
+        return codeFor(target).entryPoint();
+    }
+
+    private Code codeFor(String target) {
+        Code code = codes.get(target);
+        if (code == null) {
+            throw new UnsupportedKernelException(facts.name() + " was not compiled to " + target + ", only to "
+                    + codes.keySet() + ". Compile it again with a weft-processor that has that target.");
+        }
+        return code;
+    }
+}

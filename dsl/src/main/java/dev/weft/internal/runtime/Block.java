@@ -1,0 +1,176 @@
+package dev.weft.internal.runtime;
+
+import dev.weft.backend.Buffer;
+import java.lang.ref.PhantomReference;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of an allocation: its buffer, and the work in flight on it. Conflicts are tracked for the whole, not for
+ * slices. Guarded by the device's lock.
+ */
+final class Block {
+    /** The size of the buffer, which for a pooled one may be more than was asked for. */
+    final long capacity;
+
+    private final Memory memory;
+    private final long bytes;
+    private final PhantomReference<Object> owner;
+    private final List<Use> uses = new ArrayList<>(1);
+    private final ArrayDeque<Faults.Fault> faults = new ArrayDeque<>(0);
+    private volatile @Nullable Buffer buffer;
+    private volatile boolean closed;
+    private boolean needsZeros;
+    private int commands;
+
+    /** The latest commands of one timeline on this block. */
+    private static final class Use {
+        final Timeline timeline;
+        long lastAccess;
+        long lastWrite;
+
+        Use(Timeline timeline) {
+            this.timeline = timeline;
+        }
+
+        /** The fence that a read or write must follow, if any. */
+        @Nullable
+        Fence conflict(boolean writes) {
+            long ticket = writes ? lastAccess : lastWrite;
+            return timeline.isComplete(ticket) ? null : timeline.fenceAfter(ticket);
+        }
+    }
+
+    Block(Memory memory, Buffer buffer, long capacity, long bytes, Object owner) {
+        this.memory = memory;
+        this.buffer = buffer;
+        this.capacity = capacity;
+        this.bytes = bytes;
+        this.owner = new PhantomReference<>(owner, null);
+        this.needsZeros = buffer.hostMemory() == null;
+    }
+
+    Buffer buffer() {
+        return Objects.requireNonNull(buffer, "The array was freed");
+    }
+
+    /** Gives up the buffer, so that a closed array which the user still holds keeps no memory alive. */
+    Buffer takeBuffer() {
+        Buffer taken = buffer();
+        buffer = null;
+        closed = true;
+        uses.clear();
+        faults.clear();
+        return taken;
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    boolean isDropped() {
+        return owner.refersTo(null);
+    }
+
+    void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("The array is closed.");
+        }
+    }
+
+    /** Notes a command, which is about to be enqueued, and makes its timeline wait for others where they conflict. */
+    void acquire(Timeline timeline, long ticket, boolean writes) {
+        commands++;
+        boolean changes = writes || needsZeros;
+        Use own = null;
+        for (int index = uses.size() - 1; index >= 0; index--) {
+            Use use = uses.get(index);
+            if (use.timeline == timeline) {
+                own = use;
+            } else if (use.timeline.isComplete(use.lastAccess)) {
+                uses.remove(index);
+            } else if (use.conflict(changes) instanceof Fence fence) {
+                timeline.follow(fence);
+            }
+        }
+        if (own == null) {
+            own = new Use(timeline);
+            uses.add(own);
+        }
+        own.lastAccess = ticket;
+        own.lastWrite = changes ? ticket : own.lastWrite;
+        // Zeroing waits for the first use, and joins its queue, so that allocating ties no two queues together.
+        if (needsZeros) {
+            int width = (int) Math.min(Long.lowestOneBit(bytes), Long.BYTES);
+            timeline.driver.fill(buffer(), 0, bytes, 0, width);
+            needsZeros = false;
+        }
+    }
+
+    /** Notes that a command has ended. */
+    void release() {
+        if (--commands == 0 && closed) {
+            memory.recycle(this);
+        }
+    }
+
+    /** The fences that a read or write by the host must wait for. */
+    List<Fence> conflicts(boolean writes) {
+        List<Fence> fences = new ArrayList<>();
+        for (Use use : uses) {
+            if (use.conflict(writes) instanceof Fence fence) {
+                fences.add(fence);
+            }
+        }
+        return fences;
+    }
+
+    /** The timeline with a write in flight that no fence follows yet, if any. */
+    @Nullable
+    Timeline unfencedWriter() {
+        for (Use use : uses) {
+            if (!use.timeline.isFenced(use.lastWrite)) {
+                return use.timeline;
+            }
+        }
+        return null;
+    }
+
+    /** Ends its use. It is recycled when the commands in flight have ended. */
+    void close() {
+        if (!closed) {
+            closed = true;
+            memory.noteClosed(this);
+            if (commands == 0) {
+                memory.recycle(this);
+            } else {
+                conflicts(true).forEach(Fence::watch);
+            }
+        }
+    }
+
+    void spoil(Faults.Fault fault) {
+        forgetSeenFaults();
+        faults.add(fault);
+    }
+
+    Faults.@Nullable Fault firstUnseenFault() {
+        forgetSeenFaults();
+        return faults.peek();
+    }
+
+    private void forgetSeenFaults() {
+        while (!faults.isEmpty() && faults.getFirst().isSeen()) {
+            faults.remove();
+        }
+    }
+
+    void throwFaults(Faults ledger) {
+        if (firstUnseenFault() != null) {
+            ledger.throwAmong(faults);
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.weft.internal.runtime;
+
+import dev.weft.backend.KernelFacts;
+import dev.weft.backend.KernelFacts.FaultSite;
+import dev.weft.backend.LaunchReport;
+import dev.weft.internal.array.ApiAccess;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A launch, copy or fill in flight: the memory that it keeps alive, and what it has reported. Instances are reused. The
+ * device's lock guards the former, and this object's monitor the latter.
+ */
+final class Command implements LaunchReport {
+    private final Timeline timeline;
+    private final List<Block> inputs = new ArrayList<>();
+    private final List<Block> outputs = new ArrayList<>();
+    private long ticket;
+    private @Nullable KernelFacts kernel;
+    private volatile @Nullable KernelFault fault;
+    private @Nullable PrintLog prints;
+
+    Command(Timeline timeline) {
+        this.timeline = timeline;
+    }
+
+    void start(long ticket) {
+        this.ticket = ticket;
+    }
+
+    void launches(KernelFacts kernel) {
+        this.kernel = kernel;
+    }
+
+    /** Orders this command after earlier work that conflicts with it, and keeps the block until it has ended. */
+    void use(Block block, boolean writes) {
+        (writes ? outputs : inputs).add(block);
+        block.acquire(timeline, ticket, writes);
+    }
+
+    /** Takes the driver's failure, if the command did not end normally. */
+    void retire(Faults.@Nullable Fault lost) {
+        KernelFault own = fault;
+        if (own != null) {
+            spoilOutputs(timeline.device.faults.add(
+                    timeline, ticket, () -> ApiAccess.get().exception(own)));
+            fault = null;
+        } else if (lost != null) {
+            spoilOutputs(lost);
+        } else if (!timeline.device.faults.isEmpty()) {
+            passOnFaults(inputs);
+            passOnFaults(outputs);
+        }
+        release(inputs);
+        release(outputs);
+        kernel = null;
+    }
+
+    /** What was computed from unspecified data is unspecified too, so reading it must throw as well. */
+    private void passOnFaults(List<Block> sources) {
+        for (Block source : sources) {
+            Faults.Fault inherited = source.firstUnseenFault();
+            for (Block output : outputs) {
+                if (inherited != null && output.firstUnseenFault() == null) {
+                    output.spoil(inherited);
+                }
+            }
+        }
+    }
+
+    private void spoilOutputs(Faults.Fault cause) {
+        for (Block output : outputs) {
+            output.spoil(cause);
+        }
+    }
+
+    private static void release(List<Block> blocks) {
+        while (!blocks.isEmpty()) {
+            blocks.removeLast().release();
+        }
+    }
+
+    synchronized void flushPrints() {
+        PrintLog log = prints;
+        prints = null;
+        if (log != null) {
+            log.flush();
+        }
+    }
+
+    @Override
+    public void fault(int site, long item, long value, long limit) {
+        fault(kernel().faultSites().get(site), item, value, limit, null);
+    }
+
+    @Override
+    public synchronized void fault(FaultSite site, long item, long value, long limit, @Nullable Throwable cause) {
+        if (fault == null) {
+            fault = new KernelFault(kernel().name(), site, item, value, limit, cause);
+        }
+    }
+
+    @Override
+    public synchronized void print(int site, long item, long... arguments) {
+        prints().add(site, item, arguments);
+    }
+
+    @Override
+    public synchronized void print(String format, long item, Object... arguments) {
+        prints().add(format, item, arguments);
+    }
+
+    @Override
+    public synchronized void printBuffer(MemorySegment words) {
+        prints().addBuffer(words);
+    }
+
+    private PrintLog prints() {
+        if (prints == null) {
+            prints = new PrintLog(kernel());
+        }
+        return prints;
+    }
+
+    private KernelFacts kernel() {
+        return Objects.requireNonNull(kernel);
+    }
+}

@@ -1,0 +1,155 @@
+package dev.weft.internal.runtime;
+
+import dev.weft.backend.DeviceFacts;
+import dev.weft.backend.DriverDevice;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open device. One lock guards all of its bookkeeping, and the enqueueing of commands. It is never held while waiting
+ * for the device, building a kernel, allocating, or copying the user's data.
+ */
+final class DeviceState {
+    final ReentrantLock lock = new ReentrantLock();
+    final Faults faults = new Faults();
+    final DeviceFacts facts;
+    final DriverDevice driver;
+    final Memory memory;
+    final Kernels kernels;
+    final Transfers transfers;
+    final Timeline defaultTimeline;
+
+    private final Staging staging;
+    private final List<Timeline> timelines = new ArrayList<>();
+    private final Condition vacated = lock.newCondition();
+    private int visitors;
+    private volatile boolean closed;
+
+    DeviceState(DeviceFacts facts, DriverDevice driver) {
+        this.facts = facts;
+        this.driver = driver;
+        memory = new Memory(this, facts);
+        kernels = new Kernels(this);
+        staging = new Staging(driver);
+        transfers = new Transfers(this, staging);
+        defaultTimeline = newTimeline();
+        OpenDevices.add(this);
+    }
+
+    <T> T locked(Supplier<T> action) {
+        lock.lock();
+        try {
+            return action.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    <T> @Nullable T lockedOrNull(Supplier<@Nullable T> action) {
+        lock.lock();
+        try {
+            return action.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void runLocked(Runnable action) {
+        lock.lock();
+        try {
+            action.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    boolean isOpen() {
+        return !closed;
+    }
+
+    void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("The device " + facts + " is closed.");
+        }
+    }
+
+    /** Keeps the driver from being closed until {@link #leave}, for work that is done without the lock. */
+    void enter() {
+        runLocked(() -> {
+            requireOpen();
+            visitors++;
+        });
+    }
+
+    void leave() {
+        runLocked(() -> {
+            if (--visitors == 0) {
+                vacated.signalAll();
+            }
+        });
+    }
+
+    Timeline newTimeline() {
+        return locked(() -> {
+            requireOpen();
+            Timeline timeline = new Timeline(this, driver.newQueue());
+            timelines.add(timeline);
+            return timeline;
+        });
+    }
+
+    void forget(Timeline timeline) {
+        timelines.remove(timeline);
+    }
+
+    /** Fences after all work so far. Called with the lock. */
+    List<Fence> ends() {
+        return timelines.stream().map(Timeline::end).toList();
+    }
+
+    void synchronize() {
+        runLocked(() -> {
+            requireOpen();
+            ends().forEach(Fence::await);
+            faults.throwAll();
+        });
+    }
+
+    void close() {
+        if (!locked(this::drain)) {
+            return;
+        }
+        try {
+            memory.close();
+            staging.close();
+            kernels.close();
+            driver.close();
+        } finally {
+            OpenDevices.remove(this);
+        }
+        runLocked(faults::throwAll);
+    }
+
+    /** Refuses further work and waits for the rest. Returns false if another call got there first. */
+    private boolean drain() {
+        if (closed) {
+            return false;
+        }
+        closed = true;
+        while (visitors > 0) {
+            vacated.awaitUninterruptibly();
+        }
+        List.copyOf(timelines).forEach(Timeline::close);
+        return true;
+    }
+
+    void closeDropped() {
+        if (!closed) {
+            Background.REAPER.execute(() -> OpenDevices.reportingFaults(this::close));
+        }
+    }
+}

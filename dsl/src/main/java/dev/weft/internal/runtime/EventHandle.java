@@ -1,0 +1,62 @@
+package dev.weft.internal.runtime;
+
+import dev.weft.DeviceEvent;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/** The event that users hold. */
+public final class EventHandle implements DeviceEvent {
+    private final DeviceHandle device;
+    private final Fence fence;
+
+    EventHandle(DeviceHandle device, Fence fence) {
+        this.device = device;
+        this.fence = fence;
+    }
+
+    Fence fenceOn(DeviceHandle expected) {
+        if (device != expected) {
+            throw new IllegalArgumentException("The event belongs to another Device, " + device + ", not to " + expected
+                    + ". Across devices, use await() or toFuture().");
+        }
+        return fence;
+    }
+
+    @Override
+    public boolean isDone() {
+        return reached().isDone();
+    }
+
+    @Override
+    public void await() {
+        device.state.lock.lock();
+        try {
+            fence.await();
+            device.state.faults.throwUpTo(fence);
+        } finally {
+            device.state.lock.unlock();
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> toFuture() {
+        return reached().thenRunAsync(this::await, Background.CALLBACKS);
+    }
+
+    private CompletableFuture<?> reached() {
+        device.state.lock.lock();
+        try {
+            return fence.watch();
+        } finally {
+            device.state.lock.unlock();
+        }
+    }
+
+    @Override
+    public Duration elapsedSince(DeviceEvent start) {
+        Fence earlier = ((EventHandle) start).fenceOn(device);
+        start.await();
+        await();
+        return Duration.ofNanos(fence.nanoTime() - earlier.nanoTime());
+    }
+}

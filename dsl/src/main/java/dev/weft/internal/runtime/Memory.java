@@ -1,0 +1,198 @@
+package dev.weft.internal.runtime;
+
+import dev.weft.DeviceOutOfMemoryException;
+import dev.weft.backend.Buffer;
+import dev.weft.backend.BufferShape;
+import dev.weft.backend.DeviceFacts;
+import dev.weft.internal.runtime.BufferPool.Sized;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * A device's memory. A buffer is <em>open</em> while the user may use it, <em>closing</em> while commands still do, then
+ * <em>pooled</em>, and at last <em>evicted</em>, until the reaper gives it back to the driver. Guarded by the device's
+ * lock.
+ */
+final class Memory {
+    private static final long MAX_SLACK = 1L << 30;
+
+    private final DeviceState device;
+    private final DeviceFacts facts;
+
+    /** How much may sit in the pool, and how much may be closing before allocation waits. */
+    private final long slack;
+
+    private final BufferPool pool;
+    private final Set<Block> blocks = new HashSet<>();
+    private final List<Sized> evicted = new ArrayList<>();
+
+    /** Held while evicted buffers are freed. Taken before the device's lock. */
+    private final ReentrantLock freeing = new ReentrantLock();
+
+    private long heldBytes;
+    private long openBytes;
+    private long closingBytes;
+    private long collectAt;
+
+    Memory(DeviceState device, DeviceFacts facts) {
+        this.device = device;
+        this.facts = facts;
+        slack = Math.min(facts.globalMemoryBytes() / 8, MAX_SLACK);
+        pool = new BufferPool(slack);
+        collectAt = 2 * slack;
+    }
+
+    /** Called without the lock. The block counts as dropped once {@code owner} is unreachable. */
+    Block allocate(BufferShape shape, Object owner) {
+        device.enter();
+        try {
+            if (shape.elements() > facts.maxAllocationBytes() / shape.elementBytes()) {
+                BigInteger bytes =
+                        BigInteger.valueOf(shape.elements()).multiply(BigInteger.valueOf(shape.elementBytes()));
+                throw new DeviceOutOfMemoryException("Cannot allocate " + bytes + " bytes on " + facts
+                        + ": the limit for one array is " + facts.maxAllocationBytes() + " bytes.");
+            }
+            keepPace(shape.bytes());
+            try {
+                return obtain(shape, owner);
+            } catch (DeviceOutOfMemoryException first) {
+                makeRoom();
+                return obtain(shape, owner);
+            }
+        } finally {
+            device.leave();
+        }
+    }
+
+    /**
+     * A driver that takes the host's memory may never refuse, and the collector does not see that memory run short. So
+     * the host is kept from running far ahead of the frees, and dropped arrays are looked for whenever use has doubled.
+     */
+    private void keepPace(long bytes) {
+        if (facts.kind() != DeviceFacts.Kind.DISCRETE_GPU && device.locked(() -> openBytes + bytes > collectAt)) {
+            closeDropped();
+            device.runLocked(() -> collectAt = 2 * Math.max(slack, openBytes + bytes));
+        }
+        device.runLocked(() -> {
+            if (closingBytes > slack) {
+                awaitClosing();
+            }
+        });
+    }
+
+    private Block obtain(BufferShape shape, Object owner) {
+        Sized pooled = device.lockedOrNull(() -> pool.take(shape.bytes()));
+        Sized sized = pooled != null ? pooled : new Sized(allocateFresh(shape), shape.bytes());
+        Block block = new Block(this, sized.buffer(), sized.bytes(), shape.bytes(), owner);
+        device.runLocked(() -> {
+            blocks.add(block);
+            openBytes += block.capacity;
+        });
+        return block;
+    }
+
+    private Buffer allocateFresh(BufferShape shape) {
+        long bytes = shape.bytes();
+        boolean allocated = false;
+        try {
+            if (device.locked(() -> heldBytes += bytes) > facts.globalMemoryBytes()) {
+                throw new DeviceOutOfMemoryException(shortage(bytes));
+            }
+            try {
+                Buffer buffer = device.driver.allocate(shape);
+                allocated = true;
+                return buffer;
+            } catch (DeviceOutOfMemoryException refusal) {
+                throw new DeviceOutOfMemoryException(shortage(bytes) + " " + refusal.getMessage(), refusal);
+            }
+        } finally {
+            if (!allocated) {
+                device.runLocked(() -> heldBytes -= bytes);
+            }
+        }
+    }
+
+    private String shortage(long bytes) {
+        return "Cannot allocate " + bytes + " bytes on " + facts + ": open arrays take "
+                + device.locked(() -> openBytes) + " of its " + facts.globalMemoryBytes() + " bytes.";
+    }
+
+    private void makeRoom() {
+        closeDropped();
+        device.runLocked(this::awaitClosing);
+        for (DeviceState other : OpenDevices.all()) {
+            if (other.facts.id().equals(facts.id())) {
+                other.memory.emptyPool();
+            }
+        }
+    }
+
+    /** Does not wait for the cleaner, which would only come to the same blocks later. */
+    private void closeDropped() {
+        System.gc();
+        device.runLocked(() -> blocks.stream().filter(Block::isDropped).toList().forEach(Block::close));
+    }
+
+    private void awaitClosing() {
+        blocks.stream()
+                .filter(Block::isClosed)
+                .flatMap(block -> block.conflicts(true).stream())
+                .toList()
+                .forEach(Fence::await);
+    }
+
+    void noteClosed(Block block) {
+        openBytes -= block.capacity;
+        closingBytes += block.capacity;
+    }
+
+    /** Takes back a closed block that no command uses. */
+    void recycle(Block block) {
+        blocks.remove(block);
+        closingBytes -= block.capacity;
+        Buffer buffer = block.takeBuffer();
+        if (buffer.hostMemory() != null) {
+            heldBytes -= block.capacity;
+            buffer.close();
+            return;
+        }
+        boolean reaperIsDue = !evicted.isEmpty();
+        pool.put(new Sized(buffer, block.capacity), evicted);
+        if (!reaperIsDue && !evicted.isEmpty()) {
+            Background.REAPER.execute(this::freeEvicted);
+        }
+    }
+
+    private void emptyPool() {
+        device.runLocked(() -> pool.evictAll(evicted));
+        freeEvicted();
+    }
+
+    /** Without the device's lock, since a driver may wait for the device to fall idle before it frees anything. */
+    private void freeEvicted() {
+        freeing.lock();
+        try {
+            List<Sized> batch = device.locked(() -> {
+                List<Sized> taken = List.copyOf(evicted);
+                evicted.clear();
+                return taken;
+            });
+            for (Sized sized : batch) {
+                sized.buffer().close();
+                device.runLocked(() -> heldBytes -= sized.bytes());
+            }
+        } finally {
+            freeing.unlock();
+        }
+    }
+
+    /** Frees everything. Called without the lock, when all work has ended. */
+    void close() {
+        device.runLocked(() -> List.copyOf(blocks).forEach(Block::close));
+        emptyPool();
+    }
+}

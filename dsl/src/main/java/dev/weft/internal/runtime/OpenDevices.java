@@ -1,0 +1,62 @@
+package dev.weft.internal.runtime;
+
+import dev.weft.KernelException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** The devices that are open, and what becomes of their work when the JVM exits. */
+final class OpenDevices {
+    /** Long enough for ordinary work to end, so that no driver is torn down under it; bounded, so that exit never hangs. */
+    private static final int EXIT_GRACE_SECONDS = 5;
+
+    private static final Set<DeviceState> DEVICES = ConcurrentHashMap.newKeySet();
+
+    static {
+        try {
+            Runtime.getRuntime().addShutdownHook(new Thread(OpenDevices::finishWork, "weft-exit"));
+        } catch (IllegalStateException exiting) {
+            // A device first opened by another shutdown hook is that hook's to close.
+        }
+    }
+
+    private OpenDevices() {}
+
+    static void add(DeviceState device) {
+        DEVICES.add(device);
+    }
+
+    static void remove(DeviceState device) {
+        DEVICES.remove(device);
+    }
+
+    static List<DeviceState> all() {
+        return List.copyOf(DEVICES);
+    }
+
+    /** The devices stay open, since other shutdown hooks may be using them. */
+    private static void finishWork() {
+        CompletableFuture<?>[] ends = all().stream()
+                .flatMap(device -> device
+                        .locked(() -> device.ends().stream().map(Fence::watch).toList())
+                        .stream())
+                .toArray(CompletableFuture<?>[]::new);
+        CompletableFuture.allOf(ends)
+                .completeOnTimeout(null, EXIT_GRACE_SECONDS, TimeUnit.SECONDS)
+                .join();
+        for (DeviceState device : all()) {
+            reportingFaults(() -> device.runLocked(device.faults::throwAll));
+        }
+    }
+
+    /** For faults that there is nobody left to throw to. Loggers may have shut down by now. */
+    static void reportingFaults(Runnable action) {
+        try {
+            action.run();
+        } catch (KernelException fault) {
+            System.err.println("A Weft device was never closed, and had a fault: " + fault.getMessage());
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package dev.weft.internal.runtime;
+
+import dev.weft.CommandQueue;
+import dev.weft.DeviceEvent;
+import java.lang.ref.Reference;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** The queue that users hold. */
+public final class QueueHandle implements CommandQueue {
+    final Timeline timeline;
+    final AtomicReference<@Nullable PendingLaunch> spareLaunch = new AtomicReference<>();
+    private final DeviceHandle device;
+
+    QueueHandle(DeviceHandle device, Timeline timeline) {
+        this.device = device;
+        this.timeline = timeline;
+    }
+
+    @Override
+    public DeviceHandle device() {
+        return device;
+    }
+
+    @Override
+    public DeviceEvent record() {
+        device.state.lock.lock();
+        try {
+            timeline.requireOpen();
+            return new EventHandle(device, timeline.newEventFence());
+        } finally {
+            unlock();
+        }
+    }
+
+    @Override
+    public void waitFor(DeviceEvent event) {
+        Fence fence = ((EventHandle) event).fenceOn(device);
+        device.state.lock.lock();
+        try {
+            timeline.requireOpen();
+            timeline.follow(fence);
+        } finally {
+            unlock();
+        }
+    }
+
+    @Override
+    public void synchronize() {
+        device.state.lock.lock();
+        try {
+            timeline.requireOpen();
+            Fence end = timeline.end();
+            end.await();
+            device.state.faults.throwUpTo(end);
+        } finally {
+            unlock();
+        }
+    }
+
+    @Override
+    public void close() {
+        device.state.lock.lock();
+        try {
+            if (timeline.isOpen()) {
+                Fence end = timeline.end();
+                if (timeline != device.state.defaultTimeline) {
+                    timeline.close();
+                }
+                end.await();
+                device.state.faults.throwUpTo(end);
+            }
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Until here the queue must not be taken for dropped. */
+    private void unlock() {
+        device.state.lock.unlock();
+        Reference.reachabilityFence(this);
+    }
+
+    @Override
+    public String toString() {
+        return "a queue of " + device;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.weft.internal.runtime;
+
+import dev.weft.backend.Buffer;
+import dev.weft.backend.DriverDevice;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
+
+/** A few buffers that both the host and the device can reach, lent to one transfer at a time. */
+final class Staging {
+    /** A buffer has two halves, so that the host copies one while the device copies the other. */
+    static final int HALF_BYTES = 2 << 20;
+
+    private static final int MAX_BUFFERS = 8;
+
+    private final DriverDevice driver;
+    private final Semaphore available = new Semaphore(MAX_BUFFERS);
+    private final ConcurrentLinkedDeque<Buffer> idle = new ConcurrentLinkedDeque<>();
+
+    Staging(DriverDevice driver) {
+        this.driver = driver;
+    }
+
+    /** Whether a buffer can be spared for a transfer that may have long to wait. */
+    boolean isPlentiful() {
+        return available.availablePermits() > MAX_BUFFERS / 2;
+    }
+
+    Buffer borrow() {
+        available.acquireUninterruptibly();
+        try {
+            Buffer buffer = idle.pollFirst();
+            return buffer != null ? buffer : driver.allocateStaging(2 * HALF_BYTES);
+        } catch (RuntimeException | Error e) {
+            available.release();
+            throw e;
+        }
+    }
+
+    void giveBack(Buffer buffer) {
+        idle.addFirst(buffer);
+        available.release();
+    }
+
+    void close() {
+        idle.forEach(Buffer::close);
+        idle.clear();
+    }
+}

@@ -1,0 +1,173 @@
+package dev.weft.internal.runtime;
+
+import dev.weft.DeviceException;
+import dev.weft.backend.DriverQueue;
+import dev.weft.backend.Marker;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of a queue. Commands get consecutive tickets, and cost no event in the driver: a fence is made only when
+ * something has to wait.
+ *
+ * <p>Every method but {@link #closeDropped} is called with the device's lock held once.
+ */
+final class Timeline {
+    /** So that a full queue can wait for its oldest commands while the device still has others to run. */
+    private static final int FENCE_INTERVAL = DriverQueue.CAPACITY / 4;
+
+    final DeviceState device;
+    final DriverQueue driver;
+    final Progress progress;
+
+    private final @Nullable Command[] ring = new Command[DriverQueue.CAPACITY];
+    private final List<Fence> upstream = new ArrayList<>();
+    private Fence newest;
+    private long submitted;
+    private long completed;
+    private long lastPrinter;
+    private volatile boolean closed;
+    private boolean released;
+
+    Timeline(DeviceState device, DriverQueue driver) {
+        this.device = device;
+        this.driver = driver;
+        this.progress = new Progress(this, device.lock);
+        this.newest = Fence.origin(this);
+    }
+
+    boolean isOpen() {
+        return !closed && device.isOpen();
+    }
+
+    void requireOpen() {
+        device.requireOpen();
+        if (closed) {
+            throw new IllegalStateException("The queue is closed.");
+        }
+    }
+
+    boolean isComplete(long ticket) {
+        return ticket <= completed;
+    }
+
+    boolean isFenced(long ticket) {
+        return ticket <= newest.ticket;
+    }
+
+    boolean hasRoom() {
+        return submitted - completed < ring.length;
+    }
+
+    /** Waits until a command can be added. That lets go of the lock, so anything else must be checked afterwards. */
+    void awaitRoom(boolean prints) {
+        while (true) {
+            requireOpen();
+            if (!hasRoom()) {
+                fenceAfter(completed + 1).await();
+            } else if (prints && !isComplete(lastPrinter)) {
+                fenceAfter(lastPrinter).await();
+            } else {
+                return;
+            }
+        }
+    }
+
+    /** Starts a command, for which there must be room. If the driver then refuses it, it passes as one that did nothing. */
+    Command begin(boolean prints) {
+        if (submitted - newest.ticket >= FENCE_INTERVAL) {
+            newFence(false);
+        }
+        submitted++;
+        Command command = ring[slot(submitted)];
+        if (command == null) {
+            command = new Command(this);
+            ring[slot(submitted)] = command;
+        }
+        command.start(submitted);
+        if (prints) {
+            lastPrinter = submitted;
+        }
+        return command;
+    }
+
+    private int slot(long ticket) {
+        return (int) (ticket % ring.length);
+    }
+
+    /** Makes later commands wait for a fence of any timeline of the device. */
+    void follow(Fence fence) {
+        if (fence.timeline != this && !fence.isPassed() && !upstream.contains(fence)) {
+            driver.waitFor(Objects.requireNonNull(fence.marker()));
+            upstream.add(fence);
+        }
+    }
+
+    /** The earliest fence after a command that is not known to be complete. */
+    Fence fenceAfter(long ticket) {
+        return isFenced(ticket) ? progress.covering(ticket) : newFence(false);
+    }
+
+    /** A fence after everything so far. */
+    Fence end() {
+        return isFenced(submitted) && upstream.isEmpty() ? newest : newFence(false);
+    }
+
+    /** A timed fence after everything so far. */
+    Fence newEventFence() {
+        if (progress.pendingFences() >= FENCE_INTERVAL) {
+            newest.watch(); // Or events that nobody awaits would pile up.
+        }
+        return newFence(true);
+    }
+
+    private Fence newFence(boolean timed) {
+        Marker marker = driver.mark(timed);
+        newest = new Fence(this, newest.number + 1, submitted, List.copyOf(upstream), marker, timed);
+        upstream.clear();
+        progress.add(newest);
+        return newest;
+    }
+
+    /** The one unfinished command that prints, if it is no later than the ticket. */
+    @Nullable
+    Command printerUpTo(long ticket) {
+        return !isComplete(lastPrinter) && lastPrinter <= ticket ? ring[slot(lastPrinter)] : null;
+    }
+
+    void retireUpTo(Fence fence) {
+        DeviceException failure = fence.failure();
+        Faults.Fault lost = failure == null ? null : device.faults.add(this, fence.ticket, () -> failure);
+        while (completed < fence.ticket) {
+            completed++;
+            Objects.requireNonNull(ring[slot(completed)]).retire(lost);
+        }
+    }
+
+    /** Refuses further work, waits for the rest, and frees the driver's queue. Several threads may be doing so. */
+    void close() {
+        closed = true;
+        end().await();
+        if (!released) {
+            released = true;
+            device.forget(this);
+            driver.close();
+        }
+    }
+
+    /** Its faults stay with the device, to be thrown by a read, or by waiting for or closing the device. */
+    void closeDropped() {
+        if (isOpen()) {
+            Background.REAPER.execute(() -> {
+                device.lock.lock();
+                try {
+                    close();
+                } finally {
+                    device.lock.unlock();
+                }
+            });
+        }
+    }
+}

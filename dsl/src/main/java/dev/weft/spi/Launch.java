@@ -1,0 +1,45 @@
+package dev.weft.spi;
+
+import dev.weft.ArrayView;
+import dev.weft.CommandQueue;
+import dev.weft.Device;
+import dev.weft.DeviceArray;
+import dev.weft.GroupItem;
+import dev.weft.LaunchPlan;
+import dev.weft.Range;
+import dev.weft.internal.runtime.PendingLaunch;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the arguments of one launch, in the order described. It must not be used after {@link #submit}. */
+public sealed interface Launch permits PendingLaunch {
+    /** Starts a launch. One that is never submitted holds nothing. */
+    static Launch begin(KernelCode code, CommandQueue queue, Range range) {
+        return PendingLaunch.begin(code.loaded(), queue, range);
+    }
+
+    /** How the kernel would be launched over a long one-dimensional range. This builds it. */
+    static LaunchPlan plan(KernelCode code, Device device) {
+        return plan(code, device, Range.ofGroups(1));
+    }
+
+    /** How the kernel would be launched over a range. This builds it. */
+    static LaunchPlan plan(KernelCode code, Device device, Range range) {
+        return PendingLaunch.plan(code.loaded(), device, range);
+    }
+
+    /** Adds a scalar's raw bits. */
+    void scalar(long bits);
+
+    /** Adds an array. */
+    void array(DeviceArray array);
+
+    /** Adds a view. */
+    void view(ArrayView view);
+
+    /** Whether {@link #submit} needs the user's own method. */
+    boolean callsMethod();
+
+    /** Checks the launch and enqueues it. */
+    void submit(@Nullable Consumer<GroupItem> method);
+}
