@@ -13,6 +13,7 @@
   <modules>
     <module>templates</module>
     <module>dsl</module>
+    <module>backend-cpu</module>
   </modules>
 
   <properties>

@@ -1,0 +1,167 @@
+package dev.weft.backend.cpu;
+
+import dev.weft.DeviceException;
+import dev.weft.backend.Dispatch;
+import dev.weft.backend.cpu.host.HeapBuffer;
+import dev.weft.spi.CpuLaunch;
+import dev.weft.spi.CpuProgram;
+import dev.weft.spi.KernelDescription.Feature;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One launch of generated Java. The queue's thread starts on it at once and calls one helper, and each helper that finds
+ * work left calls two more. A small launch is thus over before anyone has come, and has waited for nobody.
+ */
+final class ParallelLaunch implements Runnable {
+    private static final Executor HELPERS = new ForkJoinPool(Math.max(1, CpuBackend.CORES - 1));
+
+    /** Enough to hide the cost of dealing, and few enough that a fault stops the launch soon. */
+    private static final int MOST_ITEMS_IN_A_CHUNK = 1 << 16;
+
+    private static final int POLLS_BETWEEN_YIELDS = 1 << 10;
+
+    private final ParallelProgram program;
+    private final Dispatch dispatch;
+    private final boolean inGroups;
+    private final Chunks chunks;
+    private final Phaser working = new Phaser(1);
+    private final AtomicInteger helpersToCall = new AtomicInteger(CpuBackend.CORES - 1);
+    private volatile boolean stopped;
+    private volatile @Nullable Throwable crash;
+
+    ParallelLaunch(ParallelProgram program, Dispatch dispatch) {
+        this.program = program;
+        this.dispatch = dispatch;
+        this.inGroups = dispatch.kernel().facts().uses(Feature.GROUPS);
+        this.chunks = new Chunks(units(0), units(1), units(2), CpuBackend.CORES);
+    }
+
+    @Override
+    public void run() {
+        callHelper();
+        work();
+        working.awaitAdvance(working.arriveAndDeregister());
+        Throwable thrown = crash;
+        if (thrown != null) {
+            throw new DeviceException(
+                    dispatch.kernel().facts().name() + " threw " + thrown
+                            + ". If it has checked = false, remove that or run it on the reference device to learn the line.",
+                    thrown);
+        }
+    }
+
+    private void callHelper() {
+        if (chunks.remaining() > 1 && helpersToCall.getAndDecrement() > 0) {
+            HELPERS.execute(this::help);
+        }
+    }
+
+    private void help() {
+        if (chunks.remaining() > 0 && working.register() >= 0) {
+            try {
+                callHelper();
+                callHelper();
+                work();
+            } finally {
+                working.arriveAndDeregister();
+            }
+        }
+    }
+
+    private void work() {
+        try {
+            CpuProgram code = dispatch.kernel().newCpuProgram(new Worker());
+            while (chunks.runNext(code, chunkLimit())) {}
+        } catch (Stop _) {
+            // The fault has been reported.
+        } catch (RuntimeException | Error thrown) {
+            crash = thrown;
+            stop();
+        }
+    }
+
+    private int chunkLimit() {
+        if (!inGroups) {
+            return MOST_ITEMS_IN_A_CHUNK;
+        }
+        // A group that waits for its predecessor would otherwise wait for the whole chunk before its own.
+        int groupSize = dispatch.groupSize(0) * dispatch.groupSize(1) * dispatch.groupSize(2);
+        return program.waitsOnMemory() ? 1 : MOST_ITEMS_IN_A_CHUNK / groupSize;
+    }
+
+    private long units(int axis) {
+        return inGroups ? dispatch.groupCount(axis) : dispatch.size(axis);
+    }
+
+    private void stop() {
+        stopped = true;
+        chunks.discardRest();
+    }
+
+    /** Unwinds generated code. */
+    private static final class Stop extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Stop() {
+            super(null, null, false, false);
+        }
+    }
+
+    /** The launch as one thread sees it. */
+    private final class Worker implements CpuLaunch {
+        private int polls;
+
+        @Override
+        public long word(int index) {
+            return dispatch.word(index);
+        }
+
+        @Override
+        public long size(int axis) {
+            return dispatch.size(axis);
+        }
+
+        @Override
+        public int groupSize(int axis) {
+            return dispatch.groupSize(axis);
+        }
+
+        @Override
+        public int subGroupSize() {
+            return dispatch.subGroupSize();
+        }
+
+        @Override
+        public Object storage(int index) {
+            return ((HeapBuffer) dispatch.buffer(index)).array();
+        }
+
+        @Override
+        public RuntimeException fault(int site, long item, long value, long limit) {
+            dispatch.report().fault(site, item, value, limit);
+            stop();
+            return new Stop();
+        }
+
+        @Override
+        public void poll() {
+            if (stopped) {
+                throw new Stop();
+            }
+            if (++polls % POLLS_BETWEEN_YIELDS == 0) {
+                program.noteWaiting();
+                // The thread that is waited for may have no core.
+                Thread.yield();
+            }
+        }
+
+        @Override
+        public void print(int site, long item, long... arguments) {
+            dispatch.report().print(site, item, arguments);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.weft.backend.cpu.host;
+
+import dev.weft.DeviceException;
+import dev.weft.backend.Buffer;
+import dev.weft.backend.Dispatch;
+import dev.weft.backend.DriverQueue;
+import dev.weft.backend.Marker;
+import dev.weft.backend.Program;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Runs commands on a thread of its own, which exists only while there has lately been work. */
+final class HostQueue implements DriverQueue {
+    private static final int IDLE_SECONDS = 5;
+
+    private final ThreadPoolExecutor thread = new ThreadPoolExecutor(
+            1,
+            1,
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new LinkedTransferQueue<>(),
+            Thread.ofPlatform().name("weft-queue").daemon().factory());
+
+    /** The first since the last marker. Only the queue's thread touches it. */
+    private @Nullable DeviceException failure;
+
+    HostQueue() {
+        thread.allowCoreThreadTimeOut(true);
+    }
+
+    @Override
+    public void launch(Program program, Dispatch dispatch) {
+        enqueue(((HostProgram) program).prepare(dispatch.detach()));
+    }
+
+    @Override
+    public void copy(Buffer source, long sourceOffset, Buffer target, long targetOffset, long bytes) {
+        MemorySegment from = ((HeapBuffer) source).hostMemory();
+        MemorySegment to = ((HeapBuffer) target).hostMemory();
+        enqueue(() -> MemorySegment.copy(from, sourceOffset, to, targetOffset, bytes));
+    }
+
+    @Override
+    public void fill(Buffer target, long offset, long bytes, long pattern, int patternBytes) {
+        enqueue(() -> ((HeapBuffer) target).fill(offset, bytes, pattern, patternBytes));
+    }
+
+    @Override
+    public Marker mark(boolean timed) {
+        CompletableFuture<Arrival> arrival = new CompletableFuture<>();
+        thread.execute(() -> {
+            arrival.complete(new Arrival(System.nanoTime(), failure));
+            failure = null;
+        });
+        return new HostMarker(arrival);
+    }
+
+    @Override
+    public void waitFor(Marker marker) {
+        enqueue(((HostMarker) marker).arrival()::join);
+    }
+
+    @Override
+    public void close() {
+        thread.shutdown();
+    }
+
+    private void enqueue(Runnable command) {
+        thread.execute(() -> {
+            try {
+                command.run();
+            } catch (RuntimeException | Error thrown) {
+                if (failure == null) {
+                    failure = thrown instanceof DeviceException worded
+                            ? worded
+                            : new DeviceException("A command failed: " + thrown, thrown);
+                }
+            }
+        });
+    }
+
+    private record Arrival(long nanoTime, @Nullable DeviceException failure) {}
+
+    private record HostMarker(CompletableFuture<Arrival> arrival) implements Marker {
+        @Override
+        public void await() {
+            DeviceException failure = arrival.join().failure();
+            if (failure != null) {
+                throw failure;
+            }
+        }
+
+        @Override
+        public long nanoTime() {
+            return arrival.join().nanoTime();
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package dev.weft.backend.cpu.reference;
+
+import dev.weft.backend.Buffer;
+import dev.weft.backend.Elements;
+import dev.weft.backend.cpu.reference.Access.Kind;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** An array as the user's method reaches it: each access is checked against those before it. */
+final class CheckedMemory implements Elements {
+    private final Execution execution;
+    private final Object identity;
+    private final ArrayName name;
+    private final Storage storage;
+    private final boolean startsUndefined;
+
+    /** Absent for an array that the kernel only reads. */
+    private final @Nullable History history;
+
+    /** What acquiring an element brings with it. */
+    private final Map<Long, VectorClock> released = new HashMap<>();
+
+    private CheckedMemory(
+            Execution execution,
+            Object identity,
+            ArrayName name,
+            Storage storage,
+            boolean written,
+            boolean startsUndefined) {
+        this.execution = execution;
+        this.identity = identity;
+        this.name = name;
+        this.storage = storage;
+        this.startsUndefined = startsUndefined;
+        this.history = written ? new History(storage.length()) : null;
+    }
+
+    static CheckedMemory global(Execution execution, Buffer buffer, Parameters parameters, Storage storage) {
+        return new CheckedMemory(execution, buffer, parameters, storage, parameters.anyWritten(), false);
+    }
+
+    static CheckedMemory local(Execution execution, int ordinal, ArrayName name, Storage storage) {
+        return new CheckedMemory(execution, ordinal, name, storage, true, true);
+    }
+
+    Storage storage() {
+        return storage;
+    }
+
+    @Override
+    public long get(long index) {
+        check(index, Kind.READ, true);
+        return storage.get(index);
+    }
+
+    @Override
+    public void set(long index, long bits) {
+        check(index, Kind.WRITE, false);
+        if (!released.isEmpty()) {
+            released.remove(index);
+        }
+        storage.set(index, bits);
+    }
+
+    @Override
+    public long getAcquire(long index) {
+        Ordering item = beginAccess(Kind.ATOMIC_READ);
+        // First, so that this read follows whatever the releaser did to the element before.
+        item.acquire(releasedAt(index));
+        record(item, index, Kind.ATOMIC_READ, true);
+        return storage.get(index);
+    }
+
+    @Override
+    public void setRelease(long index, long bits) {
+        released.put(index, check(index, Kind.ATOMIC_WRITE, false).release());
+        storage.set(index, bits);
+    }
+
+    @Override
+    public long getAndUpdate(long index, LongUnaryOperator update) {
+        Ordering item = check(index, Kind.ATOMIC_WRITE, startsUndefined && !isExchange(update));
+        VectorClock carried = item.update(releasedAt(index));
+        if (carried != VectorClock.EMPTY) {
+            released.put(index, carried);
+        }
+        long old = storage.get(index);
+        storage.set(index, update.applyAsLong(old));
+        return old;
+    }
+
+    @Override
+    public void getRecord(long index, byte[] bytes) {
+        check(index, Kind.READ, true);
+        MemorySegment.ofArray(bytes).copyFrom(storage.toRead(index));
+    }
+
+    @Override
+    public void setRecord(long index, byte[] bytes) {
+        check(index, Kind.WRITE, false);
+        storage.toWrite(index).copyFrom(MemorySegment.ofArray(bytes));
+    }
+
+    private Ordering check(long element, Kind kind, boolean needsValue) {
+        Ordering item = beginAccess(kind);
+        record(item, element, kind, needsValue);
+        return item;
+    }
+
+    private Ordering beginAccess(Kind kind) {
+        Item item = execution.scheduler.current();
+        item.spendTurn(kind);
+        return item.ordering;
+    }
+
+    private void record(Ordering item, long element, Kind kind, boolean needsValue) {
+        if (history == null) {
+            return;
+        }
+        long stamp = item.stampNext(kind);
+        execution.stopIfSought(identity, element, kind, stamp);
+        Access earlier = history.conflict(identity, element, kind, item);
+        if (earlier != null) {
+            throw new Race(name.element(element), kind, earlier);
+        }
+        if (needsValue && startsUndefined && !history.wasWritten(element)) {
+            execution.suspectUnwritten(name, element);
+        }
+        history.add(element, kind, item, stamp);
+    }
+
+    private VectorClock releasedAt(long index) {
+        return released.isEmpty() ? VectorClock.EMPTY : released.getOrDefault(index, VectorClock.EMPTY);
+    }
+
+    /** An exchange gives the same result whatever was there, so it may be the first write. */
+    private static boolean isExchange(LongUnaryOperator update) {
+        long result = update.applyAsLong(0);
+        return update.applyAsLong(-1) == result
+                && update.applyAsLong(Integer.MAX_VALUE) == result
+                && update.applyAsLong(Integer.MIN_VALUE) == result;
+    }
+}

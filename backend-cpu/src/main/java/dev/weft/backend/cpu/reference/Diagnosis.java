@@ -1,0 +1,97 @@
+package dev.weft.backend.cpu.reference;
+
+import dev.weft.DeviceException;
+import dev.weft.backend.Dispatch;
+import dev.weft.backend.FailedCheck;
+import dev.weft.backend.KernelFacts;
+import dev.weft.backend.KernelFacts.FaultSite;
+import dev.weft.backend.KernelFacts.SourceLine;
+import dev.weft.backend.cpu.reference.Scheduler.Failure;
+import dev.weft.spi.KernelDescription.Fault;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reports what the user's method threw as the fault that generated code would have reported. */
+final class Diagnosis {
+    /** The JVM gives the numbers of a bad index into a Java array in no other way. */
+    private static final Pattern BAD_INDEX = Pattern.compile("Index (-?\\d+) out of bounds for length (\\d+)");
+
+    private final Dispatch dispatch;
+    private final KernelFacts kernel;
+    private final long item;
+    private final Throwable thrown;
+    private final String message;
+    private final SourceLine line;
+
+    Diagnosis(Dispatch dispatch, Failure<Item> failure) {
+        this.dispatch = dispatch;
+        this.kernel = dispatch.kernel().facts();
+        this.item = failure.task().index();
+        this.thrown = failure.thrown();
+        this.message = Objects.requireNonNullElse(thrown.getMessage(), "");
+        this.line = UserFrames.lineOf(thrown, kernel);
+    }
+
+    void report(Execution execution) {
+        Matcher badIndex = BAD_INDEX.matcher(message);
+        switch (thrown) {
+            case Race race -> reportRace(execution.find(race.earlier));
+            case Finding _ -> report(Fault.ARGUMENT, message, 0, 0);
+            case FailedCheck check
+            when check.kind() != Fault.ARGUMENT -> reportAccess(check.kind(), check.value(), check.limit());
+            case ArrayIndexOutOfBoundsException _
+            when badIndex.matches() ->
+                reportAccess(Fault.INDEX, Long.parseLong(badIndex.group(1)), Long.parseLong(badIndex.group(2)));
+            case ArithmeticException _ when message.equals("/ by zero") -> reportCheck(Fault.DIVISION_BY_ZERO, "");
+            case AssertionError _ -> reportCheck(Fault.ASSERTION, message);
+            case RuntimeException _ -> reportCheck(Fault.ARGUMENT, message.isEmpty() ? thrown.toString() : message);
+            default ->
+                throw new DeviceException(kernel.name() + " threw " + thrown + " on the reference device", thrown);
+        }
+    }
+
+    private void reportRace(Failure<Item> earlier) {
+        thrown.initCause(earlier.thrown());
+        SourceLine earlierLine = UserFrames.lineOf(earlier.thrown(), kernel);
+        report(
+                Fault.ARGUMENT,
+                message + " at " + earlierLine + " by work item "
+                        + earlier.task().index(),
+                0,
+                0);
+    }
+
+    /** An array does not know its name, but the line and the length seldom leave a doubt. */
+    private void reportAccess(Fault kind, long index, long length) {
+        List<String> names = subjects(kind).stream()
+                .filter(name -> couldHaveLength(name, length))
+                .toList();
+        report(kind, names.size() == 1 ? names.getFirst() : "", index, length);
+    }
+
+    private void reportCheck(Fault kind, String javasSubject) {
+        List<String> subjects = subjects(kind);
+        report(kind, subjects.size() == 1 ? subjects.getFirst() : javasSubject, 0, 0);
+    }
+
+    private void report(Fault kind, String subject, long value, long limit) {
+        dispatch.report().fault(new FaultSite(kind, subject, line), item, value, limit, thrown);
+    }
+
+    private List<String> subjects(Fault kind) {
+        return kernel.faultSites().stream()
+                .filter(site -> site.kind() == kind && site.at().equals(line))
+                .map(FaultSite::subject)
+                .distinct()
+                .toList();
+    }
+
+    private boolean couldHaveLength(String name, long length) {
+        return Parameters.windows(dispatch).stream()
+                .noneMatch(window -> window.parameter().name().equals(name)
+                        && window.parameter().rank() == 0
+                        && window.length() != length);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.weft.backend.cpu.reference;
+
+import dev.weft.DeviceArray;
+import dev.weft.backend.Elements;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** A group's items, clock and local memory. */
+final class Group {
+    final Execution execution;
+    final long index;
+    final long x;
+    final int y;
+    final int z;
+    final Team team;
+
+    /** Moves on at each barrier, fence and release of any of the items. */
+    long time = 1;
+
+    private final List<DeviceArray> localArrays = new ArrayList<>();
+    private int unfinished;
+
+    Group(Execution execution, long index) {
+        Grid grid = execution.grid;
+        this.execution = execution;
+        this.index = index;
+        this.x = index % grid.groupsAcross;
+        this.y = (int) (index / grid.groupsAcross % grid.groupsDown);
+        this.z = (int) (index / grid.groupsAcross / grid.groupsDown);
+        this.team = new Team(execution, index * grid.groupSize, grid.groupSize);
+    }
+
+    /** Creates the items that are to run. */
+    List<Item> items() {
+        Grid grid = execution.grid;
+        List<Item> items = new ArrayList<>(grid.groupSize);
+        for (int first = 0; first < grid.groupSize; first += grid.subGroupSize) {
+            int lanes = Math.min(grid.subGroupSize, grid.groupSize - first);
+            Team subGroup = new Team(execution, team.first + first, lanes);
+            for (int lane = 0; lane < lanes; lane++) {
+                Item item = new Item(this, subGroup, first + lane);
+                if (grid.runsPadding || item.inRange()) {
+                    items.add(item);
+                }
+            }
+        }
+        unfinished = items.size();
+        return items;
+    }
+
+    /** All the items ask for the same arrays in the same order, and the first to ask for one creates it. */
+    DeviceArray localArray(int ordinal, int length, int elementBytes, Function<Elements, DeviceArray> wrapper) {
+        if (ordinal == localArrays.size()) {
+            ArrayName name = ArrayName.local(execution.dispatch.kernel().facts(), new Throwable());
+            Storage storage = Storage.local(length, elementBytes);
+            localArrays.add(wrapper.apply(CheckedMemory.local(execution, ordinal, name, storage)));
+        }
+        return localArrays.get(ordinal);
+    }
+
+    void itemEnded() {
+        if (--unfinished == 0) {
+            execution.confirmSuspicion();
+        }
+    }
+}

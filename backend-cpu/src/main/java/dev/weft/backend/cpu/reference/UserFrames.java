@@ -1,0 +1,27 @@
+package dev.weft.backend.cpu.reference;
+
+import dev.weft.backend.KernelFacts;
+import dev.weft.backend.KernelFacts.SourceLine;
+import java.util.regex.Pattern;
+
+/** Finds the user's line in a stack trace. */
+final class UserFrames {
+    /** The classes of the JDK, and of Weft's API, library and back ends. */
+    private static final Pattern NOT_THE_USERS =
+            Pattern.compile("(java|jdk|sun|dev\\.weft\\.(internal|backend))\\..*|dev\\.weft\\.[^.]*");
+
+    private UserFrames() {}
+
+    /** The kernel's first line stands in where the JVM kept no trace, or the class has no line numbers. */
+    static SourceLine lineOf(Throwable thrown, KernelFacts kernel) {
+        for (StackTraceElement frame : thrown.getStackTrace()) {
+            if (!NOT_THE_USERS.matcher(frame.getClassName()).matches()) {
+                String file = frame.getFileName();
+                return file == null || frame.getLineNumber() < 0
+                        ? kernel.declaredAt()
+                        : new SourceLine(file, frame.getLineNumber());
+            }
+        }
+        return kernel.declaredAt();
+    }
+}
