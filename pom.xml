@@ -14,6 +14,8 @@
     <module>templates</module>
     <module>dsl</module>
     <module>backend-cpu</module>
+    <module>backend-opencl</module>
+    <module>weft</module>
   </modules>
 
   <properties>

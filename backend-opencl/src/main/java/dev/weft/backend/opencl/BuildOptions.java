@@ -1,0 +1,33 @@
+package dev.weft.backend.opencl;
+
+import dev.weft.backend.KernelFacts;
+import dev.weft.spi.KernelDescription.Feature;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** The options and macros that a kernel is built with. {@code docs/formats.md} defines the macros. */
+final class BuildOptions {
+    private BuildOptions() {}
+
+    static String of(Quirks quirks, KernelFacts kernel, int rank, OptionalInt subGroupSize) {
+        List<String> options = new ArrayList<>(quirks.options());
+        if (kernel.uses(Feature.FAST_MATH)) {
+            // Never -cl-finite-math-only: infinities and NaN keep their meaning.
+            options.addAll(List.of("-cl-mad-enable", "-cl-unsafe-math-optimizations"));
+        } else if (quirks.roundsDivision()) {
+            options.add("-cl-fp32-correctly-rounded-divide-sqrt");
+        }
+        options.add("-DWEFT_RANK=" + rank);
+        switch (quirks.subGroups()) {
+            case NONE -> {}
+            case NVIDIA -> options.add("-DWEFT_NVIDIA");
+            case KHR -> options.add("-DWEFT_SUB_GROUPS_KHR");
+            case INTEL -> {
+                options.add("-DWEFT_SUB_GROUPS_INTEL");
+                subGroupSize.ifPresent(size -> options.add("-DWEFT_SUB_GROUP_SIZE=" + size));
+            }
+        }
+        return String.join(" ", options);
+    }
+}

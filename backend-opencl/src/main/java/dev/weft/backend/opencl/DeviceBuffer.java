@@ -1,0 +1,20 @@
+package dev.weft.backend.opencl;
+
+import static org.lwjgl.opencl.CL10.clReleaseMemObject;
+
+import dev.weft.backend.Buffer;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code cl_mem} that only the device reaches. */
+record DeviceBuffer(long handle) implements Buffer {
+    @Override
+    public @Nullable MemorySegment hostMemory() {
+        return null;
+    }
+
+    @Override
+    public void close() {
+        clReleaseMemObject(handle);
+    }
+}

@@ -1,0 +1,190 @@
+package dev.weft.backend.opencl;
+
+import static org.lwjgl.opencl.CL10.*;
+import static org.lwjgl.opencl.CL11.CL_DEVICE_HOST_UNIFIED_MEMORY;
+import static org.lwjgl.opencl.CL11.CL_DEVICE_OPENCL_C_VERSION;
+import static org.lwjgl.opencl.CL11.CL_FP_SOFT_FLOAT;
+import static org.lwjgl.opencl.CL12.CL_DEVICE_DOUBLE_FP_CONFIG;
+import static org.lwjgl.opencl.CL12.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+import static org.lwjgl.opencl.CL30.CL_DEVICE_OPENCL_C_ALL_VERSIONS;
+import static org.lwjgl.opencl.INTELDeviceAttributeQuery.CL_DEVICE_ID_INTEL;
+import static org.lwjgl.opencl.INTELDeviceAttributeQuery.CL_DEVICE_IP_VERSION_INTEL;
+import static org.lwjgl.opencl.INTELRequiredSubgroupSize.CL_DEVICE_SUB_GROUP_SIZES_INTEL;
+
+import dev.weft.Fp64;
+import dev.weft.backend.DeviceFacts;
+import dev.weft.backend.DeviceFacts.Kind;
+import dev.weft.backend.opencl.Quirks.SubGroups;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
+/** Asks a driver about one device. This is the only class that knows vendors. */
+final class DeviceProbe {
+    private static final long AMD = 0x1002;
+    private static final long NVIDIA = 0x10DE;
+    private static final long INTEL = 0x8086;
+
+    /** A ballot is a {@code long}. */
+    private static final int MAX_LANES = Long.SIZE;
+
+    /** The size of a {@code cl_name_version}, which starts with the version. */
+    private static final int NAME_VERSION_BYTES = 68;
+
+    private final long platformHandle;
+    private final long deviceHandle;
+    private final Info platform;
+    private final Info device;
+    private final String version;
+    private final Set<String> extensions;
+    private final long vendor;
+    private final boolean isGpu;
+    private final boolean isPocl;
+    private final boolean isNvidia;
+
+    DeviceProbe(long platformHandle, long deviceHandle) {
+        this.platformHandle = platformHandle;
+        this.deviceHandle = deviceHandle;
+        platform = (name, size, value, returned) -> nclGetPlatformInfo(platformHandle, name, size, value, returned);
+        device = (name, size, value, returned) -> nclGetDeviceInfo(deviceHandle, name, size, value, returned);
+        version = device.text(CL_DEVICE_VERSION);
+        extensions = Set.copyOf(List.of(device.text(CL_DEVICE_EXTENSIONS).split("\\s+")));
+        vendor = device.number(CL_DEVICE_VENDOR_ID);
+        // A simulator claims every type.
+        isGpu = (device.number(CL_DEVICE_TYPE) & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) == CL_DEVICE_TYPE_GPU;
+        isPocl = platform.text(CL_PLATFORM_NAME).equals("Portable Computing Language");
+        // By the platform, since other drivers for NVIDIA's GPUs take no PTX.
+        isNvidia = platform.text(CL_PLATFORM_NAME).startsWith("NVIDIA");
+    }
+
+    boolean isUsable() {
+        return isAtLeast("1.2")
+                && device.number(CL_DEVICE_AVAILABLE) != 0
+                && device.number(CL_DEVICE_COMPILER_AVAILABLE) != 0
+                && device.number(CL_DEVICE_ENDIAN_LITTLE) != 0
+                && (device.text(CL_DEVICE_PROFILE).equals("FULL_PROFILE") || extensions.contains("cles_khr_int64"));
+    }
+
+    private boolean isAtLeast(String wanted) {
+        return version.compareTo("OpenCL " + wanted) >= 0;
+    }
+
+    PhysicalDevice describe(String id) {
+        SubGroups subGroups = subGroups();
+        DeviceFacts facts = new DeviceFacts(
+                id,
+                device.text(CL_DEVICE_NAME),
+                platform.text(CL_PLATFORM_NAME) + " " + device.text(CL_DRIVER_VERSION),
+                kind(),
+                fp64(),
+                extensions.contains("cl_khr_int64_base_atomics") || isNvidia,
+                !isGpu || vendor == NVIDIA || vendor == AMD || vendor == INTEL,
+                subGroupSizes(subGroups),
+                (int) device.number(CL_DEVICE_MAX_COMPUTE_UNITS),
+                asInt(device.number(CL_DEVICE_MAX_WORK_GROUP_SIZE)),
+                Arrays.stream(device.numbers(CL_DEVICE_MAX_WORK_ITEM_SIZES))
+                        .mapToObj(DeviceProbe::asInt)
+                        .toList(),
+                device.number(CL_DEVICE_LOCAL_MEM_SIZE),
+                device.number(CL_DEVICE_GLOBAL_MEM_SIZE),
+                device.number(CL_DEVICE_MAX_MEM_ALLOC_SIZE));
+        Quirks quirks = new Quirks(
+                subGroups,
+                options(facts),
+                (device.number(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
+                /* commitsLazily= */ facts.kind() == Kind.DISCRETE_GPU,
+                /* needsFlush= */ !isNvidia,
+                /* understatesGroupSize= */ isNvidia,
+                isNvidia ? Integer.MAX_VALUE : Long.MAX_VALUE,
+                /* cachesBuilds= */ isPocl);
+        String identity = String.join(
+                "\n",
+                facts.name(),
+                facts.driver(),
+                version,
+                platform.text(CL_PLATFORM_VERSION),
+                device.text(CL_DEVICE_EXTENSIONS));
+        return new PhysicalDevice(platformHandle, deviceHandle, facts, quirks, identity, isAtLeast("2.1"));
+    }
+
+    private static int asInt(long limit) {
+        return Math.clamp(limit, 1, Integer.MAX_VALUE);
+    }
+
+    private Kind kind() {
+        if (!isGpu) {
+            return Kind.CPU;
+        }
+        return device.number(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0 ? Kind.INTEGRATED_GPU : Kind.DISCRETE_GPU;
+    }
+
+    private Fp64 fp64() {
+        long config = device.number(CL_DEVICE_DOUBLE_FP_CONFIG);
+        if (config == 0) {
+            return Fp64.NONE;
+        }
+        boolean emulated = (config & CL_FP_SOFT_FLOAT) != 0
+                || (isGpu
+                        && extensions.contains("cl_intel_device_attribute_query")
+                        && IntelGpus.lacksFp64((int) device.number(CL_DEVICE_IP_VERSION_INTEL), (int)
+                                device.number(CL_DEVICE_ID_INTEL)));
+        return emulated ? Fp64.EMULATED : Fp64.NATIVE;
+    }
+
+    private SubGroups subGroups() {
+        if (isNvidia) {
+            return SubGroups.NVIDIA;
+        } else if (isPocl) {
+            // Later versions offer thousands of sizes, and do not honour the one required.
+            return SubGroups.NONE;
+        } else if (extensions.containsAll(List.of("cl_intel_subgroups", "cl_intel_required_subgroup_size"))) {
+            return SubGroups.INTEL;
+        }
+        return extensions.containsAll(List.of("cl_khr_subgroups", "cl_khr_subgroup_shuffle"))
+                ? SubGroups.KHR
+                : SubGroups.NONE;
+    }
+
+    private List<Integer> subGroupSizes(SubGroups subGroups) {
+        return switch (subGroups) {
+            case NONE -> List.of(1);
+            case NVIDIA -> List.of(32);
+            case KHR -> List.of();
+            case INTEL ->
+                Arrays.stream(device.numbers(CL_DEVICE_SUB_GROUP_SIZES_INTEL))
+                        .filter(size -> Long.bitCount(size) == 1 && size <= MAX_LANES)
+                        .mapToObj(size -> (int) size)
+                        .toList();
+        };
+    }
+
+    private List<String> options(DeviceFacts facts) {
+        // Some drivers count their warnings on the standard error stream.
+        List<String> options = new ArrayList<>(List.of("-w"));
+        if (!isNvidia && offersOpenClC3()) {
+            options.addAll(List.of("-cl-std=CL3.0", "-cl-uniform-work-group-size"));
+        } else if (!isNvidia && device.text(CL_DEVICE_OPENCL_C_VERSION).startsWith("OpenCL C 2.")) {
+            options.addAll(List.of("-cl-std=CL2.0", "-cl-uniform-work-group-size"));
+        }
+        // Otherwise Intel's GPU compiler may address a buffer with 32 bits.
+        if (isGpu && extensions.contains("cl_intel_device_attribute_query") && facts.maxAllocationBytes() > 1L << 32) {
+            options.add("-cl-intel-greater-than-4GB-buffer-required");
+        }
+        return List.copyOf(options);
+    }
+
+    private boolean offersOpenClC3() {
+        if (isAtLeast("3.0")) {
+            ByteBuffer versions = device.bytes(CL_DEVICE_OPENCL_C_ALL_VERSIONS);
+            for (int at = 0; at < versions.limit(); at += NAME_VERSION_BYTES) {
+                int major = versions.getInt(at) >>> 22;
+                if (major == 3) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+}

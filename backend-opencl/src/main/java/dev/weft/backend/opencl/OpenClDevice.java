@@ -1,0 +1,110 @@
+package dev.weft.backend.opencl;
+
+import static org.lwjgl.opencl.CL10.*;
+
+import dev.weft.DeviceException;
+import dev.weft.DeviceOutOfMemoryException;
+import dev.weft.backend.BinaryCache;
+import dev.weft.backend.Buffer;
+import dev.weft.backend.BufferShape;
+import dev.weft.backend.CompiledKernel;
+import dev.weft.backend.DriverDevice;
+import dev.weft.backend.DriverQueue;
+import dev.weft.backend.Program;
+import java.lang.foreign.Arena;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** An open OpenCL device. */
+final class OpenClDevice implements DriverDevice {
+    private static final String TARGET = "opencl-c";
+
+    private final PhysicalDevice physical;
+    private final long context;
+    private final ProgramBuilder builder;
+    private final FillKernel fillKernel;
+
+    /** For mapping and committing buffers, which must not wait behind kernels. */
+    private final long serviceQueue;
+
+    OpenClDevice(PhysicalDevice physical, Optional<BinaryCache> cache) {
+        this.physical = physical;
+        context = physical.retainContext();
+        builder = new ProgramBuilder(physical, context, cache.filter(_ -> !quirks().cachesBuilds()));
+        fillKernel = new FillKernel(builder);
+        serviceQueue = createQueue(0);
+    }
+
+    Quirks quirks() {
+        return physical.quirks();
+    }
+
+    FillKernel fillKernel() {
+        return fillKernel;
+    }
+
+    void noteFailure() {
+        physical.distrust(context);
+    }
+
+    @Override
+    public Buffer allocate(BufferShape shape) {
+        DeviceBuffer buffer = allocate(shape.bytes());
+        if (quirks().commitsLazily()) {
+            commit(buffer);
+        }
+        return buffer;
+    }
+
+    DeviceBuffer allocate(long bytes) {
+        return new DeviceBuffer(createBuffer(CL_MEM_READ_WRITE, bytes));
+    }
+
+    private void commit(DeviceBuffer buffer) {
+        try (Arena arena = Arena.ofConfined()) {
+            long zero = arena.allocate(1).address();
+            int status = nclEnqueueWriteBuffer(serviceQueue, buffer.handle(), CL_TRUE, 0, 1, zero, 0, 0, 0);
+            if (status != CL_SUCCESS) {
+                buffer.close();
+                DeviceException failure = Status.failure(status, "clEnqueueWriteBuffer");
+                throw status == CL_OUT_OF_RESOURCES
+                        ? new DeviceOutOfMemoryException("The driver is out of resources.", failure)
+                        : failure;
+            }
+        }
+    }
+
+    @Override
+    public PinnedBuffer allocateStaging(int bytes) {
+        return PinnedBuffer.map(serviceQueue, createBuffer(CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes), bytes);
+    }
+
+    private long createBuffer(long flags, long bytes) {
+        return Status.create("clCreateBuffer", status -> nclCreateBuffer(context, flags, bytes, 0, status));
+    }
+
+    @Override
+    public Program build(CompiledKernel kernel, int rank, OptionalInt subGroupSize) {
+        String options = BuildOptions.of(quirks(), kernel.facts(), rank, subGroupSize);
+        long handle = builder.build(kernel.facts().name(), kernel.code(TARGET), options, kernel.entryPoint(TARGET));
+        return new OpenClProgram(physical, kernel.facts(), handle, subGroupSize.isPresent());
+    }
+
+    @Override
+    public DriverQueue newQueue() {
+        return new OpenClQueue(this, createQueue(CL_QUEUE_PROFILING_ENABLE));
+    }
+
+    private long createQueue(long properties) {
+        return Status.create(
+                "clCreateCommandQueue",
+                status -> nclCreateCommandQueue(context, physical.handle(), properties, status));
+    }
+
+    @Override
+    public void close() {
+        fillKernel.close();
+        clReleaseCommandQueue(serviceQueue);
+        clReleaseContext(context);
+    }
+}

@@ -1,0 +1,155 @@
+package dev.weft.backend.opencl;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.lwjgl.opencl.CL10.*;
+import static org.lwjgl.opencl.CL21.CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE;
+import static org.lwjgl.opencl.CL21.nclGetKernelSubGroupInfo;
+import static org.lwjgl.opencl.KHRSubgroups.nclGetKernelSubGroupInfoKHR;
+
+import dev.weft.backend.Dispatch;
+import dev.weft.backend.KernelFacts;
+import dev.weft.backend.KernelFacts.LocalArray;
+import dev.weft.backend.KernelFacts.Parameter;
+import dev.weft.backend.KernelFacts.ScalarParameter;
+import dev.weft.backend.LaunchReport;
+import dev.weft.backend.Program;
+import dev.weft.spi.KernelDescription.Feature;
+import java.lang.foreign.Arena;
+import java.util.List;
+
+/** A built kernel, and how {@code docs/formats.md} says that it is called. */
+final class OpenClProgram implements Program {
+    private final PhysicalDevice device;
+    private final KernelFacts facts;
+    private final long kernel;
+    private final KernelArguments arguments;
+    private final boolean hasFlatGroups;
+    private final boolean hasRequiredSubGroupSize;
+    private final int reportedGroupSize;
+    private final long staticLocalBytes;
+    private volatile SubGroupAnswer lastAnswer = new SubGroupAnswer(0, 0);
+
+    private record SubGroupAnswer(int groupSize, int subGroupSize) {}
+
+    OpenClProgram(PhysicalDevice device, KernelFacts facts, long kernel, boolean hasRequiredSubGroupSize) {
+        this.device = device;
+        this.facts = facts;
+        this.kernel = kernel;
+        this.hasRequiredSubGroupSize = hasRequiredSubGroupSize;
+        arguments = new KernelArguments(kernel);
+        hasFlatGroups = facts.uses(Feature.SUB_GROUPS);
+        Info info = (name, size, value, returned) ->
+                nclGetKernelWorkGroupInfo(kernel, device.handle(), name, size, value, returned);
+        reportedGroupSize = Math.clamp(info.number(CL_KERNEL_WORK_GROUP_SIZE), 1, Integer.MAX_VALUE);
+        staticLocalBytes = info.number(CL_KERNEL_LOCAL_MEM_SIZE);
+    }
+
+    @Override
+    public int maxGroupSize() {
+        return device.quirks().understatesGroupSize() ? device.facts().maxGroupSize() : reportedGroupSize;
+    }
+
+    @Override
+    public long staticLocalBytes() {
+        return staticLocalBytes;
+    }
+
+    @Override
+    public int subGroupSize(int groupSize) {
+        return switch (device.quirks().subGroups()) {
+            case NONE, NVIDIA -> device.facts().subGroupSizes().getFirst();
+            // A required size is the same for all groups, but one smaller than it may be reported as its own size.
+            case INTEL, KHR -> askSubGroupSize(hasRequiredSubGroupSize ? reportedGroupSize : groupSize);
+        };
+    }
+
+    private int askSubGroupSize(int groupSize) {
+        SubGroupAnswer answer = lastAnswer;
+        if (answer.groupSize() != groupSize) {
+            try (Arena arena = Arena.ofConfined()) {
+                long group = arena.allocateFrom(JAVA_LONG, groupSize).address();
+                Info info = (name, size, value, returned) -> device.hasCoreSubGroupQuery()
+                        ? nclGetKernelSubGroupInfo(
+                                kernel, device.handle(), name, Long.BYTES, group, size, value, returned)
+                        : nclGetKernelSubGroupInfoKHR(
+                                kernel, device.handle(), name, Long.BYTES, group, size, value, returned);
+                answer = new SubGroupAnswer(groupSize, (int) info.number(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE));
+                lastAnswer = answer;
+            }
+        }
+        return answer.subGroupSize();
+    }
+
+    /** Arguments are state of the {@code cl_kernel}; the run time's lock keeps them until the launch is enqueued. */
+    void enqueue(long queue, Dispatch launch, FaultSlots faults, PrintBuffer prints) {
+        arguments.restart();
+        addParameters(launch);
+        addLocalArrays(launch);
+        boolean checks = !facts.faultSites().isEmpty();
+        for (int axis = 0; axis < 3; axis++) {
+            arguments.setField(axis, launch.size(axis));
+            arguments.setField(3 + axis, launch.groupSize(axis));
+        }
+        arguments.setField(6, checks ? faults.claim(launch.report()) : 0);
+        arguments.setField(7, LaunchReport.PRINT_CAPACITY);
+        arguments.addStruct();
+        if (checks) {
+            arguments.add(faults.buffer());
+        }
+        if (!facts.printSites().isEmpty()) {
+            arguments.add(prints.claim(launch.report()));
+        }
+
+        int items = launch.groupSize(0) * launch.groupSize(1) * launch.groupSize(2);
+        for (int axis = 0; axis < launch.rank(); axis++) {
+            int flat = axis == 0 ? items : 1;
+            arguments.setGroups(axis, launch.groupCount(axis), hasFlatGroups ? flat : launch.groupSize(axis));
+        }
+        int status = arguments.enqueue(queue, launch.rank());
+        if (status != CL_SUCCESS) {
+            throw refusal(status, items);
+        }
+    }
+
+    private void addParameters(Dispatch launch) {
+        List<Parameter> parameters = facts.parameters();
+        int word = 0;
+        int array = 0;
+        for (int index = 0; index < parameters.size(); index++) {
+            Parameter parameter = parameters.get(index);
+            if (parameter instanceof ScalarParameter scalar) {
+                arguments.add(launch.word(word++), scalar.bytes());
+            } else {
+                arguments.add(((DeviceBuffer) launch.buffer(array++)).handle());
+                for (int part = 0; part < parameter.words(); part++) {
+                    arguments.add(launch.word(word++));
+                }
+            }
+        }
+    }
+
+    private void addLocalArrays(Dispatch launch) {
+        List<LocalArray> arrays = facts.localArrays();
+        for (int index = 0; index < arrays.size(); index++) {
+            if (arrays.get(index).sizedAtLaunch()) {
+                arguments.addLocal(arrays.get(index).bytes(launch.localLength(index)));
+            }
+        }
+    }
+
+    private RuntimeException refusal(int status, int items) {
+        RuntimeException failure = Status.failure(status, "Launching " + facts.name() + " on " + device.facts());
+        if (items > reportedGroupSize && (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_OUT_OF_RESOURCES)) {
+            return new IllegalArgumentException(
+                    facts.name() + " cannot run in groups of " + items + ": this kernel's limit on " + device.facts()
+                            + " is " + reportedGroupSize + " items.",
+                    failure);
+        }
+        return failure;
+    }
+
+    @Override
+    public void close() {
+        clReleaseKernel(kernel);
+    }
+}

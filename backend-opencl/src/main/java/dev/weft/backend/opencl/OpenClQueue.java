@@ -1,0 +1,118 @@
+package dev.weft.backend.opencl;
+
+import static org.lwjgl.opencl.CL10.*;
+
+import dev.weft.backend.Buffer;
+import dev.weft.backend.Dispatch;
+import dev.weft.backend.DriverQueue;
+import dev.weft.backend.Marker;
+import dev.weft.backend.Program;
+
+/** An in-order {@code cl_command_queue}. */
+final class OpenClQueue implements DriverQueue {
+    private final OpenClDevice device;
+    private final Commands commands;
+    private final FaultSlots faults;
+    private final PrintBuffer prints;
+
+    OpenClQueue(OpenClDevice device, long queue) {
+        this.device = device;
+        commands = new Commands(queue);
+        faults = new FaultSlots(device, commands);
+        prints = new PrintBuffer(device, commands);
+    }
+
+    @Override
+    public void launch(Program program, Dispatch dispatch) {
+        ((OpenClProgram) program).enqueue(commands.queue(), dispatch, faults, prints);
+        if (device.quirks().needsFlush()) {
+            commands.flush();
+        }
+    }
+
+    @Override
+    public void copy(Buffer source, long sourceOffset, Buffer target, long targetOffset, long bytes) {
+        if (source instanceof PinnedBuffer host) {
+            commands.write(host.address(sourceOffset), (DeviceBuffer) target, targetOffset, bytes);
+        } else if (target instanceof PinnedBuffer host) {
+            commands.read((DeviceBuffer) source, sourceOffset, host.address(targetOffset), bytes, false);
+        } else {
+            commands.copy((DeviceBuffer) source, sourceOffset, (DeviceBuffer) target, targetOffset, bytes);
+        }
+    }
+
+    @Override
+    public void fill(Buffer target, long offset, long bytes, long pattern, int patternBytes) {
+        if (offset + bytes > device.quirks().fillLimit()) {
+            device.fillKernel().enqueue(commands.queue(), (DeviceBuffer) target, offset, bytes, pattern, patternBytes);
+        } else {
+            commands.fill((DeviceBuffer) target, offset, bytes, pattern, patternBytes, false);
+        }
+    }
+
+    @Override
+    public Marker mark(boolean timed) {
+        long timestamp = timed ? faults.timestamp() : 0;
+        Runnable printing = prints.fetch();
+        long fetch = faults.fetch();
+        Marker marker = new EventMarker(fetch != 0 ? fetch : commands.marker(), timestamp, faults.claimed(), printing);
+        commands.flush();
+        return marker;
+    }
+
+    @Override
+    public void waitFor(Marker marker) {
+        commands.waitFor(((EventMarker) marker).event);
+    }
+
+    @Override
+    public void close() {
+        clFinish(commands.queue()); // The last fault's record may still be being cleared.
+        faults.close();
+        prints.close();
+        clReleaseCommandQueue(commands.queue());
+    }
+
+    private final class EventMarker implements Marker {
+        private final long event;
+        private final long timestamp;
+        private final long launches;
+        private final Runnable printing;
+
+        EventMarker(long event, long timestamp, long launches, Runnable printing) {
+            this.event = event;
+            this.timestamp = timestamp;
+            this.launches = launches;
+            this.printing = printing;
+        }
+
+        @Override
+        public void await() {
+            int status = clWaitForEvents(event);
+            if (status != CL_SUCCESS) {
+                faults.abandon(launches);
+                device.noteFailure();
+                throw Status.failure(status, "clWaitForEvents");
+            }
+            faults.deliver(launches);
+            printing.run();
+        }
+
+        @Override
+        public long nanoTime() {
+            // A driver may learn of events' ends out of order, and has no time for one until it does.
+            Status.check(clWaitForEvents(timestamp), "clWaitForEvents");
+            Info info =
+                    (name, size, value, returned) -> nclGetEventProfilingInfo(timestamp, name, size, value, returned);
+            return info.number(CL_PROFILING_COMMAND_END);
+        }
+
+        @Override
+        public void close() {
+            clReleaseEvent(event);
+            if (timestamp != 0) {
+                clReleaseEvent(timestamp);
+            }
+        }
+    }
+}

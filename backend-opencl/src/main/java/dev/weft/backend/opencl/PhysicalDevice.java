@@ -1,0 +1,91 @@
+package dev.weft.backend.opencl;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.lwjgl.opencl.CL10.CL_CONTEXT_PLATFORM;
+import static org.lwjgl.opencl.CL10.clReleaseContext;
+import static org.lwjgl.opencl.CL10.clRetainContext;
+import static org.lwjgl.opencl.CL10.nclCreateContext;
+
+import dev.weft.backend.DeviceFacts;
+import java.lang.foreign.Arena;
+
+/**
+ * A device as the driver lists it. It keeps one context for all who open it, because creating one is slow, and is when
+ * some drivers take the signal handlers.
+ */
+final class PhysicalDevice {
+    private final long platform;
+    private final long handle;
+    private final DeviceFacts facts;
+    private final Quirks quirks;
+    private final String identity;
+    private final boolean hasCoreSubGroupQuery;
+    private long context;
+
+    PhysicalDevice(
+            long platform,
+            long handle,
+            DeviceFacts facts,
+            Quirks quirks,
+            String identity,
+            boolean hasCoreSubGroupQuery) {
+        this.platform = platform;
+        this.handle = handle;
+        this.facts = facts;
+        this.quirks = quirks;
+        this.identity = identity;
+        this.hasCoreSubGroupQuery = hasCoreSubGroupQuery;
+    }
+
+    /** The same device, treated as another driver's would be. */
+    PhysicalDevice with(Quirks other) {
+        return new PhysicalDevice(platform, handle, facts, other, identity, hasCoreSubGroupQuery);
+    }
+
+    long handle() {
+        return handle;
+    }
+
+    DeviceFacts facts() {
+        return facts;
+    }
+
+    Quirks quirks() {
+        return quirks;
+    }
+
+    /** What a cached binary must have been built for. */
+    String identity() {
+        return identity;
+    }
+
+    boolean hasCoreSubGroupQuery() {
+        return hasCoreSubGroupQuery;
+    }
+
+    /** The caller must release it. */
+    synchronized long retainContext() {
+        if (context == 0) {
+            context = SignalHandlers.keptThrough(this::createContext);
+        }
+        Status.check(clRetainContext(context), "clRetainContext");
+        return context;
+    }
+
+    /** A context in which work has failed may fail for ever, so whoever opens the device next gets a new one. */
+    synchronized void distrust(long failed) {
+        if (context == failed) {
+            clReleaseContext(context);
+            context = 0;
+        }
+    }
+
+    private long createContext() {
+        try (Arena arena = Arena.ofConfined()) {
+            long properties = arena.allocateFrom(JAVA_LONG, CL_CONTEXT_PLATFORM, platform, 0)
+                    .address();
+            long devices = arena.allocateFrom(JAVA_LONG, handle).address();
+            return Status.create("clCreateContext", status -> nclCreateContext(properties, 1, devices, 0, 0, status));
+        }
+    }
+}

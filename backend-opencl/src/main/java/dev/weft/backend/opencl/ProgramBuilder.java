@@ -1,0 +1,107 @@
+package dev.weft.backend.opencl;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.lwjgl.opencl.CL10.*;
+
+import dev.weft.DeviceException;
+import dev.weft.backend.BinaryCache;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+
+/** Turns OpenCL C into a {@code cl_kernel}, through the cache of binaries. */
+final class ProgramBuilder {
+    private final PhysicalDevice device;
+    private final long context;
+    private final Optional<BinaryCache> cache;
+
+    ProgramBuilder(PhysicalDevice device, long context, Optional<BinaryCache> cache) {
+        this.device = device;
+        this.context = context;
+        this.cache = cache;
+    }
+
+    /** Returns a kernel, which holds the only reference to its program. */
+    long build(String name, byte[] source, String options, String entryPoint) {
+        String key = BinaryCache.key(source, options, device.identity());
+        Optional<byte[]> cached = cache.flatMap(binaries -> binaries.load(key));
+        if (cached.isPresent()) {
+            try {
+                return finish(fromBinary(cached.get()), name, options, entryPoint, () -> {});
+            } catch (DeviceException rejected) {
+                // The source is still there, and its binary will replace this one.
+            }
+        }
+        long program = fromSource(source);
+        return finish(
+                program, name, options, entryPoint, () -> cache.ifPresent(binaries -> save(program, binaries, key)));
+    }
+
+    private long finish(long program, String name, String options, String entryPoint, Runnable whenBuilt) {
+        try (Arena arena = Arena.ofConfined()) {
+            int status = nclBuildProgram(
+                    program,
+                    1,
+                    pointerTo(arena, device.handle()),
+                    arena.allocateFrom(options).address(),
+                    0,
+                    0);
+            if (status != CL_SUCCESS) {
+                Info build = (query, size, value, returned) ->
+                        nclGetProgramBuildInfo(program, device.handle(), query, size, value, returned);
+                throw new DeviceException(
+                        "The driver of " + device.facts() + " could not build " + name + " with " + options + ":\n"
+                                + build.text(CL_PROGRAM_BUILD_LOG),
+                        Status.failure(status, "clBuildProgram"));
+            }
+            whenBuilt.run();
+            long function = arena.allocateFrom(entryPoint).address();
+            return Status.create("clCreateKernel", error -> nclCreateKernel(program, function, error));
+        } finally {
+            clReleaseProgram(program);
+        }
+    }
+
+    private long fromSource(byte[] source) {
+        try (Arena arena = Arena.ofConfined()) {
+            long text = pointerTo(arena, arena.allocateFrom(JAVA_BYTE, source).address());
+            long length = pointerTo(arena, source.length);
+            return Status.create(
+                    "clCreateProgramWithSource",
+                    status -> nclCreateProgramWithSource(context, 1, text, length, status));
+        }
+    }
+
+    private long fromBinary(byte[] binary) {
+        try (Arena arena = Arena.ofConfined()) {
+            long devices = pointerTo(arena, device.handle());
+            // One byte longer, for a driver whose binary is text and is read up to a zero.
+            MemorySegment copy = arena.allocate(binary.length + 1L, Long.BYTES).copyFrom(MemorySegment.ofArray(binary));
+            long bytes = pointerTo(arena, copy.address());
+            long length = pointerTo(arena, binary.length);
+            return Status.create(
+                    "clCreateProgramWithBinary",
+                    status -> nclCreateProgramWithBinary(context, 1, devices, length, bytes, 0, status));
+        }
+    }
+
+    private static void save(long program, BinaryCache cache, String key) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment size = arena.allocate(JAVA_LONG);
+            if (nclGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, Long.BYTES, size.address(), 0) != CL_SUCCESS) {
+                return;
+            }
+            MemorySegment binary = arena.allocate(size.get(JAVA_LONG, 0));
+            long target = pointerTo(arena, binary.address());
+            if (binary.byteSize() > 0
+                    && nclGetProgramInfo(program, CL_PROGRAM_BINARIES, Long.BYTES, target, 0) == CL_SUCCESS) {
+                cache.store(key, binary.toArray(JAVA_BYTE));
+            }
+        }
+    }
+
+    private static long pointerTo(Arena arena, long value) {
+        return arena.allocateFrom(JAVA_LONG, value).address();
+    }
+}

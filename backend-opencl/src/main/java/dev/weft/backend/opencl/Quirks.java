@@ -1,0 +1,40 @@
+package dev.weft.backend.opencl;
+
+import java.util.List;
+
+/**
+ * Everything that differs between drivers, beyond what {@code DeviceFacts} says.
+ *
+ * @param options build options for every kernel
+ * @param roundsDivision whether single-precision division and square root can be correctly rounded
+ * @param commitsLazily whether a buffer takes memory only when first used. GPUs' drivers do that, so a shortage would
+ *     surface in some later launch. Writing one byte at once costs a round trip for each buffer that is not pooled.
+ * @param needsFlush whether a launch may sit in the driver until the queue is flushed. NVIDIA's starts by itself.
+ * @param understatesGroupSize whether a kernel's reported largest group is not to be believed. NVIDIA's may say 256 for
+ *     a kernel that runs with 1024, so there the launch itself decides.
+ * @param fillLimit the offset from which {@code clEnqueueFillBuffer} is not used. NVIDIA's has hung on 2 GiB and more;
+ *     a kernel does the same work, at the cost of one small build.
+ * @param cachesBuilds whether the driver keeps its own cache, and is slowed by being asked for a binary. PoCL then
+ *     compiles the kernel once more, for groups of any size.
+ */
+record Quirks(
+        SubGroups subGroups,
+        List<String> options,
+        boolean roundsDivision,
+        boolean commitsLazily,
+        boolean needsFlush,
+        boolean understatesGroupSize,
+        long fillLimit,
+        boolean cachesBuilds) {
+
+    /** How generated code reaches sub-groups. */
+    enum SubGroups {
+        NONE,
+        /** Warps, through inline PTX. */
+        NVIDIA,
+        /** With a size that the kernel may require. */
+        INTEL,
+        /** With a size that the driver chooses. */
+        KHR
+    }
+}

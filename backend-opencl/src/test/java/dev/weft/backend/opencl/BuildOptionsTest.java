@@ -1,0 +1,30 @@
+package dev.weft.backend.opencl;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.weft.backend.KernelFacts;
+import dev.weft.backend.KernelFacts.SourceLine;
+import dev.weft.backend.opencl.Quirks.SubGroups;
+import dev.weft.spi.KernelDescription.Feature;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BuildOptionsTest {
+    @ParameterizedTest
+    @CsvSource({
+        "NONE,   true,  FP64,      -w -cl-fp32-correctly-rounded-divide-sqrt -DWEFT_RANK=2",
+        "KHR,    false, FP64,      -w -DWEFT_RANK=2 -DWEFT_SUB_GROUPS_KHR",
+        "INTEL,  false, FP64,      -w -DWEFT_RANK=2 -DWEFT_SUB_GROUPS_INTEL -DWEFT_SUB_GROUP_SIZE=32",
+        "NVIDIA, true,  FAST_MATH, -w -cl-mad-enable -cl-unsafe-math-optimizations -DWEFT_RANK=2 -DWEFT_NVIDIA"
+    })
+    void followTheDriverAndTheKernel(SubGroups subGroups, boolean rounds, Feature feature, String expected) {
+        SourceLine line = new SourceLine("Foo.java", 1);
+        KernelFacts kernel = new KernelFacts(
+                "Foo.bar", line, null, 0, Map.of(feature, line), List.of(), List.of(), List.of(), List.of());
+        Quirks quirks = new Quirks(subGroups, List.of("-w"), rounds, false, false, false, Long.MAX_VALUE, false);
+        assertEquals(expected, BuildOptions.of(quirks, kernel, 2, OptionalInt.of(32)));
+    }
+}
