@@ -3,7 +3,7 @@ package dev.weft.backend.cpu.reference;
 /**
  * An access to an element, in terms that mean the same in a replay.
  *
- * @param array the buffer, or the ordinal of a local array
+ * @param array the buffer, or the call path that asks for a local array
  * @param stamp who made it and when: see {@link Grid}
  */
 record Access(Object array, long element, Kind kind, long stamp) {

@@ -42,8 +42,8 @@ final class CheckedMemory implements Elements {
         return new CheckedMemory(execution, buffer, parameters, storage, parameters.anyWritten(), false);
     }
 
-    static CheckedMemory local(Execution execution, int ordinal, ArrayName name, Storage storage) {
-        return new CheckedMemory(execution, ordinal, name, storage, true, true);
+    static CheckedMemory local(Execution execution, Object callPath, ArrayName name, Storage storage) {
+        return new CheckedMemory(execution, callPath, name, storage, true, true);
     }
 
     Storage storage() {

@@ -3,7 +3,9 @@ package dev.weft.backend.cpu.reference;
 import dev.weft.DeviceArray;
 import dev.weft.backend.Elements;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** A group's items, clock and local memory. */
@@ -18,7 +20,7 @@ final class Group {
     /** Moves on at each barrier, fence and release of any of the items. */
     long time = 1;
 
-    private final List<DeviceArray> localArrays = new ArrayList<>();
+    private final Map<List<Integer>, DeviceArray> localArrays = new HashMap<>();
     private int unfinished;
 
     Group(Execution execution, long index) {
@@ -49,14 +51,12 @@ final class Group {
         return items;
     }
 
-    /** All the items ask for the same arrays in the same order, and the first to ask for one creates it. */
-    DeviceArray localArray(int ordinal, int length, int elementBytes, Function<Elements, DeviceArray> wrapper) {
-        if (ordinal == localArrays.size()) {
+    /** The calls that lead to a request identify its array, since some items may have skipped earlier requests. */
+    DeviceArray localArray(int length, int elementBytes, Function<Elements, DeviceArray> wrapper) {
+        return localArrays.computeIfAbsent(UserFrames.callPath(), path -> {
             ArrayName name = ArrayName.local(execution.dispatch.kernel().facts(), new Throwable());
-            Storage storage = Storage.local(length, elementBytes);
-            localArrays.add(wrapper.apply(CheckedMemory.local(execution, ordinal, name, storage)));
-        }
-        return localArrays.get(ordinal);
+            return wrapper.apply(CheckedMemory.local(execution, path, name, Storage.local(length, elementBytes)));
+        });
     }
 
     void itemEnded() {

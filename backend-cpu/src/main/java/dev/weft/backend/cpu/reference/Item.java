@@ -25,7 +25,6 @@ final class Item extends Position {
 
     private final Team subGroup;
     private int turnLeft = TURN;
-    private int localArrays;
 
     Item(Group group, Team subGroup, int localIndex) {
         super(group, localIndex);
@@ -135,14 +134,11 @@ final class Item extends Position {
     @SuppressWarnings("unchecked") // The first item to come made it with the same arguments.
     public <R extends Record> StructArray<R> localStructs(Class<R> type, int length) {
         return (StructArray<R>) group.localArray(
-                localArrays++,
-                length,
-                MethodMemory.recordBytes(type),
-                storage -> MethodMemory.localStructs(type, length, storage));
+                length, MethodMemory.recordBytes(type), storage -> MethodMemory.localStructs(type, length, storage));
     }
 
     private <A extends DeviceArray> A local(Class<A> type, int elementBytes, int length) {
-        return type.cast(group.localArray(
-                localArrays++, length, elementBytes, storage -> MethodMemory.localArray(type, length, storage)));
+        return type.cast(
+                group.localArray(length, elementBytes, storage -> MethodMemory.localArray(type, length, storage)));
     }
 }
