@@ -13,7 +13,9 @@ import java.lang.foreign.SymbolLookup;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToIntBiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.system.Configuration;
@@ -25,28 +27,40 @@ final class Discovery {
     private Discovery() {}
 
     static List<PhysicalDevice> findDevices() {
-        // The default, libOpenCL.so, comes only with a development package.
-        String library = Configuration.OPENCL_LIBRARY_NAME.get(
-                switch (Platform.get()) {
-                    case WINDOWS -> "OpenCL.dll";
-                    case MACOSX -> "/System/Library/Frameworks/OpenCL.framework/Versions/Current/OpenCL";
-                    case LINUX, FREEBSD -> "libOpenCL.so.1";
-                });
-        if (!loads(library)) {
+        Optional<String> library = libraries().filter(Discovery::isOpenCl).findFirst();
+        if (library.isEmpty()) {
             return List.of();
         }
-        Configuration.OPENCL_LIBRARY_NAME.set(library);
+        Configuration.OPENCL_LIBRARY_NAME.set(library.get());
         // LWJGL's default, sun.misc.Unsafe, makes the JVM print warnings.
         Configuration.MEMORY_BACKEND.set(Configuration.MEMORY_BACKEND.get("ffm"));
         return SignalHandlers.keptThrough(Discovery::listDevices);
     }
 
+    private static Stream<String> libraries() {
+        String configured = Configuration.OPENCL_LIBRARY_NAME.get();
+        if (configured != null) {
+            return Stream.of(configured);
+        }
+        return switch (Platform.get()) {
+            case WINDOWS -> Stream.of("OpenCL.dll");
+            case MACOSX -> Stream.of("/System/Library/Frameworks/OpenCL.framework/Versions/Current/OpenCL");
+            // Tools such as Oclgrind preload their own OpenCL, and the system's crashes if it is loaded beside that.
+            // LWJGL's default, libOpenCL.so, comes only with a development package.
+            case LINUX, FREEBSD ->
+                Stream.of((System.getenv().getOrDefault("LD_PRELOAD", "") + " libOpenCL.so.1")
+                        .strip()
+                        .split("[ :]+"));
+        };
+    }
+
     /** Asked before LWJGL is, which would print advice about a missing library. */
     @SuppressWarnings("restricted")
-    private static boolean loads(String library) {
+    private static boolean isOpenCl(String library) {
         try {
-            SymbolLookup.libraryLookup(library, Arena.global());
-            return true;
+            return SymbolLookup.libraryLookup(library, Arena.global())
+                    .find("clGetPlatformIDs")
+                    .isPresent();
         } catch (IllegalArgumentException absent) {
             return false;
         }
