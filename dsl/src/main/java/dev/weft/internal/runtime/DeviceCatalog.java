@@ -32,7 +32,7 @@ public final class DeviceCatalog {
             try {
                 devices.addAll(backend.devices());
             } catch (RuntimeException | LinkageError e) {
-                System.getLogger("dev.weft").log(Level.WARNING, "Cannot list the " + backend.name() + " devices", e);
+                System.getLogger("dev.weft").log(Level.WARNING, "Cannot list the " + backend.name() + " devices: " + e);
             }
         }
         return devices;

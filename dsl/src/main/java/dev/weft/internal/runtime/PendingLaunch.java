@@ -160,8 +160,7 @@ public final class PendingLaunch implements Launch {
 
     private boolean overlap(int one, int other) {
         return arrays.get(one) == arrays.get(other)
-                && bounds[2 * one] < bounds[2 * other + 1]
-                && bounds[2 * other] < bounds[2 * one + 1];
+                && Math.max(bounds[2 * one], bounds[2 * other]) < Math.min(bounds[2 * one + 1], bounds[2 * other + 1]);
     }
 
     private void enqueue(Program program, @Nullable Consumer<GroupItem> method) {

@@ -1,0 +1,85 @@
+package dev.weft.internal.runtime;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.weft.Device;
+import dev.weft.DeviceException;
+import dev.weft.Fp64;
+import dev.weft.backend.Backend;
+import dev.weft.backend.DeviceFacts;
+import dev.weft.backend.DeviceFacts.Kind;
+import dev.weft.backend.DriverDevice;
+import java.util.List;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DeviceCatalogTest {
+    private static final Backend CPU = new Listed("cpu", () -> List.of(facts("cpu", Kind.CPU)));
+    private static final Backend GPUS = new Listed(
+            "wide",
+            () -> List.of(
+                    facts("wide:0", Kind.CPU),
+                    facts("wide:1", Kind.INTEGRATED_GPU),
+                    facts("wide:2", Kind.DISCRETE_GPU),
+                    facts("wide:3", Kind.DISCRETE_GPU)));
+
+    private record Listed(String name, Supplier<List<DeviceFacts>> listing) implements Backend {
+        @Override
+        public List<DeviceFacts> devices() {
+            return listing.get();
+        }
+
+        @Override
+        public DriverDevice open(DeviceFacts device) {
+            return new FakeDriver();
+        }
+    }
+
+    private static DeviceFacts facts(String id, Kind kind) {
+        return FakeDriver.facts(id, kind, Fp64.NATIVE, List.of(1));
+    }
+
+    private static String opened(String variable, Backend... backends) {
+        try (Device device = new DeviceCatalog(List.of(backends)).openDefault(variable)) {
+            return device.info().id();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({", wide:2", "'  ', wide:2", "' CPU ', cpu", "WIDE:1, wide:1"})
+    void takesTheVariableElseTheBestGpu(String variable, String id) {
+        assertEquals(id, opened(variable, CPU, GPUS));
+    }
+
+    @Test
+    void prefersCpuToADriverForTheSameCores() {
+        assertEquals("cpu", opened(null, CPU, new Listed("a", () -> List.of(facts("a:0", Kind.CPU)))));
+    }
+
+    @Test
+    void aMisspeltNameListsTheDevices() {
+        assertEquals(
+                "WEFT_DEVICE is 'cup', which is not a device. The devices are: cpu (Fake).",
+                assertThrows(IllegalArgumentException.class, () -> opened("cup", CPU))
+                        .getMessage());
+    }
+
+    @Test
+    void aNamedDeviceLoadsNoOtherDriver() {
+        assertEquals("cpu", opened("cpu", CPU, new Listed("a", () -> {
+            throw new AssertionError("Loaded for nothing");
+        })));
+    }
+
+    @Test
+    void aBrokenDriverHidesNoOtherAndIsNeverReplaced() {
+        Backend broken = new Listed("broken", () -> {
+            throw new UnsatisfiedLinkError("A broken driver, on purpose");
+        });
+        assertEquals("wide:2", opened(null, broken, CPU, GPUS));
+        assertThrows(DeviceException.class, () -> opened("broken:0", broken, CPU, GPUS));
+    }
+}
