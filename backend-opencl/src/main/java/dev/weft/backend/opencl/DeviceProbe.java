@@ -35,8 +35,8 @@ final class DeviceProbe {
 
     private final long platformHandle;
     private final long deviceHandle;
-    private final Info platform;
-    private final Info device;
+    private final Query platform;
+    private final Query device;
     private final String version;
     private final Set<String> extensions;
     private final long vendor;

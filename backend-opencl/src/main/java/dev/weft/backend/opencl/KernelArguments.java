@@ -63,8 +63,10 @@ final class KernelArguments {
     int enqueue(long queue, int rank) {
         long global = words.address() + GLOBAL_SIZE * Long.BYTES;
         long local = words.address() + LOCAL_SIZE * Long.BYTES;
-        int status = nclEnqueueNDRangeKernel(queue, kernel, rank, 0, global, local, 0, 0, 0);
-        Reference.reachabilityFence(words);
-        return status;
+        try {
+            return nclEnqueueNDRangeKernel(queue, kernel, rank, 0, global, local, 0, 0, 0);
+        } finally {
+            Reference.reachabilityFence(words);
+        }
     }
 }

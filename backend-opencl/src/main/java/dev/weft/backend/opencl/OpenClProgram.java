@@ -38,7 +38,7 @@ final class OpenClProgram implements Program {
         this.hasRequiredSubGroupSize = hasRequiredSubGroupSize;
         arguments = new KernelArguments(kernel);
         hasFlatGroups = facts.uses(Feature.SUB_GROUPS);
-        Info info = (name, size, value, returned) ->
+        Query info = (name, size, value, returned) ->
                 nclGetKernelWorkGroupInfo(kernel, device.handle(), name, size, value, returned);
         reportedGroupSize = Math.clamp(info.number(CL_KERNEL_WORK_GROUP_SIZE), 1, Integer.MAX_VALUE);
         staticLocalBytes = info.number(CL_KERNEL_LOCAL_MEM_SIZE);
@@ -68,7 +68,7 @@ final class OpenClProgram implements Program {
         if (answer.groupSize() != groupSize) {
             try (Arena arena = Arena.ofConfined()) {
                 long group = arena.allocateFrom(JAVA_LONG, groupSize).address();
-                Info info = (name, size, value, returned) -> device.hasCoreSubGroupQuery()
+                Query info = (name, size, value, returned) -> device.hasCoreSubGroupQuery()
                         ? nclGetKernelSubGroupInfo(
                                 kernel, device.handle(), name, Long.BYTES, group, size, value, returned)
                         : nclGetKernelSubGroupInfoKHR(

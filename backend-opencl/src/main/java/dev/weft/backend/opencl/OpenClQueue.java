@@ -102,7 +102,7 @@ final class OpenClQueue implements DriverQueue {
         public long nanoTime() {
             // A driver may learn of events' ends out of order, and has no time for one until it does.
             Status.check(clWaitForEvents(timestamp), "clWaitForEvents");
-            Info info =
+            Query info =
                     (name, size, value, returned) -> nclGetEventProfilingInfo(timestamp, name, size, value, returned);
             return info.number(CL_PROFILING_COMMAND_END);
         }

@@ -48,7 +48,7 @@ final class ProgramBuilder {
                     0,
                     0);
             if (status != CL_SUCCESS) {
-                Info build = (query, size, value, returned) ->
+                Query build = (query, size, value, returned) ->
                         nclGetProgramBuildInfo(program, device.handle(), query, size, value, returned);
                 throw new DeviceException(
                         "The driver of " + device.facts() + " could not build " + name + " with " + options + ":\n"

@@ -3,9 +3,12 @@ package dev.weft.internal.runtime;
 import dev.weft.Device;
 import dev.weft.backend.Buffer;
 import dev.weft.backend.BufferShape;
+import dev.weft.backend.DriverQueue;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The memory that an array shares with its slices and views, freed when closed or when they have all been dropped.
@@ -79,15 +82,8 @@ public final class Allocation {
 
     public void fill(long from, long count, long bits) {
         if (count > 0) {
-            Timeline timeline = device.state.defaultTimeline;
-            device.state.runLocked(() -> {
-                timeline.awaitRoom(false);
-                block.requireOpen();
-                timeline.begin(false).use(block, true);
-                timeline.driver.fill(block.buffer(), bytes(from), bytes(count), bits, shape.elementBytes());
-            });
+            enqueue(null, queue -> queue.fill(buffer(), bytes(from), bytes(count), bits, shape.elementBytes()));
         }
-        Reference.reachabilityFence(this);
     }
 
     public void copyFrom(Allocation source, long sourceFrom, long from, long count) {
@@ -111,18 +107,28 @@ public final class Allocation {
     }
 
     private void enqueueCopy(Allocation source, long sourceFrom, long from, long count) {
+        enqueue(source, queue -> queue.copy(source.buffer(), bytes(sourceFrom), buffer(), bytes(from), bytes(count)));
+    }
+
+    /** Adds a command that writes this allocation to the default queue. */
+    private void enqueue(@Nullable Allocation source, Consumer<DriverQueue> call) {
         Timeline timeline = device.state.defaultTimeline;
-        device.state.runLocked(() -> {
+        device.state.lock.lock();
+        try {
             timeline.awaitRoom(false);
-            source.block.requireOpen();
             block.requireOpen();
             Command command = timeline.begin(false);
-            command.use(source.block, false);
+            if (source != null) {
+                source.block.requireOpen();
+                command.use(source.block, false);
+            }
             command.use(block, true);
-            timeline.driver.copy(source.buffer(), bytes(sourceFrom), buffer(), bytes(from), bytes(count));
-        });
-        Reference.reachabilityFence(source);
-        Reference.reachabilityFence(this);
+            call.accept(timeline.driver);
+        } finally {
+            device.state.lock.unlock();
+            Reference.reachabilityFence(source);
+            Reference.reachabilityFence(this);
+        }
     }
 
     /** Through the heap: holding staging memory of both devices at once could deadlock with a copy the other way. */

@@ -36,11 +36,13 @@ final class Block {
             this.timeline = timeline;
         }
 
-        /** The fence that a read or write must follow, if any. */
-        @Nullable
-        Fence conflict(boolean writes) {
-            long ticket = writes ? lastAccess : lastWrite;
-            return timeline.isComplete(ticket) ? null : timeline.fenceAfter(ticket);
+        /** Whether a read or write must wait for this timeline. */
+        boolean conflicts(boolean writes) {
+            return !timeline.isComplete(writes ? lastAccess : lastWrite);
+        }
+
+        Fence fence(boolean writes) {
+            return timeline.fenceAfter(writes ? lastAccess : lastWrite);
         }
     }
 
@@ -92,8 +94,8 @@ final class Block {
                 own = use;
             } else if (use.timeline.isComplete(use.lastAccess)) {
                 uses.remove(index);
-            } else if (use.conflict(changes) instanceof Fence fence) {
-                timeline.follow(fence);
+            } else if (use.conflicts(changes)) {
+                timeline.follow(use.fence(changes));
             }
         }
         if (own == null) {
@@ -121,8 +123,8 @@ final class Block {
     List<Fence> conflicts(boolean writes) {
         List<Fence> fences = new ArrayList<>();
         for (Use use : uses) {
-            if (use.conflict(writes) instanceof Fence fence) {
-                fences.add(fence);
+            if (use.conflicts(writes)) {
+                fences.add(use.fence(writes));
             }
         }
         return fences;

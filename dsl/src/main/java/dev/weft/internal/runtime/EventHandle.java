@@ -46,7 +46,7 @@ public final class EventHandle implements DeviceEvent {
     private CompletableFuture<?> reached() {
         device.state.lock.lock();
         try {
-            return fence.watch();
+            return fence.whenPassed();
         } finally {
             device.state.lock.unlock();
         }

@@ -50,9 +50,14 @@ final class Fence {
         timeline.progress.await(this);
     }
 
-    /** Has it awaited in the background. The future completes under the lock, so stages on it must be asynchronous. */
-    CompletableFuture<?> watch() {
+    /** Has it awaited in the background. */
+    void watch() {
         timeline.progress.watch(this);
+    }
+
+    /** The future completes under the lock, so stages on it must be asynchronous. */
+    CompletableFuture<?> whenPassed() {
+        watch();
         return passed;
     }
 

@@ -40,7 +40,8 @@ final class OpenDevices {
     private static void finishWork() {
         CompletableFuture<?>[] ends = all().stream()
                 .flatMap(device -> device
-                        .locked(() -> device.ends().stream().map(Fence::watch).toList())
+                        .locked(() ->
+                                device.ends().stream().map(Fence::whenPassed).toList())
                         .stream())
                 .toArray(CompletableFuture<?>[]::new);
         CompletableFuture.allOf(ends)

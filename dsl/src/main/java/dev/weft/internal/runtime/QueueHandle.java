@@ -77,8 +77,11 @@ public final class QueueHandle implements CommandQueue {
 
     /** Until here the queue must not be taken for dropped. */
     private void unlock() {
-        device.state.lock.unlock();
-        Reference.reachabilityFence(this);
+        try {
+            device.state.lock.unlock();
+        } finally {
+            Reference.reachabilityFence(this);
+        }
     }
 
     @Override

@@ -102,7 +102,7 @@ final class Transfers {
             this.block = block;
             this.offset = offset;
             this.bytes = bytes;
-            this.chunkBytes = Staging.HALF_BYTES - Staging.HALF_BYTES % elementBytes;
+            this.chunkBytes = (long) (Staging.HALF_BYTES / elementBytes) * elementBytes;
             this.writes = writes;
             device.enter();
             try {
@@ -150,7 +150,8 @@ final class Transfers {
                         block.requireOpen();
                         block.throwFaults(device.faults);
                     }
-                    if (fence.failure() instanceof DeviceException failure) {
+                    DeviceException failure = fence.failure();
+                    if (failure != null) {
                         device.faults.throwUpTo(fence);
                         throw failure;
                     }

@@ -162,7 +162,7 @@ public final class FakeDriver implements DriverDevice {
 
         @Override
         public void copy(Buffer source, long sourceOffset, Buffer target, long targetOffset, long bytes) {
-            if (source == target && Math.abs(sourceOffset - targetOffset) < bytes) {
+            if (source.equals(target) && Math.abs(sourceOffset - targetOffset) < bytes) {
                 throw new AssertionError("The ranges overlap");
             }
             enqueue(() -> MemorySegment.copy(contents(source), sourceOffset, contents(target), targetOffset, bytes));

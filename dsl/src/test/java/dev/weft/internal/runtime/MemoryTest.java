@@ -11,7 +11,6 @@ import dev.weft.Device;
 import dev.weft.DeviceOutOfMemoryException;
 import dev.weft.IntArray;
 import dev.weft.LongArray;
-import java.lang.ref.Reference;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -86,7 +85,7 @@ class MemoryTest extends OnFakeDevice {
                         .getMessage());
         first.close();
         assertEquals(0, ByteArray.allocate(device, 5 * MIB).get(0));
-        Reference.reachabilityFence(second);
+        second.close();
     }
 
     @Test

@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** One of OpenCL's {@code clGet…Info} functions, with its object filled in. */
-interface Info {
+interface Query {
     int get(int name, long size, long value, long sizeReturned);
 
     /** A value of up to 8 bytes. */
