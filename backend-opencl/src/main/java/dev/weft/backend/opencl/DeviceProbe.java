@@ -98,7 +98,9 @@ final class DeviceProbe {
                 /* needsFlush= */ !isNvidia,
                 /* understatesGroupSize= */ isNvidia,
                 isNvidia ? Integer.MAX_VALUE : Long.MAX_VALUE,
-                /* cachesBuilds= */ isPocl);
+                /* cachesBuilds= */ isPocl,
+                /* installsCrashHandlers= */ !isGpu
+                        && platform.text(CL_PLATFORM_NAME).startsWith("Intel"));
         String identity = String.join(
                 "\n",
                 facts.name(),

@@ -34,7 +34,7 @@ final class Discovery {
         Configuration.OPENCL_LIBRARY_NAME.set(library.get());
         // LWJGL's default, sun.misc.Unsafe, makes the JVM print warnings.
         Configuration.MEMORY_BACKEND.set(Configuration.MEMORY_BACKEND.get("ffm"));
-        return SignalHandlers.keptThrough(Discovery::listDevices);
+        return SignalHandlers.keptThroughStart(Discovery::listDevices);
     }
 
     private static Stream<String> libraries() {

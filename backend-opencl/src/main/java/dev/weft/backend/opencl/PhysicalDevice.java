@@ -66,7 +66,10 @@ final class PhysicalDevice {
     /** The caller must release it. */
     synchronized long retainContext() {
         if (context == 0) {
-            context = SignalHandlers.keptThrough(this::createContext);
+            if (quirks.installsCrashHandlers()) {
+                SignalHandlers.declineCrashHandlers();
+            }
+            context = SignalHandlers.keptThroughStart(this::createContext);
         }
         Status.check(clRetainContext(context), "clRetainContext");
         return context;

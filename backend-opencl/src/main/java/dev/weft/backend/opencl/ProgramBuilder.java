@@ -40,13 +40,9 @@ final class ProgramBuilder {
 
     private long finish(long program, String name, String options, String entryPoint, Runnable whenBuilt) {
         try (Arena arena = Arena.ofConfined()) {
-            int status = nclBuildProgram(
-                    program,
-                    1,
-                    pointerTo(arena, device.handle()),
-                    arena.allocateFrom(options).address(),
-                    0,
-                    0);
+            long devices = pointerTo(arena, device.handle());
+            long flags = arena.allocateFrom(options).address();
+            int status = SignalHandlers.keptThroughBuild(() -> nclBuildProgram(program, 1, devices, flags, 0, 0));
             if (status != CL_SUCCESS) {
                 Query build = (query, size, value, returned) ->
                         nclGetProgramBuildInfo(program, device.handle(), query, size, value, returned);

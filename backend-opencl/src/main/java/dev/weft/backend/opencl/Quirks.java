@@ -16,6 +16,7 @@ import java.util.List;
  *     a kernel does the same work, at the cost of one small build.
  * @param cachesBuilds whether the driver keeps its own cache, and is slowed by being asked for a binary. PoCL then
  *     compiles the kernel once more, for groups of any size.
+ * @param installsCrashHandlers whether this is Intel's CPU runtime; see {@link SignalHandlers}
  */
 record Quirks(
         SubGroups subGroups,
@@ -25,7 +26,8 @@ record Quirks(
         boolean needsFlush,
         boolean understatesGroupSize,
         long fillLimit,
-        boolean cachesBuilds) {
+        boolean cachesBuilds,
+        boolean installsCrashHandlers) {
 
     /** How generated code reaches sub-groups. */
     enum SubGroups {

@@ -24,7 +24,7 @@ class BuildOptionsTest {
         SourceLine line = new SourceLine("Foo.java", 1);
         KernelFacts kernel = new KernelFacts(
                 "Foo.bar", line, null, 0, Map.of(feature, line), List.of(), List.of(), List.of(), List.of());
-        Quirks quirks = new Quirks(subGroups, List.of("-w"), rounds, false, false, false, Long.MAX_VALUE, false);
+        Quirks quirks = new Quirks(subGroups, List.of("-w"), rounds, false, false, false, Long.MAX_VALUE, false, false);
         assertEquals(expected, BuildOptions.of(quirks, kernel, 2, OptionalInt.of(32)));
     }
 }

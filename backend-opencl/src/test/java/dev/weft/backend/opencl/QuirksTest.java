@@ -42,7 +42,7 @@ class QuirksTest {
         List<PhysicalDevice> devices = Discovery.findDevices();
         assumeFalse(devices.isEmpty(), "No OpenCL driver is installed");
         physical = devices.getFirst()
-                .with(new Quirks(Quirks.SubGroups.NONE, List.of(), false, true, false, true, 16, false));
+                .with(new Quirks(Quirks.SubGroups.NONE, List.of(), false, true, false, true, 16, false, false));
         context = physical.retainContext();
     }
 
