@@ -12,6 +12,7 @@
 
   <modules>
     <module>templates</module>
+    <module>annotation-processor</module>
     <module>dsl</module>
     <module>backend-cpu</module>
     <module>backend-opencl</module>

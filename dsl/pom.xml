@@ -10,4 +10,36 @@
 
   <artifactId>weft-dsl</artifactId>
   <description>The public API, launch planning, lifetime and ordering, and the back end interface.</description>
+
+  <properties>
+    <!-- The "processing" warning is about annotations that no processor claims, such as @NullMarked. -->
+    <weft.lint>-Xlint:all,-processing</weft.lint>
+  </properties>
+
+  <dependencies>
+    <!-- Stores the library's device code in the jar. -->
+    <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-processor</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>dev.weft</groupId>
+              <artifactId>weft-processor</artifactId>
+              <version>${project.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

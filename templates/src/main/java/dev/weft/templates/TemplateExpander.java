@@ -5,14 +5,15 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.velocity.VelocityContext;
 import org.apache.velocity.app.VelocityEngine;
 import org.apache.velocity.runtime.RuntimeConstants;
 
 /**
- * Expands every {@code .vm} file of a folder. A template sees {@code $types}, the {@link ElementType}s, and writes any
- * number of files with {@code #@file("dev/weft/Name.java") … #end}. Files named {@code .vmi} are for {@code #parse}.
+ * Expands every {@code .vm} file of a folder. A template sees {@code $types}, the {@link ElementType}s, and
+ * {@code $root}, the root locale. It writes any number of files with {@code #@file("dev/weft/Name.java") … #end}. Files named {@code .vmi} are for {@code #parse}.
  */
 public final class TemplateExpander {
     private TemplateExpander() {}
@@ -38,6 +39,7 @@ public final class TemplateExpander {
                     files.filter(file -> file.toString().endsWith(".vm")).toList()) {
                 VelocityContext context = new VelocityContext();
                 context.put("types", ElementType.ALL);
+                context.put("root", Locale.ROOT);
                 context.put("output", output);
                 engine.getTemplate(template.getFileName().toString()).merge(context, Writer.nullWriter());
             }

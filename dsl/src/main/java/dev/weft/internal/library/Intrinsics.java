@@ -1,6 +1,8 @@
 package dev.weft.internal.library;
 
-/** What the library cannot say in Java. The compiler replaces each call. */
+import dev.weft.GroupItem;
+
+/** What the library cannot say in Java. The compiler replaces each call; the native ones exist nowhere else. */
 final class Intrinsics {
     private Intrinsics() {}
 
@@ -10,4 +12,24 @@ final class Intrinsics {
             throw new IllegalArgumentException(message);
         }
     }
+
+    /** Reports an {@code INDEX} fault unless the index is in bounds. */
+    static native void checkIndex(long index, long length);
+
+    /** Refuses the kernel unless the whole team, a {@code GroupItem}'s group or a {@code SubGroup}, has this value. */
+    static native void agree(Object team, int value);
+
+    static native GroupItem item();
+
+    /**
+     * Local memory for values shaped like the given one, of its own for each call that is inlined. It is unchecked, and
+     * the compiler trusts that items which read at one index read one value.
+     */
+    static native <T> T[] shared(T like, int length);
+
+    /** The value that a lane passes, which must be a live one. */
+    static native <T> T exchange(T value, int lane);
+
+    /** As {@link #exchange}, where all lanes name the same one. */
+    static native <T> T exchangeUniformly(T value, int lane);
 }

@@ -1,0 +1,71 @@
+package dev.weft.processor.analysis;
+
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.ir.Variable;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The variable that a loop steps at the end of each iteration, and nowhere else.
+ *
+ * @param range holds whenever the loop's condition is tested
+ * @param brief whether it ends the loop within a few thousand iterations
+ */
+public record Counter(Variable variable, Interval range, boolean brief) {
+    private static final int MOST_BRIEF_TRIPS = 4096;
+
+    /** {@code head} knows nothing yet of the variables that the loop assigns; {@code entry} is from before it. */
+    public static Optional<Counter> of(Stmt.Loop loop, Ranges entry, Ranges head) {
+        if (loop.body().isEmpty()
+                || !(loop.body().getLast() instanceof Stmt.Assign step)
+                || step.target().kind() != Variable.Kind.MUTABLE
+                || !step.target().type().isInteger()
+                || Stmts.walk(loop.body())
+                                .filter(stmt -> Stmts.targets(stmt).contains(step.target()))
+                                .count()
+                        > 1) {
+            return Optional.empty();
+        }
+        Variable variable = step.target();
+        Interval start = entry.of(variable.read());
+        Interval all = Interval.all(variable.type());
+        // Guess that it only rises, only falls, or shrinks towards 0, and keep the first guess that proves itself.
+        for (Interval guess : List.of(
+                new Interval(start.low(), all.high()),
+                new Interval(Math.min(0, start.low()), start.high()),
+                new Interval(all.low(), start.high()))) {
+            Ranges inside = head.copy();
+            inside.assign(variable, guess);
+            inside.assume(loop.condition(), true);
+            Interval during = inside.of(variable.read());
+            // By the time of the step, the body may have changed what the condition said of other variables.
+            Ranges atStep = head.copy();
+            atStep.assign(variable, during);
+            Interval next = atStep.of(step.value());
+            if (guess.contains(next) && !next.equals(all)) {
+                return Optional.of(new Counter(variable, start.union(next), isBrief(step, during, next, atStep)));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static boolean isBrief(Stmt.Assign step, Interval during, Interval next, Ranges ranges) {
+        if (!(step.value() instanceof Expr.Apply update)
+                || !update.op().isInfix()
+                || !update.first().equals(step.target().read())) {
+            return false;
+        }
+        Interval by = ranges.of(update.second());
+        boolean positive = during.low() > 0;
+        boolean shifts = by.low() > 0 && by.high() < Integer.SIZE;
+        return switch (update.op()) {
+            case ADD, ADD_EXACT, SUBTRACT, SUBTRACT_EXACT ->
+                by.low() > 0 && ((double) next.high() - next.low()) / by.low() <= MOST_BRIEF_TRIPS;
+            case MULTIPLY, MULTIPLY_EXACT, DIVIDE -> positive && by.low() > 1;
+            case SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED -> positive && shifts;
+            default -> false;
+        };
+    }
+}

@@ -1,0 +1,49 @@
+package dev.weft.processor.analysis;
+
+import dev.weft.processor.ir.Address;
+import dev.weft.processor.ir.AtomicOp;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Memory;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which memories some statements touch, in the order in which they first do. */
+public final class MemoryUse {
+    private MemoryUse() {}
+
+    public static Set<Memory> all(List<Stmt> body) {
+        return collect(Stmts.walk(body).flatMap(Stmts::memories));
+    }
+
+    public static List<Memory> in(List<Stmt> body, Predicate<Memory.Space> space) {
+        return all(body).stream().filter(memory -> space.test(memory.space())).toList();
+    }
+
+    public static Set<Memory> read(List<Stmt> body) {
+        return collect(Stmts.walk(body).flatMap(MemoryUse::read));
+    }
+
+    public static Stream<Memory> read(Stmt stmt) {
+        return stmt instanceof Stmt.Store || stmt instanceof Stmt.StoreVector
+                ? Stmts.operands(stmt).stream().flatMap(Exprs::loads)
+                : Stmts.memories(stmt);
+    }
+
+    public static Set<Memory> written(List<Stmt> body) {
+        return collect(Stmts.walk(body)
+                .filter(stmt -> !(stmt instanceof Stmt.LoadVector)
+                        && !(stmt instanceof Stmt.Atomic atomic && atomic.op() == AtomicOp.LOAD_ACQUIRE))
+                .flatMap(stmt -> Stmts.address(stmt).stream())
+                .map(Address::memory));
+    }
+
+    private static Set<Memory> collect(Stream<Memory> memories) {
+        return memories.collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+}

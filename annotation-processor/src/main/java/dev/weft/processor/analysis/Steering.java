@@ -1,0 +1,45 @@
+package dev.weft.processor.analysis;
+
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Memory;
+import dev.weft.processor.ir.Scope;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.ir.Variable;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * What steers a kernel's items to the same barriers: the skeleton of its collective operations, and the uniform values
+ * that the skeleton depends on. Even an item that has faulted must run these statements.
+ *
+ * @param trusted the arrays that they read
+ */
+public record Steering(Skeleton skeleton, Uniformity uniformity, Set<Memory> trusted) {
+    public static Steering of(List<Stmt> body) {
+        Uniformity uniformity = Uniformity.of(body);
+        Set<Variable> needed = new HashSet<>();
+        Set<Memory> trusted = new HashSet<>();
+        // An assignment that varies cannot reach a condition that does not, so it is left out.
+        Predicate<Stmt> steers = stmt -> uniformity.of(stmt) != Scope.ITEM
+                && Stmts.targets(stmt).stream().anyMatch(needed::contains);
+        while (true) {
+            Skeleton skeleton = new Skeleton(body, steers.or(Stmt.Collective.class::isInstance));
+            int known = needed.size();
+            for (Stmt stmt : Stmts.walk(body).toList().reversed()) {
+                if (stmt instanceof Stmt.Shuffle shuffle && shuffle.uniform()) {
+                    Exprs.reads(shuffle.lane()).forEach(needed::add);
+                    Exprs.loads(shuffle.lane()).forEach(trusted::add);
+                } else if (!(stmt instanceof Stmt.Collective) && (skeleton.contains(stmt) || steers.test(stmt))) {
+                    Stmts.reads(stmt).forEach(needed::add);
+                    MemoryUse.read(stmt).forEach(trusted::add);
+                }
+            }
+            if (needed.size() == known) {
+                return new Steering(skeleton, uniformity, trusted);
+            }
+        }
+    }
+}

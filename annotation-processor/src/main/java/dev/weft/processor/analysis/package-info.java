@@ -1,0 +1,2 @@
+/** Facts about the IR. Nothing here changes it. */
+package dev.weft.processor.analysis;

@@ -1,0 +1,74 @@
+package dev.weft.processor.check;
+
+import dev.weft.processor.analysis.Skeleton;
+import dev.weft.processor.analysis.Uniformity;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Refusal;
+import dev.weft.processor.ir.Scope;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.model.Position;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Every item of a group, or lane of a sub-group, must reach the same collective operations. */
+public final class UniformityRule {
+    private UniformityRule() {}
+
+    public static void check(List<Stmt> body) {
+        if (Skeleton.ofCollectives(body, Scope.SUB_GROUP).isEmpty()) {
+            return;
+        }
+        Uniformity uniformity = Uniformity.of(body);
+        for (Scope scope : List.of(Scope.GROUP, Scope.SUB_GROUP)) {
+            if (divergence(body, Skeleton.ofCollectives(body, scope), uniformity, scope)
+                    .isPresent()) {
+                throw blame(body, uniformity, scope);
+            }
+        }
+        Stmts.walk(body, Stmt.Agree.class)
+                .filter(agree -> !uniformity.of(agree).covers(agree.scope()))
+                .findFirst()
+                .ifPresent(agree -> {
+                    throw new Refusal(
+                            agree.origin(),
+                            "all " + members(agree.scope()) + " must name the same source in " + agree.operation()
+                                    + ", but this one can differ between them; use a constant, an argument, or"
+                                    + " the result of a reduction");
+                });
+    }
+
+    private static Optional<Stmt> divergence(List<Stmt> body, Skeleton skeleton, Uniformity uniformity, Scope scope) {
+        return Stmts.walk(body)
+                .filter(stmt -> stmt instanceof Stmt.If || stmt instanceof Stmt.Loop)
+                .filter(stmt -> skeleton.contains(stmt) && !uniformity.of(stmt).covers(scope))
+                .min(Comparator.comparing(stmt ->
+                        stmt instanceof Stmt.Loop loop && loop.condition().equals(Exprs.TRUE)));
+    }
+
+    /** Finds the first operation at fault, and the condition that is the cause rather than one that follows from it. */
+    private static Refusal blame(List<Stmt> body, Uniformity uniformity, Scope scope) {
+        Uniformity causes = Uniformity.ofValuesAlone(body);
+        for (Stmt.Collective operation : Stmts.walk(body, Stmt.Collective.class).toList()) {
+            Skeleton skeleton = new Skeleton(
+                    body, stmt -> stmt == operation && operation.scope().covers(scope));
+            Optional<Stmt> culprit =
+                    divergence(body, skeleton, causes, scope).or(() -> divergence(body, skeleton, uniformity, scope));
+            if (culprit.isPresent()) {
+                Position condition = culprit.get().origin().position();
+                return new Refusal(
+                        operation.origin(),
+                        "all " + members(scope) + " must reach this " + operation.operation() + " together, but whether"
+                                + " they do depends on `" + condition.text() + "` (" + condition + "), which can differ"
+                                + " between them; move it out from under that condition, or have them agree first with"
+                                + " broadcast, any or all");
+            }
+        }
+        throw new IllegalStateException("a skeleton diverges, but that of none of its operations does");
+    }
+
+    private static String members(Scope scope) {
+        return scope == Scope.GROUP ? "items of a group" : "lanes of a sub-group";
+    }
+}

@@ -1,0 +1,168 @@
+package dev.weft.processor.front;
+
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.NewClassTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
+import dev.weft.processor.model.ClassModel;
+import dev.weft.processor.model.Local;
+import dev.weft.processor.model.Position;
+import dev.weft.processor.model.Primitive;
+import dev.weft.processor.model.Term;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.NestingKind;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.util.ElementFilter;
+
+/** Reads the classes of one file. A member that cannot run on a device is read too, as its reason. */
+final class ClassReader {
+    static final String ERRONEOUS = "this code has errors";
+
+    private final SourceFile file;
+    private final List<ClassTree> classes = new ArrayList<>();
+    private final Map<Element, Position> writtenTables = new HashMap<>();
+
+    ClassReader(SourceFile file) {
+        this.file = file;
+    }
+
+    List<ClassModel> readAll() {
+        new Writes(file) {
+            @Override
+            void found(ClassTree type) {
+                classes.add(type);
+            }
+
+            @Override
+            void elementOf(Element array, Tree write) {
+                writtenTables.computeIfAbsent(array, _ -> file.position(write));
+            }
+        }.scan(file.unit.getTypeDecls(), null);
+        List<ClassModel> models = new ArrayList<>();
+        for (ClassTree tree : classes) {
+            if (file.findElement(tree).orElse(null) instanceof TypeElement type
+                    && type.getNestingKind() != NestingKind.ANONYMOUS) {
+                String home = models.isEmpty()
+                        ? type.getQualifiedName().toString()
+                        : models.getFirst().file();
+                models.add(read(tree, type, home));
+            }
+        }
+        return models;
+    }
+
+    private ClassModel read(ClassTree tree, TypeElement type, String home) {
+        boolean isValue = type.getKind() == ElementKind.RECORD || type.getKind() == ElementKind.ENUM;
+        List<VariableElement> fields = ElementFilter.fieldsIn(type.getEnclosedElements()).stream()
+                .filter(field -> isValue && !field.getModifiers().contains(Modifier.STATIC))
+                .toList();
+        List<ClassModel.Constant> constants = new ArrayList<>();
+        List<ClassModel.Method> methods = new ArrayList<>();
+        for (Tree member : tree.getMembers()) {
+            Element element = file.findElement(member).orElse(null);
+            if (element == null) {
+                continue;
+            }
+            boolean isStatic = element.getModifiers().contains(Modifier.STATIC);
+            if (member instanceof VariableTree field && isStatic && field.getInitializer() != null) {
+                constants.add(new ClassModel.Constant(field.getName().toString(), initialiser(field, element)));
+            } else if (member instanceof MethodTree method
+                    && method.getBody() != null
+                    && (isStatic || isValue || type.getKind().isInterface())) {
+                methods.add(method(tree, method, (ExecutableElement) element, fields));
+            }
+        }
+        return new ClassModel(
+                file.types.classRef(type),
+                home,
+                Javac.enclosingTypes(type).anyMatch(outer -> Javac.hasAnnotation(outer, "dev.weft.DeviceCode")),
+                fields.stream()
+                        .map(field -> new ClassModel.Field(
+                                field.getSimpleName().toString(), file.types.typeRef(field.asType())))
+                        .toList(),
+                file.types.defaults(type.asType()),
+                constants,
+                methods);
+    }
+
+    private Term initialiser(VariableTree tree, Element field) {
+        Position write = writtenTables.get(field);
+        if (write != null) {
+            return file.refuse(
+                    tree,
+                    "a table is constant on a device, but " + tree.getName() + " is written to at " + write
+                            + "; pass it as an array parameter instead");
+        }
+        return unlessErroneous(tree, () -> new Member(file, tree).terms.read(tree.getInitializer(), field.asType()));
+    }
+
+    private ClassModel.Method method(
+            ClassTree owner, MethodTree tree, ExecutableElement method, List<VariableElement> fields) {
+        Member member = new Member(file, tree);
+        List<Local> parameters =
+                method.getParameters().stream().map(member::local).toList();
+        Term body = unlessErroneous(tree, () -> {
+            if (method.getKind() == ElementKind.CONSTRUCTOR) {
+                return new ConstructorReader(member, fields).read(owner, tree, method);
+            }
+            return !method.getModifiers().contains(Modifier.STATIC) && hasConstantBodies(owner)
+                    ? file.refuse(
+                            tree,
+                            "an enum whose constants have bodies cannot have its methods called in a kernel;"
+                                    + " switch on this in one method instead")
+                    : member.steps.body(tree.getBody(), method.getReturnType());
+        });
+        boolean allPrimitive = body instanceof Term.Compute
+                && method.getModifiers().contains(Modifier.STATIC)
+                && method.getReturnType().getKind().isPrimitive()
+                && method.getParameters().stream()
+                        .allMatch(parameter -> parameter.asType().getKind().isPrimitive());
+        List<Primitive> primitives = method.getParameters().stream()
+                .flatMap(parameter -> file.types.primitive(parameter.asType()).stream())
+                .toList();
+        return new ClassModel.Method(
+                file.position(tree),
+                file.types.methodRef(method),
+                method.getModifiers().contains(Modifier.STATIC),
+                overridden(method),
+                parameters,
+                allPrimitive ? primitives : null,
+                body);
+    }
+
+    private static boolean hasConstantBodies(ClassTree type) {
+        return type.getKind() == Tree.Kind.ENUM
+                && type.getMembers().stream()
+                        .anyMatch(member -> member instanceof VariableTree constant
+                                && constant.getInitializer() instanceof NewClassTree creation
+                                && creation.getClassBody() != null);
+    }
+
+    private List<String> overridden(ExecutableElement method) {
+        TypeElement owner = (TypeElement) method.getEnclosingElement();
+        return file.types.supertypes(owner.asType()).stream()
+                .flatMap(parent -> ElementFilter.methodsIn(parent.getEnclosedElements()).stream())
+                .filter(other -> file.javac.elements.overrides(method, other, owner))
+                .map(other -> file.types.methodRef(other).key())
+                .distinct()
+                .toList();
+    }
+
+    private Term unlessErroneous(Tree tree, Supplier<Term> reader) {
+        try {
+            return reader.get();
+        } catch (Javac.ErroneousException _) {
+            return file.refuse(tree, ERRONEOUS);
+        }
+    }
+}

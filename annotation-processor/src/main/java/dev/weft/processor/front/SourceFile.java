@@ -1,0 +1,90 @@
+package dev.weft.processor.front;
+
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.ParenthesizedTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.util.SourcePositions;
+import com.sun.source.util.TreePath;
+import dev.weft.processor.model.Position;
+import dev.weft.processor.model.Term;
+import java.util.Map;
+import java.util.Optional;
+import javax.lang.model.element.Element;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+
+/** One attributed source file: the types, elements and positions of its trees. */
+final class SourceFile {
+    private static final int LONGEST_QUOTE = 120;
+
+    final Javac javac;
+    final TypeReader types;
+    final CompilationUnitTree unit;
+
+    private final Map<Position, TreePath> paths;
+    private final String name;
+
+    SourceFile(Javac javac, TypeReader types, CompilationUnitTree unit, Map<Position, TreePath> paths) {
+        this.javac = javac;
+        this.types = types;
+        this.unit = unit;
+        this.paths = paths;
+        name = unit.getSourceFile().getName().replaceFirst(".*[/\\\\]", "");
+    }
+
+    TypeMirror type(Tree tree) {
+        TypeMirror type = javac.trees.getTypeMirror(Javac.path(unit, tree));
+        if (type == null || type.getKind() == TypeKind.ERROR) {
+            throw new Javac.ErroneousException();
+        }
+        return type;
+    }
+
+    Optional<Element> findElement(Tree tree) {
+        return Optional.ofNullable(javac.trees.getElement(Javac.path(unit, tree)));
+    }
+
+    <E extends Element> E element(Tree tree, Class<E> kind) {
+        return findElement(tree).filter(kind::isInstance).map(kind::cast).orElseThrow(Javac.ErroneousException::new);
+    }
+
+    Position position(Tree tree) {
+        return position(tree, "");
+    }
+
+    /** A position that carries the tree's text. */
+    Position quoted(Tree tree) {
+        return position(tree, quote(tree));
+    }
+
+    static String quote(Tree tree) {
+        String text = (tree instanceof ParenthesizedTree inner ? inner.getExpression() : tree)
+                .toString()
+                .replaceAll("\\s+", " ");
+        return text.length() <= LONGEST_QUOTE ? text : text.substring(0, LONGEST_QUOTE) + "...";
+    }
+
+    private Position position(Tree tree, String text) {
+        Position position = new Position(name, (int) unit.getLineMap().getLineNumber(Math.max(0, offset(tree))), text);
+        paths.put(position, Javac.path(unit, tree));
+        return position;
+    }
+
+    /** A call is on the line of its name, as in a stack trace; a declaration on that of its type, past annotations. */
+    private long offset(Tree tree) {
+        SourcePositions positions = javac.trees.getSourcePositions();
+        long offset = switch (tree) {
+            case MethodInvocationTree call -> positions.getEndPosition(unit, call.getMethodSelect()) - 1;
+            case MethodTree method
+            when method.getReturnType() != null -> positions.getStartPosition(unit, method.getReturnType());
+            default -> -1;
+        };
+        return offset >= 0 ? offset : positions.getStartPosition(unit, tree);
+    }
+
+    Term refuse(Tree tree, String message) {
+        return new Term.Refused(position(tree), message);
+    }
+}

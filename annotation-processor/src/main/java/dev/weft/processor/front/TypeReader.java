@@ -1,0 +1,134 @@
+package dev.weft.processor.front;
+
+import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.model.MethodRef;
+import dev.weft.processor.model.Primitive;
+import dev.weft.processor.model.TypeRef;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
+
+/** Turns javac's types and elements into the model's names for them. */
+final class TypeReader {
+    private static final Map<String, Primitive> BOXES = Map.of(
+            "java.lang.Boolean", Primitive.BOOLEAN,
+            "java.lang.Byte", Primitive.BYTE,
+            "java.lang.Short", Primitive.SHORT,
+            "java.lang.Character", Primitive.CHAR,
+            "java.lang.Integer", Primitive.INT,
+            "java.lang.Long", Primitive.LONG,
+            "java.lang.Float", Primitive.FLOAT,
+            "java.lang.Double", Primitive.DOUBLE);
+
+    private final Javac javac;
+
+    TypeReader(Javac javac) {
+        this.javac = javac;
+    }
+
+    /** The primitive that the type is, or boxes. */
+    Optional<Primitive> primitive(TypeMirror type) {
+        return type.getKind().isPrimitive()
+                ? Optional.of(Primitive.valueOf(type.getKind().name()))
+                : declared(type)
+                        .map(element -> BOXES.get(element.getQualifiedName().toString()));
+    }
+
+    /** The class of the type's erasure. */
+    Optional<TypeElement> declared(TypeMirror type) {
+        return (type.getKind() == TypeKind.DECLARED || type.getKind() == TypeKind.TYPEVAR)
+                        && javac.types.erasure(type) instanceof DeclaredType erased
+                ? Optional.of((TypeElement) erased.asElement())
+                : Optional.empty();
+    }
+
+    TypeRef typeRef(TypeMirror type) {
+        if (type.getKind().isPrimitive()) {
+            return new TypeRef.OfPrimitive(primitive(type).orElseThrow());
+        }
+        if (type instanceof ArrayType array) {
+            return new TypeRef.OfArray(typeRef(array.getComponentType()));
+        }
+        if (type instanceof DeclaredType declared && declared.asElement() instanceof TypeElement element) {
+            if (element.getKind() == ElementKind.ENUM) {
+                return enumRef(element);
+            }
+            if (element.getKind() == ElementKind.RECORD) {
+                return new TypeRef.OfRecord(classRef(element));
+            }
+        }
+        return new TypeRef.Other(type.toString());
+    }
+
+    TypeRef.OfEnum enumRef(TypeElement type) {
+        return new TypeRef.OfEnum(
+                classRef(type),
+                type.getEnclosedElements().stream()
+                        .filter(member -> member.getKind() == ElementKind.ENUM_CONSTANT)
+                        .map(constant -> constant.getSimpleName().toString())
+                        .toList());
+    }
+
+    ClassRef classRef(TypeElement type) {
+        return new ClassRef(
+                javac.elements.getBinaryName(type).toString(),
+                Javac.enclosingTypes(type).toList().getLast().getQualifiedName().toString());
+    }
+
+    ClassRef owner(Element member) {
+        return classRef((TypeElement) member.getEnclosingElement());
+    }
+
+    MethodRef methodRef(ExecutableElement method) {
+        return new MethodRef(
+                owner(method),
+                method.getSimpleName().toString(),
+                method.getParameters().stream()
+                        .map(parameter -> erasedName(parameter.asType()))
+                        .collect(Collectors.joining(",")));
+    }
+
+    /** Not {@code toString}, which shows type annotations. */
+    private String erasedName(TypeMirror type) {
+        if (type instanceof ArrayType array) {
+            return erasedName(array.getComponentType()) + "[]";
+        }
+        return declared(type)
+                .map(element -> javac.elements.getBinaryName(element).toString())
+                .orElseGet(() -> type.getKind().name().toLowerCase(Locale.ROOT));
+    }
+
+    /** The type's class and all those above it. */
+    List<TypeElement> supertypes(TypeMirror type) {
+        return Stream.concat(
+                        declared(type).stream(),
+                        javac.types.directSupertypes(type).stream().flatMap(parent -> supertypes(parent).stream()))
+                .distinct()
+                .toList();
+    }
+
+    /** As {@link ClassModel#defaults}. */
+    List<ClassRef> defaults(TypeMirror type) {
+        return supertypes(type).stream()
+                .filter(parent -> ElementFilter.methodsIn(parent.getEnclosedElements()).stream()
+                        .anyMatch(ExecutableElement::isDefault))
+                .sorted(Comparator.comparingInt(
+                        parent -> -supertypes(parent.asType()).size()))
+                .map(this::classRef)
+                .filter(parent -> !parent.isJdk())
+                .toList();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.weft.processor.ir;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** An atomic access. All are relaxed but for the last two. */
+public enum AtomicOp {
+    ADD("atomicAdd"),
+    MIN("atomicMin"),
+    MAX("atomicMax"),
+    AND("atomicAnd"),
+    OR("atomicOr"),
+    XOR("atomicXor"),
+    EXCHANGE("atomicExchange"),
+    /** Its operands are the expected value and the new one. */
+    COMPARE_AND_EXCHANGE("atomicCompareAndExchange"),
+    LOAD_ACQUIRE("getAcquire"),
+    STORE_RELEASE("setRelease");
+
+    private final String method;
+
+    AtomicOp(String method) {
+        this.method = method;
+    }
+
+    public static Optional<AtomicOp> ofMethod(String name) {
+        return Stream.of(values()).filter(op -> op.method.equals(name)).findFirst();
+    }
+
+    /** Its name on Weft's arrays. */
+    public String method() {
+        return method;
+    }
+
+    public int arity() {
+        return switch (this) {
+            case LOAD_ACQUIRE -> 0;
+            case COMPARE_AND_EXCHANGE -> 2;
+            default -> 1;
+        };
+    }
+
+    public String lowerCaseName() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.weft.processor.ir;
+
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** A pure expression. Build them through {@link Exprs}, which folds constants. */
+public sealed interface Expr {
+    Type type();
+
+    default List<Expr> operands() {
+        return List.of();
+    }
+
+    /** This expression and all those inside it, outermost first. */
+    default Stream<Expr> walk() {
+        Stream.Builder<Expr> all = Stream.builder();
+        visit(all);
+        return all.build();
+    }
+
+    private void visit(Consumer<Expr> visitor) {
+        visitor.accept(this);
+        operands().forEach(operand -> operand.visit(visitor));
+    }
+
+    /** Replaces every expression inside this one, then this one, folding as it goes. */
+    default Expr rewrite(UnaryOperator<Expr> rule) {
+        return rule.apply(mapOperands(operand -> operand.rewrite(rule)));
+    }
+
+    default Expr mapOperands(UnaryOperator<Expr> mapper) {
+        List<Expr> mapped = operands().stream().map(mapper).toList();
+        return switch (this) {
+            case Constant _, Read _, Query _ -> this;
+            case Apply apply -> Exprs.apply(apply.op, apply.type, mapped);
+            case Select _ -> Exprs.select(mapped.get(0), mapped.get(1), mapped.get(2));
+            case Load load -> new Load(load.address.at(mapped.getFirst()));
+            case Call call -> new Call(call.routine, mapped);
+        };
+    }
+
+    /** Floating-point values are held as their raw bits, and ints sign-extended. */
+    record Constant(Type type, long bits) implements Expr {
+        public Constant {
+            bits = type == Type.INT || type == Type.FLOAT ? (int) bits : bits;
+        }
+
+        /** The value of a {@code float} or a {@code double}. */
+        public double real() {
+            return type == Type.FLOAT ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
+        }
+    }
+
+    record Read(Variable variable) implements Expr {
+        @Override
+        public Type type() {
+            return variable.type();
+        }
+    }
+
+    record Query(Builtin builtin, int axis) implements Expr {
+        @Override
+        public Type type() {
+            return builtin.type();
+        }
+    }
+
+    record Apply(Op op, Type type, List<Expr> operands) implements Expr {
+        public Expr first() {
+            return operands.getFirst();
+        }
+
+        public Expr second() {
+            return operands.get(1);
+        }
+    }
+
+    /** Evaluates only the operand that it picks. */
+    record Select(Expr condition, Expr ifTrue, Expr ifFalse) implements Expr {
+        @Override
+        public Type type() {
+            return ifTrue.type();
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(condition, ifTrue, ifFalse);
+        }
+    }
+
+    record Load(Address address) implements Expr {
+        @Override
+        public Type type() {
+            return address.type();
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(address.index());
+        }
+    }
+
+    record Call(Routine routine, List<Expr> operands) implements Expr {
+        @Override
+        public Type type() {
+            return routine.result();
+        }
+    }
+}

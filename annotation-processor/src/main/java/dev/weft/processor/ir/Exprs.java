@@ -1,0 +1,120 @@
+package dev.weft.processor.ir;
+
+import dev.weft.processor.model.Primitive;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Builds expressions, folding constants and identities that hold bit for bit. */
+public final class Exprs {
+    public static final Expr.Constant TRUE = new Expr.Constant(Type.BOOLEAN, 1);
+    public static final Expr.Constant FALSE = new Expr.Constant(Type.BOOLEAN, 0);
+
+    private Exprs() {}
+
+    public static Expr.Constant integer(Type type, long value) {
+        return new Expr.Constant(type, value);
+    }
+
+    public static Expr.Constant ofInt(int value) {
+        return integer(Type.INT, value);
+    }
+
+    public static Expr.Constant ofLong(long value) {
+        return integer(Type.LONG, value);
+    }
+
+    public static Expr.Constant ofBoolean(boolean value) {
+        return value ? TRUE : FALSE;
+    }
+
+    /** Rounds the value if the type is {@code float}. */
+    public static Expr.Constant real(Type type, double value) {
+        return new Expr.Constant(
+                type, type == Type.FLOAT ? Float.floatToRawIntBits((float) value) : Double.doubleToRawLongBits(value));
+    }
+
+    public static Expr.Constant zero(Type type) {
+        return new Expr.Constant(type, 0);
+    }
+
+    public static Expr unary(Op op, Expr operand) {
+        return apply(op, operand.type(), List.of(operand));
+    }
+
+    public static Expr binary(Op op, Expr left, Expr right) {
+        return apply(op, op.isComparison() ? Type.BOOLEAN : left.type(), List.of(left, right));
+    }
+
+    public static Expr not(Expr condition) {
+        return unary(Op.NOT, condition);
+    }
+
+    public static Expr and(Expr left, Expr right) {
+        return select(left, right, FALSE);
+    }
+
+    public static Expr or(Expr left, Expr right) {
+        return select(left, TRUE, right);
+    }
+
+    public static Expr convert(Type type, Expr operand) {
+        return apply(Op.CONVERT, type, List.of(operand));
+    }
+
+    /** Java's cast, to the narrow types too. */
+    public static Expr cast(Primitive type, Expr operand) {
+        Expr converted = convert(Type.of(type), operand);
+        return switch (type) {
+            case BYTE -> unary(Op.TO_BYTE, converted);
+            case SHORT -> unary(Op.TO_SHORT, converted);
+            case CHAR -> unary(Op.TO_CHAR, converted);
+            default -> converted;
+        };
+    }
+
+    /** Between an integer and the floating-point type of its size. */
+    public static Expr bitcast(Expr operand) {
+        Type type = switch (operand.type()) {
+            case INT -> Type.FLOAT;
+            case FLOAT -> Type.INT;
+            case LONG -> Type.DOUBLE;
+            case DOUBLE -> Type.LONG;
+            case BOOLEAN -> throw new IllegalArgumentException("a boolean has no bits");
+        };
+        return apply(Op.BITCAST, type, List.of(operand));
+    }
+
+    /** A value of any type as a {@code long}, from which the host can get it back. */
+    public static Expr rawBits(Expr value) {
+        return value.type() == Type.BOOLEAN
+                ? select(value, ofLong(1), ofLong(0))
+                : convert(Type.LONG, value.type().isFloating() ? bitcast(value) : value);
+    }
+
+    public static Expr select(Expr condition, Expr ifTrue, Expr ifFalse) {
+        if (condition instanceof Expr.Constant constant) {
+            return constant.bits() != 0 ? ifTrue : ifFalse;
+        }
+        if (ifTrue.equals(ifFalse)) {
+            return ifTrue;
+        }
+        return ifTrue.equals(TRUE) && ifFalse.equals(FALSE) ? condition : new Expr.Select(condition, ifTrue, ifFalse);
+    }
+
+    public static Expr apply(Op op, Type type, List<Expr> operands) {
+        Expr.Apply apply = new Expr.Apply(op, type, operands);
+        return !op.isApproximate() && operands.stream().allMatch(Expr.Constant.class::isInstance)
+                ? Folding.evaluate(apply)
+                : Identities.simplify(apply);
+    }
+
+    public static Stream<Variable> reads(Expr expr) {
+        return expr.walk().filter(Expr.Read.class::isInstance).map(read -> ((Expr.Read) read).variable());
+    }
+
+    public static Stream<Memory> loads(Expr expr) {
+        return expr.walk()
+                .filter(Expr.Load.class::isInstance)
+                .map(load -> ((Expr.Load) load).address().memory());
+    }
+}

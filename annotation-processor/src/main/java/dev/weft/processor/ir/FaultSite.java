@@ -1,0 +1,13 @@
+package dev.weft.processor.ir;
+
+/** What the host is told of a check. Checks that read the same share a site. */
+public record FaultSite(Kind kind, String subject, String file, int line) {
+    /** As {@code dev.weft.spi.KernelDescription.Fault}. */
+    public enum Kind {
+        INDEX,
+        MISALIGNED,
+        DIVISION_BY_ZERO,
+        ASSERTION,
+        ARGUMENT
+    }
+}

@@ -1,0 +1,29 @@
+package dev.weft.processor.ir;
+
+/** The stated limits of a kernel. Within them, javac and the drivers cope with the generated code. */
+public final class Limits {
+    /** Statements and expressions inside each other, counted through the helpers that are called. */
+    public static final int NESTING = 200;
+
+    public static final String TOO_DEEP = "a kernel may nest " + NESTING + " statements and expressions deep, counting"
+            + " through its helpers and records; use variables, a switch or a loop to flatten it";
+
+    /** Statements and expressions, with every helper counted at each of its calls. */
+    public static final int SIZE = 50_000;
+
+    /** Of all scalar arguments. An array counts 24, and a view 16 more for each axis. */
+    public static final int ARGUMENT_BYTES = 896;
+
+    public static final int PRIVATE_BYTES = 16 * 1024;
+
+    public static final String TOO_MUCH_PRIVATE = "an item may have " + PRIVATE_BYTES + " bytes of private arrays,"
+            + " counting a helper's at every call; use a slice of an array parameter for more";
+
+    /** In one table; records count by their bytes. */
+    public static final int TABLE_ELEMENTS = 4096;
+
+    /** Of all tables. */
+    public static final int TABLE_BYTES = 60 * 1024;
+
+    private Limits() {}
+}

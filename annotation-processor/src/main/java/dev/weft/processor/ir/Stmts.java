@@ -1,0 +1,161 @@
+package dev.weft.processor.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Walks and rewrites statements, so that a pass names only those that it cares about. */
+public final class Stmts {
+    private Stmts() {}
+
+    /** The expressions of the statement itself, not those of the statements inside it. */
+    public static List<Expr> operands(Stmt stmt) {
+        List<Expr> operands = new ArrayList<>();
+        mapOperands(stmt, operand -> {
+            operands.add(operand);
+            return operand;
+        });
+        return operands;
+    }
+
+    public static Stmt mapOperands(Stmt stmt, UnaryOperator<Expr> mapper) {
+        UnaryOperator<Address> address = old -> old.at(mapper.apply(old.index()));
+        UnaryOperator<List<Expr>> all = old -> old.stream().map(mapper).toList();
+        Origin at = stmt.origin();
+        return switch (stmt) {
+            case Stmt.Assign s -> new Stmt.Assign(at, s.target(), mapper.apply(s.value()));
+            case Stmt.Store s -> new Stmt.Store(at, address.apply(s.address()), mapper.apply(s.value()));
+            case Stmt.LoadVector s -> new Stmt.LoadVector(at, s.targets(), address.apply(s.address()));
+            case Stmt.StoreVector s -> new Stmt.StoreVector(at, address.apply(s.address()), all.apply(s.values()));
+            case Stmt.Atomic s ->
+                new Stmt.Atomic(at, s.target(), s.op(), address.apply(s.address()), all.apply(s.operands()));
+            case Stmt.Agree s -> new Stmt.Agree(at, s.operation(), s.scope(), mapper.apply(s.value()));
+            case Stmt.Shuffle s ->
+                new Stmt.Shuffle(
+                        at, s.operation(), s.target(), mapper.apply(s.value()), mapper.apply(s.lane()), s.uniform());
+            case Stmt.Ballot s -> new Stmt.Ballot(at, s.operation(), s.target(), mapper.apply(s.condition()));
+            case Stmt.Fault s ->
+                new Stmt.Fault(
+                        at,
+                        s.site(),
+                        mapper.apply(s.item()),
+                        mapper.apply(s.value()),
+                        mapper.apply(s.limit()),
+                        s.resumes());
+            case Stmt.Print s -> new Stmt.Print(at, s.site(), mapper.apply(s.item()), all.apply(s.arguments()));
+            case Stmt.Return s -> new Stmt.Return(at, mapper.apply(s.value()));
+            case Stmt.If s -> new Stmt.If(at, mapper.apply(s.condition()), s.then(), s.otherwise());
+            case Stmt.Loop s ->
+                new Stmt.Loop(at, s.label(), mapper.apply(s.condition()), s.body(), s.unroll(), s.brief());
+            case Stmt.Fence _, Stmt.Barrier _, Stmt.Poll _, Stmt.Block _, Stmt.Exit _, Stmt.Section _ -> stmt;
+        };
+    }
+
+    public static List<List<Stmt>> bodies(Stmt stmt) {
+        return switch (stmt) {
+            case Stmt.If s -> List.of(s.then(), s.otherwise());
+            case Stmt.Loop s -> List.of(s.body());
+            case Stmt.Block s -> List.of(s.body());
+            case Stmt.Section s -> List.of(s.body());
+            default -> List.of();
+        };
+    }
+
+    public static Stmt mapBodies(Stmt stmt, UnaryOperator<List<Stmt>> mapper) {
+        return switch (stmt) {
+            case Stmt.If s ->
+                new Stmt.If(s.origin(), s.condition(), mapper.apply(s.then()), mapper.apply(s.otherwise()));
+            case Stmt.Loop s -> s.withBody(mapper.apply(s.body()));
+            case Stmt.Block s -> new Stmt.Block(s.origin(), s.label(), mapper.apply(s.body()));
+            case Stmt.Section s -> new Stmt.Section(s.origin(), s.repeat(), mapper.apply(s.body()));
+            default -> stmt;
+        };
+    }
+
+    /** The variables that the statement itself assigns. */
+    public static List<Variable> targets(Stmt stmt) {
+        return switch (stmt) {
+            case Stmt.Assign s -> List.of(s.target());
+            case Stmt.LoadVector s -> s.targets();
+            case Stmt.Atomic s -> Stream.ofNullable(s.target()).toList();
+            case Stmt.Poll s -> Stream.ofNullable(s.target()).toList();
+            case Stmt.Shuffle s -> List.of(s.target());
+            case Stmt.Ballot s -> List.of(s.target());
+            default -> List.of();
+        };
+    }
+
+    /** The variables that the statement itself reads. */
+    public static Stream<Variable> reads(Stmt stmt) {
+        return operands(stmt).stream().flatMap(Exprs::reads);
+    }
+
+    /** What the statement accesses other than through a {@link Expr.Load}. */
+    public static Optional<Address> address(Stmt stmt) {
+        return switch (stmt) {
+            case Stmt.Store s -> Optional.of(s.address());
+            case Stmt.LoadVector s -> Optional.of(s.address());
+            case Stmt.StoreVector s -> Optional.of(s.address());
+            case Stmt.Atomic s -> Optional.of(s.address());
+            default -> Optional.empty();
+        };
+    }
+
+    /** Every memory that the statement itself touches. */
+    public static Stream<Memory> memories(Stmt stmt) {
+        return Stream.concat(
+                address(stmt).map(Address::memory).stream(),
+                operands(stmt).stream().flatMap(Exprs::loads));
+    }
+
+    /** All statements, nested ones too, in the order of the text. */
+    public static Stream<Stmt> walk(List<Stmt> body) {
+        Stream.Builder<Stmt> all = Stream.builder();
+        visit(body, all);
+        return all.build();
+    }
+
+    public static <S extends Stmt> Stream<S> walk(List<Stmt> body, Class<S> kind) {
+        return walk(body).filter(kind::isInstance).map(kind::cast);
+    }
+
+    private static void visit(List<Stmt> body, Consumer<Stmt> visitor) {
+        for (Stmt stmt : body) {
+            visitor.accept(stmt);
+            for (List<Stmt> inner : bodies(stmt)) {
+                visit(inner, visitor);
+            }
+        }
+    }
+
+    /** All expressions, nested ones too, of all statements. */
+    public static Stream<Expr> expressions(List<Stmt> body) {
+        return walk(body).flatMap(stmt -> operands(stmt).stream()).flatMap(Expr::walk);
+    }
+
+    /** Replaces each statement with any number, those inside it first. */
+    public static List<Stmt> rewrite(List<Stmt> body, Function<Stmt, List<Stmt>> rule) {
+        List<Stmt> result = new ArrayList<>();
+        for (Stmt stmt : body) {
+            result.addAll(rule.apply(mapBodies(stmt, inner -> rewrite(inner, rule))));
+        }
+        return result;
+    }
+
+    /** Applies {@link Expr#rewrite} to every expression. */
+    public static List<Stmt> rewriteExpressions(List<Stmt> body, UnaryOperator<Expr> rule) {
+        return rewrite(body, stmt -> List.of(mapOperands(stmt, operand -> operand.rewrite(rule))));
+    }
+
+    public static Stmt when(Origin origin, Expr condition, Stmt... then) {
+        return new Stmt.If(origin, condition, List.of(then), List.of());
+    }
+
+    public static List<Stmt> concat(List<Stmt> first, List<Stmt> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

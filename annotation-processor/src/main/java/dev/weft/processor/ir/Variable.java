@@ -1,0 +1,44 @@
+package dev.weft.processor.ir;
+
+/**
+ * A scalar of one item, compared by identity. The IR has no declarations. Instead, no value is carried into the
+ * innermost statement list that holds all mentions of a variable, so an emitter may declare it there.
+ */
+public final class Variable {
+    /** How a variable gets its value. */
+    public enum Kind {
+        PARAMETER,
+        /** Assigned in one place, which every read follows. */
+        VALUE,
+        /** As {@link #VALUE}, with a name that is not the user's and so not worth keeping. */
+        TEMPORARY,
+        MUTABLE
+    }
+
+    private final String name;
+    private final Type type;
+    private final Kind kind;
+
+    public Variable(String name, Type type, Kind kind) {
+        this.name = name;
+        this.type = type;
+        this.kind = kind;
+    }
+
+    /** A suggestion: emitters make names legal and distinct. */
+    public String name() {
+        return name;
+    }
+
+    public Type type() {
+        return type;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public Expr read() {
+        return new Expr.Read(this);
+    }
+}

@@ -1,0 +1,158 @@
+package dev.weft.processor.lower;
+
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Label;
+import dev.weft.processor.ir.Limits;
+import dev.weft.processor.ir.Memory;
+import dev.weft.processor.ir.Op;
+import dev.weft.processor.ir.Origin;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Type;
+import dev.weft.processor.ir.Variable;
+import dev.weft.processor.model.Term;
+import dev.weft.processor.model.TypeRef;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Creates private arrays, local arrays and tables. */
+final class Allocations {
+    /** Larger private arrays cannot stay in registers, so unrolling the loop that clears them gains nothing. */
+    private static final int LARGEST_UNROLLED = 256;
+
+    private static final int LARGEST_LENGTH_EXPRESSION = 400;
+
+    private final Lowering context;
+
+    Allocations(Lowering context) {
+        this.context = context;
+    }
+
+    /** Names a memory after the first variable that holds it. */
+    void christen(ArrayValue array, String name) {
+        context.choices.memory(array).nameIfUnnamed(name);
+    }
+
+    Value newArray(Term.NewArray term) {
+        List<Value> dimensions = context.terms.inOrder(term.dimensions());
+        context.at(term.position());
+        List<Long> extents = dimensions.stream().map(this::extent).toList();
+        if (context.constants.isEvaluating()) {
+            throw context.refuse("a table must list its elements, as in {1, 2, 3}; if it is filled when the program"
+                    + " runs, pass it as an array parameter");
+        }
+        ArrayValue array = privateArray(context.shapes.of(term.element()), extents);
+        clear(array, context.choices.memory(array).fixedLength());
+        return array;
+    }
+
+    private long extent(Value dimension) {
+        if (context.scalar(dimension) instanceof Expr.Constant constant && constant.bits() >= 0) {
+            return constant.bits();
+        }
+        throw context.refuse("the length of a private array must be a constant that is not negative, because kernels"
+                + " have no heap; use the largest length that you need, or a local array sized at launch");
+    }
+
+    private void clear(ArrayValue array, long length) {
+        Builder code = context.code;
+        Variable counter = new Variable("element", Type.INT, Variable.Kind.MUTABLE);
+        Origin origin = code.origin();
+        code.emit(new Stmt.Assign(origin, counter, Exprs.ofInt(0)));
+        List<Stmt> body = code.capture(() -> {
+                    ArrayValue element = array.part(Exprs.convert(Type.LONG, counter.read()), List.of());
+                    Value zero = context.accesses.load(element).map("", (_, leaf) -> Exprs.zero(leaf.type()));
+                    context.accesses.store(element, zero);
+                    code.emit(new Stmt.Assign(origin, counter, Exprs.binary(Op.ADD, counter.read(), Exprs.ofInt(1))));
+                })
+                .statements();
+        Expr more = Exprs.binary(Op.LESS, counter.read(), Exprs.ofInt((int) length));
+        code.emit(new Stmt.Loop(origin, new Label("cleared"), more, body, length <= LARGEST_UNROLLED, true));
+    }
+
+    Value arrayOf(Term.ArrayOf term) {
+        context.at(term.position());
+        List<Long> extents = new ArrayList<>();
+        List<Term> level = List.of(term);
+        TypeRef element = new TypeRef.OfArray(term.element());
+        while (element instanceof TypeRef.OfArray(TypeRef inner)) {
+            List<List<Term>> rows = level.stream().map(this::row).toList();
+            if (rows.stream().map(List::size).distinct().count() > 1) {
+                throw context.refuse("the rows of an array in a kernel must be equally long; pad the short ones");
+            }
+            extents.add(rows.isEmpty() ? 0L : rows.getFirst().size());
+            level = rows.stream().flatMap(List::stream).toList();
+            element = inner;
+        }
+        Shape shape = context.shapes.of(element);
+        List<Value> values = context.terms.inOrder(level);
+        context.at(term.position());
+        if (context.constants.isEvaluating()) {
+            return create(Memory.Space.CONSTANT, shape, extents, context.constants.contents(shape, values), 0);
+        }
+        ArrayValue array = privateArray(shape, extents);
+        for (int i = 0; i < values.size(); i++) {
+            context.accesses.store(array.part(Exprs.ofLong(i), List.of()), values.get(i));
+        }
+        return array;
+    }
+
+    private List<Term> row(Term row) {
+        if (row instanceof Term.ArrayOf array) {
+            return array.elements();
+        }
+        throw context.refuse("the rows of an array in a kernel are part of it; write each row's elements in braces");
+    }
+
+    private ArrayValue privateArray(Shape shape, List<Long> extents) {
+        double bytes = extents.stream().mapToDouble(Long::doubleValue).reduce(shape.bytes(), (a, b) -> a * b);
+        if (bytes > Limits.PRIVATE_BYTES) {
+            throw context.refuse(Limits.TOO_MUCH_PRIVATE);
+        }
+        return create(Memory.Space.PRIVATE, shape, extents, List.of(), context.code.loopDepth());
+    }
+
+    private ArrayValue create(
+            Memory.Space space, Shape shape, List<Long> extents, List<Expr.Constant> contents, int loopDepth) {
+        Expr length = Exprs.ofLong(extents.stream().reduce(1L, (a, b) -> a * b));
+        Memory memory = new Memory(null, space, shape.element(), shape.bytes(), length, contents);
+        memory.declareAt(context.code.origin());
+        List<ArrayValue.Axis> axes =
+                ArrayValue.dense(extents.stream().<Expr>map(Exprs::ofLong).toList());
+        return context.choices.whole(memory, shape, axes, Exprs.ofLong(0), loopDepth);
+    }
+
+    /** An array that a group shares. Only the library's are named here, and only those may be created in a loop. */
+    ArrayValue localArray(Memory.Space space, @Nullable String name, Shape shape, Expr length) {
+        if (space == Memory.Space.LOCAL && context.code.loopDepth() > 0) {
+            throw context.refuse("local memory is set aside once, at launch; move this call before the loop");
+        }
+        Expr atLaunch = Exprs.convert(Type.LONG, inTermsOfLaunch(length));
+        if (atLaunch instanceof Expr.Constant constant && constant.bits() < 0) {
+            throw context.refuse("the length of a local array cannot be negative, and this is " + constant.bits());
+        }
+        Memory memory = new Memory(name, space, shape.element(), shape.bytes(), atLaunch, List.of());
+        memory.declareAt(context.code.origin());
+        List<ArrayValue.Axis> axes = ArrayValue.dense(List.of(Exprs.convert(Type.LONG, length)));
+        return context.choices.whole(memory, shape, axes, Exprs.ofLong(0), 0);
+    }
+
+    private Expr inTermsOfLaunch(Expr length) {
+        return length.rewrite(expr -> {
+            Optional<Expr> known = switch (expr) {
+                case Expr.Read(Variable variable)
+                when variable.kind() != Variable.Kind.PARAMETER ->
+                    context.code.definition(variable).map(value -> context.nested(() -> inTermsOfLaunch(value)));
+                case Expr.Query query when !query.builtin().isKnownAtLaunch() -> Optional.empty();
+                case Expr.Load _ -> Optional.empty();
+                default -> Optional.of(expr);
+            };
+            return known.filter(value -> value.walk().count() <= LARGEST_LENGTH_EXPRESSION)
+                    .orElseThrow(() -> context.refuse("the length of a local array must be known at launch; write it"
+                            + " as a short expression of constants, scalar arguments, and group and sub-group sizes"
+                            + " and counts, in variables that are not reassigned"));
+        });
+    }
+}

@@ -1,0 +1,125 @@
+package dev.weft.processor.lower;
+
+import dev.weft.processor.ir.Address;
+import dev.weft.processor.ir.AtomicOp;
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.FaultSite;
+import dev.weft.processor.ir.Op;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Type;
+import dev.weft.processor.ir.Variable;
+import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.model.MethodRef;
+import dev.weft.processor.model.Operator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The methods of Weft's arrays and views that access elements. {@link ViewMethods} has those that reshape. */
+final class ArrayMethods {
+    private static final List<String> LANES = List.of("x", "y", "z", "w");
+
+    private final Lowering context;
+    private final ViewMethods views;
+
+    ArrayMethods(Lowering context) {
+        this.context = context;
+        views = new ViewMethods(context);
+    }
+
+    /** Empty for a method that only the host has. */
+    Optional<Value> call(ArrayValue array, MethodRef method, List<Value> arguments) {
+        if (!method.owner().isLibrary()) {
+            return Optional.empty();
+        }
+        Optional<AtomicOp> atomic = AtomicOp.ofMethod(method.name());
+        if (atomic.isPresent()) {
+            return Optional.of(atomic(array, atomic.get(), arguments));
+        }
+        return switch (method.name()) {
+            case "get" -> Optional.of(context.accesses.load(element(array, arguments)));
+            case "set" -> {
+                context.accesses.store(element(array, arguments), arguments.getLast());
+                yield Optional.of(Value.Token.NOTHING);
+            }
+            case "atomicCompareAndSet" -> Optional.of(compareAndSet(array, arguments));
+            case "getInt4", "getLong2", "getFloat4", "getDouble2" ->
+                Optional.of(loadVector(array, method.name().substring("get".length()), arguments));
+            case "setInt4", "setLong2", "setFloat4", "setDouble2" -> {
+                Address address = vectorAddress(array, arguments);
+                context.code.emit(new Stmt.StoreVector(
+                        context.code.origin(), address, arguments.getLast().leaves()));
+                yield Optional.of(Value.Token.NOTHING);
+            }
+            default -> views.call(array, method.name(), arguments);
+        };
+    }
+
+    private ArrayValue element(ArrayValue array, List<Value> arguments) {
+        return context.accesses.locate(
+                array, scalars(arguments.subList(0, array.axes().size())));
+    }
+
+    private List<Expr> scalars(List<Value> values) {
+        return values.stream().map(context::scalar).toList();
+    }
+
+    private Value atomic(ArrayValue array, AtomicOp op, List<Value> arguments) {
+        Address address = context.accesses.address(element(array, arguments));
+        List<Expr> operands = scalars(arguments.subList(array.axes().size(), arguments.size()));
+        Variable old = op == AtomicOp.STORE_RELEASE ? null : result(array, "old", address.type());
+        context.code.emit(new Stmt.Atomic(context.code.origin(), old, op, address, operands));
+        return old == null ? Value.Token.NOTHING : new Value.Scalar(old.read());
+    }
+
+    private Value compareAndSet(ArrayValue array, List<Value> arguments) {
+        List<Value> saved = new ArrayList<>(arguments);
+        int expected = arguments.size() - 2;
+        saved.set(expected, context.code.name("expected", saved.get(expected), Variable.Kind.TEMPORARY));
+        Value old = atomic(array, AtomicOp.COMPARE_AND_EXCHANGE, saved);
+        return new Value.Scalar(context.operators.apply(Operator.EQUAL, old, saved.get(expected)));
+    }
+
+    private Value loadVector(ArrayValue array, String vectorClass, List<Value> arguments) {
+        Address address = vectorAddress(array, arguments);
+        List<String> names = LANES.subList(0, lanes(array));
+        List<Variable> targets = names.stream()
+                .map(lane -> result(array, array.name() + "_" + lane, address.type()))
+                .toList();
+        context.code.emit(new Stmt.LoadVector(context.code.origin(), targets, address));
+        return new Value.Struct(
+                ClassRef.ofTopLevel("dev.weft." + vectorClass),
+                names,
+                targets.stream()
+                        .<Value>map(lane -> new Value.Scalar(lane.read()))
+                        .toList());
+    }
+
+    private Address vectorAddress(ArrayValue array, List<Value> arguments) {
+        Builder code = context.code;
+        Expr given = context.scalar(arguments.getFirst());
+        Expr index = code.isChecked() ? code.shareable("index", given) : given;
+        ArrayValue first = context.accesses.locate(array, List.of(index));
+        Expr others = Exprs.ofLong(lanes(array) - 1);
+        code.checkIndex(array.name(), Exprs.binary(Op.ADD_EXACT, index, others), array.length());
+        Expr fromStart = Exprs.binary(Op.ADD_EXACT, array.alignment(), first.offset());
+        code.check(
+                Exprs.binary(Op.EQUAL, Exprs.binary(Op.AND, fromStart, others), Exprs.ofLong(0)),
+                FaultSite.Kind.MISALIGNED,
+                array.name(),
+                index,
+                array.length());
+        return context.accesses.address(first);
+    }
+
+    private static int lanes(ArrayValue array) {
+        return 16 / array.shape().bytes();
+    }
+
+    /** An access to an array that is picked at run time becomes several, which all assign the result. */
+    private static Variable result(ArrayValue array, String name, Type type) {
+        boolean fixed = array.selector() instanceof Expr.Constant;
+        return new Variable(name, type, fixed ? Variable.Kind.VALUE : Variable.Kind.MUTABLE);
+    }
+}

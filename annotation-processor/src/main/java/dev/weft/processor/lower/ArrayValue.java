@@ -1,0 +1,73 @@
+package dev.weft.processor.lower;
+
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Op;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/**
+ * Any array: one of Weft's, a slice, a view, a private array or a row of one, or a table.
+ *
+ * @param selector which memory it is in, as numbered by {@link Choices}; a constant unless that depends on the run
+ * @param alignment how far the memory is from the start of its buffer, which matters only to 16-byte accesses
+ * @param offset where it starts in the memory. This and the axes are {@code long}s that count elements
+ */
+record ArrayValue(
+        String name,
+        Shape shape,
+        Choices.Candidates candidates,
+        Expr selector,
+        Expr alignment,
+        Expr offset,
+        List<Axis> axes)
+        implements Value {
+
+    record Axis(Expr extent, Expr stride) {}
+
+    /** Row-major axes with these extents. */
+    static List<Axis> dense(List<Expr> extents) {
+        List<Axis> axes = new ArrayList<>();
+        Expr stride = Exprs.ofLong(1);
+        for (Expr extent : extents.reversed()) {
+            axes.addFirst(new Axis(extent, stride));
+            stride = Exprs.binary(Op.MULTIPLY, extent, stride);
+        }
+        return axes;
+    }
+
+    Expr length() {
+        return axes.getFirst().extent();
+    }
+
+    /** The same memory, from {@code distance} elements further on. */
+    ArrayValue part(Expr distance, List<Axis> otherAxes) {
+        Expr start = Exprs.binary(Op.ADD_EXACT, offset, distance);
+        return new ArrayValue(name, shape, candidates, selector, alignment, start, otherAxes);
+    }
+
+    ArrayValue named(String other) {
+        return new ArrayValue(other, shape, candidates, selector, alignment, offset, axes);
+    }
+
+    ArrayValue among(Choices.Candidates others) {
+        return new ArrayValue(name, shape, others, selector, alignment, offset, axes);
+    }
+
+    @Override
+    public ArrayValue map(String prefix, BiFunction<String, Expr, Expr> mapper) {
+        return new ArrayValue(
+                name,
+                shape,
+                candidates,
+                mapper.apply(prefix + "_which", selector),
+                mapper.apply(prefix + "_alignment", alignment),
+                mapper.apply(prefix + "_start", offset),
+                axes.stream()
+                        .map(axis -> new Axis(
+                                mapper.apply(prefix + "_extent", axis.extent()),
+                                mapper.apply(prefix + "_stride", axis.stride())))
+                        .toList());
+    }
+}

@@ -1,0 +1,188 @@
+package dev.weft.processor.lower;
+
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Refusal;
+import dev.weft.processor.ir.Variable;
+import dev.weft.processor.model.ClassModel;
+import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.model.Local;
+import dev.weft.processor.model.MethodRef;
+import dev.weft.processor.model.Position;
+import dev.weft.processor.model.Term;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Works out what each call means, and inlines it unless it is built in or can stay a {@link Routine}. */
+final class Calls {
+    private final Lowering context;
+    private final ArrayMethods arrayMethods;
+    private final JdkMethods jdkMethods;
+    private final LibraryIntrinsics intrinsics;
+    private String operation = "";
+
+    Calls(Lowering context) {
+        this.context = context;
+        arrayMethods = new ArrayMethods(context);
+        jdkMethods = new JdkMethods(context);
+        intrinsics = new LibraryIntrinsics(context);
+    }
+
+    static ClassRef libraryClass(String simpleName) {
+        return ClassRef.ofTopLevel("dev.weft.internal.library." + simpleName);
+    }
+
+    /** The method whose call by the user led to the code being lowered. */
+    String operation() {
+        return operation;
+    }
+
+    Value call(Term.Call call) {
+        Term receiver = call.receiver();
+        List<Value> operands =
+                context.terms.inOrder(Stream.concat(Stream.ofNullable(receiver), call.arguments().stream())
+                        .toList());
+        context.at(call.position());
+        String outer = operation;
+        operation = context.frame().isLibrary() ? outer : call.method().name();
+        try {
+            return receiver == null
+                    ? callStatic(call.method(), operands)
+                    : callOn(operands.getFirst(), call, operands.subList(1, operands.size()));
+        } finally {
+            operation = outer;
+        }
+    }
+
+    Value callStatic(MethodRef method, List<Value> arguments) {
+        if (method.owner().equals(libraryClass("Intrinsics"))) {
+            return intrinsics.call(method.name(), arguments);
+        }
+        if (method.owner().isJdk() || method.owner().binaryName().equals("dev.weft.FloatMath")) {
+            return jdkMethods.callStatic(method, arguments);
+        }
+        ClassModel owner = context.classes.get(method.owner());
+        ClassModel.Method target = context.classes.method(owner, method.key()).orElseThrow(() -> missing(method));
+        return context.routines
+                .call(owner, target, arguments)
+                .orElseGet(() -> inline(owner, target, Value.Token.NOTHING, arguments));
+    }
+
+    /** Calls the one method of a library class that has this name. */
+    Value callLibrary(String simpleName, String name, List<Value> arguments) {
+        ClassModel owner = context.classes.get(libraryClass(simpleName));
+        ClassModel.Method target = owner.methods().stream()
+                .filter(method -> method.name().name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> missing(new MethodRef(owner.name(), name, "")));
+        return inline(owner, target, Value.Token.NOTHING, arguments);
+    }
+
+    private Value callOn(Value self, Term.Call call, List<Value> arguments) {
+        MethodRef method = call.method();
+        Optional<Value> result = switch (self) {
+            case ArrayValue array -> arrayMethods.call(array, method, arguments);
+            case Value.Scalar(Expr box) -> jdkMethods.callOnBox(box, method);
+            case Value.Token.ITEM, Value.Token.SUB_GROUP ->
+                call.isAbstract() && method.owner().isLibrary()
+                        ? Optional.of(context.itemMethods.call(self, method.name(), arguments))
+                        : method.owner().isLibrary()
+                                ? dispatch(List.of(method.owner()), self, method, arguments)
+                                : Optional.empty();
+            case Value.Closure closure ->
+                dispatch(closure.lambda().defaults(), self, method, arguments)
+                        .or(() -> call.isAbstract() ? Optional.of(apply(closure, arguments)) : Optional.empty());
+            case Value.Struct struct ->
+                dispatch(struct.type(), self, method, arguments)
+                        .or(() -> arguments.isEmpty() ? struct.field(method.name()) : Optional.empty());
+            case Value.Ordinal constant ->
+                jdkMethods
+                        .callOnEnum(constant, method, arguments)
+                        .or(() -> dispatch(constant.type().name(), self, method, arguments));
+            default -> throw context.unusable(self);
+        };
+        return result.orElseThrow(() -> hostOnly(method));
+    }
+
+    private Optional<Value> dispatch(ClassRef type, Value self, MethodRef method, List<Value> arguments) {
+        return dispatch(List.of(type), self, method, arguments)
+                .or(() -> dispatch(context.classes.get(type).defaults(), self, method, arguments));
+    }
+
+    private Optional<Value> dispatch(List<ClassRef> types, Value self, MethodRef method, List<Value> arguments) {
+        for (ClassRef type : types) {
+            ClassModel owner = context.classes.get(type);
+            Optional<ClassModel.Method> target = context.classes.method(owner, method.key());
+            if (target.isPresent()) {
+                return Optional.of(inline(owner, target.get(), self, arguments));
+            }
+        }
+        return Optional.empty();
+    }
+
+    Value inline(ClassModel owner, ClassModel.Method method, Value self, List<Value> arguments) {
+        return enter(owner, method, self, arguments, () -> context.terms.evaluate(method.body()));
+    }
+
+    /** Runs the action in a new frame for the method, with its parameters bound. */
+    <T> T enter(ClassModel owner, ClassModel.Method method, Value self, List<Value> arguments, Supplier<T> action) {
+        if (context.frame().isInside(method.name())) {
+            throw context.refuse("kernels cannot recurse, because devices have no call stack; rewrite " + method.name()
+                    + " as a loop, with a private array for a stack if it needs one");
+        }
+        Value stableSelf = context.code.name("self", self, Variable.Kind.TEMPORARY);
+        Frame frame = Frame.of(context.frame(), owner, method.name(), stableSelf);
+        return run(frame, method.name().toString(), method.position(), method.parameters(), arguments, action);
+    }
+
+    private Value apply(Value.Closure closure, List<Value> arguments) {
+        Term.Lambda lambda = closure.lambda();
+        return run(
+                closure.captured().forLambda(),
+                "a lambda",
+                lambda.position(),
+                lambda.parameters(),
+                arguments,
+                () -> context.terms.evaluate(lambda.body()));
+    }
+
+    private <T> T run(
+            Frame frame,
+            String name,
+            Position position,
+            List<Local> parameters,
+            List<Value> arguments,
+            Supplier<T> action) {
+        // Arguments are computed on the caller's line.
+        List<Value> values = IntStream.range(0, arguments.size())
+                .mapToObj(i -> context.code.name(parameters.get(i).name(), arguments.get(i), Variable.Kind.TEMPORARY))
+                .toList();
+        return context.within(frame, name, position, () -> {
+            for (int i = 0; i < values.size(); i++) {
+                context.assignments.bindParameter(parameters.get(i), values.get(i));
+            }
+            T result = action.get();
+            // A helper that never returns leaves its caller's code dead, but well formed.
+            context.code.setReachable(true);
+            return result;
+        });
+    }
+
+    Refusal hostOnly(MethodRef method) {
+        return context.refuse(method + " is not part of the kernel language; "
+                + switch (method.name()) {
+                    case "equals", "hashCode", "toString" -> "work with the components, one by one";
+                    case "random" -> "use dev.weft.Philox";
+                    case "print", "println", "printf" -> "use the work item's printf";
+                    case "clone", "fill", "arraycopy", "copyOf", "copyFrom", "copyTo" -> "write a loop";
+                    default -> "call it before the launch and pass the result, or write it as a static helper";
+                });
+    }
+
+    private Refusal missing(MethodRef method) {
+        return context.refuse(method + " has no body in the device code of its class; if the class has changed,"
+                + " recompile the code that calls it");
+    }
+}

@@ -1,0 +1,137 @@
+package dev.weft.processor.lower;
+
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Limits;
+import dev.weft.processor.ir.Op;
+import dev.weft.processor.ir.Origin;
+import dev.weft.processor.ir.Refusal;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.model.ClassModel;
+import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.model.Term;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Evaluates static final fields, and the fields of enum constants, at compile time. Arrays become tables. */
+final class Constants {
+    private final Lowering context;
+    private final Map<String, Value> values = new HashMap<>();
+    private int depth;
+    private long tableBytes;
+
+    Constants(Lowering context) {
+        this.context = context;
+    }
+
+    /** Whether an initialiser is being evaluated, where even transcendental functions are computed now. */
+    boolean isEvaluating() {
+        return depth > 0;
+    }
+
+    Value get(ClassRef owner, String name) {
+        ClassModel model = context.classes.get(owner);
+        String key = owner.binaryName() + "." + name;
+        Value known = values.get(key);
+        if (known != null) {
+            return known;
+        }
+        String field = owner.shortName() + "." + name;
+        Term initialiser = context.classes.constant(model, name).orElseThrow(() -> notConstant(field));
+        if (initialiser instanceof Term.Refused refused) {
+            // The fault is in using the field, not in declaring it.
+            throw context.refuse(refused.message());
+        }
+        Origin use = context.code.origin();
+        Frame frame = Frame.of(null, model, null, Value.Token.NOTHING);
+        depth++;
+        try {
+            Builder.Fragment<Value> result = context.code.capture(() -> context.within(
+                    frame, "the initialiser of " + field, use.position(), () -> context.terms.evaluate(initialiser)));
+            if (!result.statements().isEmpty() || !isConstant(result.value())) {
+                throw notConstant(field);
+            }
+            Value value = result.value();
+            if (value instanceof ArrayValue table) {
+                context.allocations.christen(table, name);
+                value = table.named(name);
+            }
+            values.put(key, value);
+            return value;
+        } finally {
+            depth--;
+        }
+    }
+
+    /** A field of whichever constant this is. */
+    Value field(Value.Ordinal constant, String name) {
+        Expr ordinal = context.code.shareable("ordinal", constant.ordinal());
+        List<String> names = constant.type().constants();
+        Slot result = new Slot(context, name);
+        for (int i = 0; i < names.size(); i++) {
+            Value field = ((Value.Struct) get(constant.type().name(), names.get(i)))
+                    .field(name)
+                    .orElseThrow(() -> context.unusable(constant));
+            Expr matches = Exprs.binary(Op.EQUAL, ordinal, Exprs.ofInt(i));
+            if (matches.equals(Exprs.TRUE)) {
+                return field;
+            }
+            List<Stmt> assign = context.code.capture(() -> result.assign(field)).statements();
+            context.code.append(
+                    i == 0 ? assign : List.of(new Stmt.If(context.code.origin(), matches, assign, List.of())));
+        }
+        return result.read();
+    }
+
+    /** The contents of a table's memory. */
+    List<Expr.Constant> contents(Shape shape, List<Value> elements) {
+        tableBytes += (long) shape.bytes() * elements.size();
+        int count = elements.size() * (shape.element() == null ? shape.bytes() : 1);
+        if (count > Limits.TABLE_ELEMENTS || tableBytes > Limits.TABLE_BYTES) {
+            throw context.refuse("a table may have " + Limits.TABLE_ELEMENTS + " elements (bytes, for records), and a"
+                    + " kernel " + Limits.TABLE_BYTES + " bytes of tables; pass larger ones as array parameters");
+        }
+        if (!elements.stream().allMatch(Constants::isConstant)) {
+            throw notConstant("this table");
+        }
+        if (shape.element() != null) {
+            return elements.stream()
+                    .map(element -> (Expr.Constant) element.leaves().getFirst())
+                    .toList();
+        }
+        Expr.Constant[] bytes = new Expr.Constant[count];
+        Arrays.fill(bytes, Exprs.ofInt(0));
+        for (int i = 0; i < elements.size(); i++) {
+            pack(shape, elements.get(i), bytes, i * shape.bytes());
+        }
+        return List.of(bytes);
+    }
+
+    private static void pack(Shape shape, Value value, Expr.Constant[] bytes, int offset) {
+        if (shape instanceof Shape.Struct layout && value instanceof Value.Struct struct) {
+            for (int i = 0; i < layout.fields().size(); i++) {
+                pack(
+                        layout.fields().get(i),
+                        struct.fields().get(i),
+                        bytes,
+                        offset + layout.offsets().get(i));
+            }
+            return;
+        }
+        long bits = ((Expr.Constant) value.leaves().getFirst()).bits();
+        for (int i = 0; i < shape.bytes(); i++) {
+            bytes[offset + i] = Exprs.ofInt((byte) (bits >> (Byte.SIZE * i)));
+        }
+    }
+
+    private static boolean isConstant(Value value) {
+        return value.leaves().stream().allMatch(Expr.Constant.class::isInstance);
+    }
+
+    private Refusal notConstant(String what) {
+        return context.refuse("the value of " + what + " is not known at compile time; give it an initialiser made of"
+                + " literals, or pass it to the kernel as an argument");
+    }
+}

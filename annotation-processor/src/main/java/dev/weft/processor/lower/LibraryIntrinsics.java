@@ -1,0 +1,69 @@
+package dev.weft.processor.lower;
+
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.FaultSite;
+import dev.weft.processor.ir.Memory;
+import dev.weft.processor.ir.Scope;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Variable;
+import java.util.List;
+
+/** The methods of {@code dev.weft.internal.library.Intrinsics}. */
+final class LibraryIntrinsics {
+    private final Lowering context;
+
+    LibraryIntrinsics(Lowering context) {
+        this.context = context;
+    }
+
+    Value call(String method, List<Value> arguments) {
+        Builder code = context.code;
+        switch (method) {
+            case "item" -> {
+                return Value.Token.ITEM;
+            }
+            case "shared" -> {
+                return context.allocations.localArray(
+                        Memory.Space.AGREED,
+                        context.calls.operation() + "_shared",
+                        context.shapes.of(arguments.getFirst()),
+                        context.scalar(arguments.getLast()));
+            }
+            case "exchange", "exchangeUniformly" -> {
+                return exchange(arguments.getFirst(), arguments.getLast(), !method.equals("exchange"));
+            }
+            case "require" ->
+                code.check(
+                        context.scalar(arguments.getFirst()),
+                        FaultSite.Kind.ARGUMENT,
+                        ((Value.Text) arguments.getLast()).text());
+            case "checkIndex" ->
+                code.checkIndex(
+                        context.calls.operation(),
+                        context.scalar(arguments.getFirst()),
+                        context.scalar(arguments.getLast()));
+            case "agree" ->
+                code.emit(new Stmt.Agree(
+                        code.origin(),
+                        context.calls.operation(),
+                        arguments.getFirst() == Value.Token.ITEM ? Scope.GROUP : Scope.SUB_GROUP,
+                        context.scalar(arguments.getLast())));
+            default ->
+                throw context.refuse("weft-processor is older than the Weft library that it compiles against;"
+                        + " give both the same version");
+        }
+        return Value.Token.NOTHING;
+    }
+
+    private Value exchange(Value value, Value lane, boolean uniform) {
+        // Refuses what has no layout, as the group's operations do.
+        context.shapes.of(value);
+        Expr source = context.code.shareable("lane", context.scalar(lane));
+        return value.map("other", (name, leaf) -> {
+            Variable target = new Variable(name, leaf.type(), Variable.Kind.VALUE);
+            context.code.emit(
+                    new Stmt.Shuffle(context.code.origin(), context.calls.operation(), target, leaf, source, uniform));
+            return target.read();
+        });
+    }
+}

@@ -1,0 +1,112 @@
+package dev.weft.processor.lower;
+
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.FaultSite;
+import dev.weft.processor.ir.Op;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** The methods of arrays and views that measure or reshape them. They touch no memory. */
+final class ViewMethods {
+    private static final Expr ZERO = Exprs.ofLong(0);
+    private static final Expr ONE = Exprs.ofLong(1);
+
+    private final Lowering context;
+
+    ViewMethods(Lowering context) {
+        this.context = context;
+    }
+
+    Optional<Value> call(ArrayValue array, String method, List<Value> arguments) {
+        List<ArrayValue.Axis> axes = array.axes();
+        Supplier<List<Expr>> numbers = () -> arguments.stream()
+                .map(argument -> context.code.shareable("bound", context.scalar(argument)))
+                .toList();
+        return Optional.ofNullable(
+                switch (method) {
+                    case "length", "size" ->
+                        new Value.Scalar(product(
+                                axes.stream().map(ArrayValue.Axis::extent).toList()));
+                    case "extent" ->
+                        new Value.Scalar(
+                                axes.get(axis(array, numbers.get().getFirst())).extent());
+                    case "transposed" -> array.part(ZERO, axes.reversed());
+                    case "permuted" -> permuted(array, numbers.get());
+                    case "view" -> view(array, numbers.get());
+                    case "slice" -> slice(array, numbers.get());
+                    default -> null;
+                });
+    }
+
+    private ArrayValue view(ArrayValue array, List<Expr> extents) {
+        // A product that wraps round to the length must not pass, so the length is divided by each extent in turn.
+        Expr fits = Exprs.binary(Op.EQUAL, product(extents), array.length());
+        Expr someZero = Exprs.FALSE;
+        Expr rest = array.length();
+        for (Expr extent : extents) {
+            fits = Exprs.and(fits, atLeast(extent, ZERO));
+            someZero = Exprs.or(someZero, Exprs.binary(Op.EQUAL, extent, ZERO));
+            rest = Exprs.binary(Op.DIVIDE, rest, Exprs.binary(Op.MAX, extent, ONE));
+        }
+        require(
+                Exprs.and(fits, Exprs.or(someZero, Exprs.binary(Op.EQUAL, rest, ONE))),
+                "the extents of a view of " + array.name() + " must multiply to its length");
+        return array.part(ZERO, ArrayValue.dense(extents));
+    }
+
+    private ArrayValue slice(ArrayValue array, List<Expr> arguments) {
+        boolean strided = arguments.size() == 4;
+        int axis = strided ? axis(array, arguments.getFirst()) : 0;
+        Expr from = arguments.get(strided ? 1 : 0);
+        Expr to = arguments.get(strided ? 2 : 1);
+        Expr step = strided ? arguments.getLast() : ONE;
+        ArrayValue.Axis old = array.axes().get(axis);
+        require(
+                Exprs.and(
+                        Exprs.and(atLeast(from, ZERO), atLeast(to, from)),
+                        Exprs.and(atLeast(old.extent(), to), atLeast(step, ONE))),
+                "a slice of " + array.name() + " needs 0 <= from <= to <= length"
+                        + (strided ? " and a step of at least 1" : ""));
+
+        Expr width = Exprs.binary(Op.SUBTRACT, to, from);
+        Expr steps = Exprs.binary(Op.ADD, Exprs.binary(Op.DIVIDE, Exprs.binary(Op.SUBTRACT, width, ONE), step), ONE);
+        Expr extent = step.equals(ONE) ? width : Exprs.select(Exprs.binary(Op.EQUAL, width, ZERO), ZERO, steps);
+        List<ArrayValue.Axis> axes = new ArrayList<>(array.axes());
+        axes.set(axis, new ArrayValue.Axis(extent, Exprs.binary(Op.MULTIPLY, old.stride(), step)));
+        return array.part(Exprs.binary(Op.MULTIPLY, from, old.stride()), axes);
+    }
+
+    private ArrayValue permuted(ArrayValue array, List<Expr> order) {
+        List<Integer> axes = order.stream().map(axis -> axis(array, axis)).toList();
+        if (Set.copyOf(axes).size() != axes.size()) {
+            throw context.refuse("permuted must name each axis once, not " + axes);
+        }
+        return array.part(ZERO, axes.stream().map(array.axes()::get).toList());
+    }
+
+    private int axis(ArrayValue array, Expr axis) {
+        if (axis instanceof Expr.Constant number
+                && number.bits() >= 0
+                && number.bits() < array.axes().size()) {
+            return (int) number.bits();
+        }
+        throw context.refuse("in a kernel, an axis of this view must be a constant from 0 to "
+                + (array.axes().size() - 1) + "; to pick one at run time, permute the view before the launch");
+    }
+
+    private void require(Expr condition, String message) {
+        context.code.check(condition, FaultSite.Kind.ARGUMENT, message);
+    }
+
+    private static Expr atLeast(Expr value, Expr least) {
+        return Exprs.binary(Op.GREATER_OR_EQUAL, value, least);
+    }
+
+    private static Expr product(List<Expr> factors) {
+        return factors.stream().reduce(ONE, (a, b) -> Exprs.binary(Op.MULTIPLY, a, b));
+    }
+}

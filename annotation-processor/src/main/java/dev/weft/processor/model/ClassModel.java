@@ -1,0 +1,60 @@
+package dev.weft.processor.model;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A class, with the members that kernels might use.
+ *
+ * @param file the qualified name of the first class in its source file, which stands for that file
+ * @param shared whether it, or a class around it, has {@code @DeviceCode}
+ * @param fields the instance fields of a record or an enum, in order
+ * @param defaults its interfaces that have default methods, the most specific first
+ * @param constants its static fields. An enum constant is the call of its constructor
+ */
+public record ClassModel(
+        ClassRef name,
+        String file,
+        boolean shared,
+        List<Field> fields,
+        List<ClassRef> defaults,
+        List<Constant> constants,
+        List<Method> methods) {
+
+    /** Stands, among the names of members, for the class's fields, interfaces and overrides. */
+    public static final String OUTLINE = "class";
+
+    public record Field(String name, TypeRef type) {}
+
+    public record Constant(String name, Term value) {}
+
+    /**
+     * A method with a body, or a constructor.
+     *
+     * @param overrides the keys of the methods that it overrides
+     * @param primitives the parameters' types, if it is static and they and its result are all primitive
+     */
+    public record Method(
+            Position position,
+            MethodRef name,
+            boolean isStatic,
+            List<String> overrides,
+            List<Local> parameters,
+            @Nullable List<Primitive> primitives,
+            Term body) {}
+
+    /** The method that a call with this key runs, if this class declares it. */
+    public Optional<Method> method(String key) {
+        return methods.stream()
+                .filter(method ->
+                        method.name().key().equals(key) || method.overrides().contains(key))
+                .findFirst();
+    }
+
+    public Optional<Constant> constant(String name) {
+        return constants.stream()
+                .filter(constant -> constant.name().equals(name))
+                .findFirst();
+    }
+}

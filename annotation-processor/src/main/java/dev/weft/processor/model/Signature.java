@@ -1,0 +1,33 @@
+package dev.weft.processor.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a kernel's declaration says, which is all that its launcher needs.
+ *
+ * @param parameters those after the item
+ */
+public record Signature(MethodRef method, boolean groups, Options options, List<Parameter> parameters) {
+    /**
+     * The annotation's values.
+     *
+     * @param groupSize three sizes, or none
+     */
+    public record Options(List<Integer> groupSize, int subGroupSize, boolean checked, boolean fastMath) {}
+
+    /** A parameter, or a component of one that is a record. */
+    public sealed interface Parameter {
+        String name();
+    }
+
+    public record Scalar(String name, Primitive type) implements Parameter {}
+
+    public record Choice(String name, TypeRef.OfEnum type) implements Parameter {}
+
+    /** {@code struct} is the record in a {@code StructArray}. */
+    public record Array(
+            String name, ArrayClass type, @Nullable TypeRef struct) implements Parameter {}
+
+    public record Aggregate(String name, ClassRef type, List<Parameter> components) implements Parameter {}
+}

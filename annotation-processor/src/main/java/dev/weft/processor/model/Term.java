@@ -1,0 +1,84 @@
+package dev.weft.processor.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An expression. Operands are evaluated from left to right. */
+public sealed interface Term {
+    /** Floating-point values are held as their raw bits, and the rest by their value. */
+    record Literal(Primitive type, long bits) implements Term {}
+
+    /** A constant string, which only {@code printf} and the library can use. */
+    record Text(String text) implements Term {}
+
+    record ClassLiteral(TypeRef type) implements Term {}
+
+    record EnumConstant(TypeRef.OfEnum type, int ordinal) implements Term {}
+
+    record Use(Local local) implements Term {}
+
+    record This() implements Term {}
+
+    record StaticField(Position position, ClassRef owner, String name) implements Term {}
+
+    record Field(Position position, Term target, String name) implements Term {}
+
+    record Index(Position position, Term array, Term index) implements Term {}
+
+    record Length(Term array) implements Term {}
+
+    record Negate(Term operand) implements Term {}
+
+    /** Both {@code !} and {@code ~}. */
+    record Not(Term operand) implements Term {}
+
+    record Binary(Position position, Operator operator, Term left, Term right) implements Term {}
+
+    record Convert(Primitive type, Term operand) implements Term {}
+
+    /** Also {@code &&} and {@code ||}. The position is the condition's. */
+    record Conditional(Position position, Term condition, Term ifTrue, Term ifFalse) implements Term {}
+
+    /** The target is a {@link Use} or an {@link Index}. */
+    record Assign(Position position, Term target, Term value) implements Term {}
+
+    /** A compound assignment, {@code ++} or {@code --}: computed as {@code promoted}, stored as {@code type}. */
+    record Update(
+            Position position,
+            Term target,
+            Primitive type,
+            Operator operator,
+            Primitive promoted,
+            Term operand,
+            boolean yieldsOldValue)
+            implements Term {}
+
+    /** A constructor is called like a static method. */
+    record Call(
+            Position position,
+            MethodRef method,
+            boolean isAbstract,
+            @Nullable Term receiver,
+            List<Term> arguments) implements Term {}
+
+    /** What a constructor ends with: the object that has these fields. */
+    record Construct(ClassRef type, List<Term> fields) implements Term {}
+
+    /** {@code new element[d0][d1]…}. */
+    record NewArray(Position position, TypeRef element, List<Term> dimensions) implements Term {}
+
+    /** An array initialiser. */
+    record ArrayOf(Position position, TypeRef element, List<Term> elements) implements Term {}
+
+    /** Also a method reference. {@code defaults} is as in {@link ClassModel}. */
+    record Lambda(Position position, List<ClassRef> defaults, List<Local> parameters, Term body) implements Term {}
+
+    /** Statements that give a value by {@link Step.Leave}: a method's body, or a {@code switch}. */
+    record Compute(int label, Step body) implements Term {}
+
+    record Print(Position position, Term item, String format, List<Primitive> types, List<Term> arguments)
+            implements Term {}
+
+    /** Java that cannot run on a device. It is an error only if a kernel reaches it. */
+    record Refused(Position position, String message) implements Term {}
+}

@@ -1,0 +1,32 @@
+package dev.weft.processor.output;
+
+import dev.weft.processor.analysis.KernelFacts;
+import dev.weft.processor.check.PrivateMemoryRule;
+import dev.weft.processor.check.UniformityRule;
+import dev.weft.processor.ir.KernelIr;
+import dev.weft.processor.ir.Verifier;
+import dev.weft.processor.lower.ClassFinder;
+import dev.weft.processor.lower.Dependencies;
+import dev.weft.processor.lower.KernelLowering;
+import dev.weft.processor.model.ClassModel;
+import dev.weft.processor.model.Signature;
+import dev.weft.processor.pass.Optimiser;
+import dev.weft.processor.pass.PollForFaults;
+
+/**
+ * A kernel that is ready to be written out.
+ *
+ * @param ir optimised, and as yet the same for all targets
+ */
+public record CompiledKernel(KernelIr ir, KernelFacts facts, Dependencies dependencies) {
+    /** Throws {@link Refusal} if the kernel breaks a rule. */
+    public static CompiledKernel compile(Signature signature, ClassModel home, ClassFinder classes) {
+        KernelLowering.Result lowered = KernelLowering.lower(signature, home, classes);
+        KernelIr written = Verifier.verified(lowered.kernel());
+        UniformityRule.check(written.body());
+        PrivateMemoryRule.check(written.body());
+        KernelIr optimised = Verifier.verified(
+                written.withBody(PollForFaults.apply(Optimiser.optimise(written.body(), signature.options()))));
+        return new CompiledKernel(optimised, KernelFacts.of(written, optimised), lowered.dependencies());
+    }
+}

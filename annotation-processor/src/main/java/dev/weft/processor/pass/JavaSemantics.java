@@ -1,0 +1,131 @@
+package dev.weft.processor.pass;
+
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.KernelIr;
+import dev.weft.processor.ir.Op;
+import dev.weft.processor.ir.Origin;
+import dev.weft.processor.ir.Routine;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.ir.Type;
+import dev.weft.processor.ir.Variable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Spells out Java's meaning where a device's differs or is undefined. Afterwards shift counts are in range, no integer
+ * is divided by 0 or -1, no NaN is converted to an integer, and {@code MIN} and {@code MAX} are for integers only.
+ * Integer arithmetic still wraps and conversions still saturate: every target can say those directly.
+ */
+public final class JavaSemantics {
+    private final Origin origin;
+    private final Map<String, Routine> helpers = new HashMap<>();
+    private final Map<Routine, Routine> rewritten = new HashMap<>();
+
+    private JavaSemantics(Origin origin) {
+        this.origin = origin;
+    }
+
+    public static KernelIr apply(KernelIr kernel) {
+        JavaSemantics pass = new JavaSemantics(kernel.origin());
+        for (Routine routine : Routine.calledBy(kernel.body())) {
+            pass.rewritten.put(routine, routine.withBody(Stmts.rewriteExpressions(routine.body(), pass::rewrite)));
+        }
+        return kernel.withBody(Stmts.rewriteExpressions(kernel.body(), pass::rewrite));
+    }
+
+    private Expr rewrite(Expr expr) {
+        if (expr instanceof Expr.Call call) {
+            return new Expr.Call(rewritten.getOrDefault(call.routine(), call.routine()), call.operands());
+        }
+        if (!(expr instanceof Expr.Apply apply)) {
+            return expr;
+        }
+        Type type = apply.type();
+        if (apply.op().isShift()) {
+            return Exprs.binary(
+                    apply.op(), apply.first(), Exprs.binary(Op.AND, apply.second(), Exprs.ofInt(type.bits() - 1)));
+        }
+        return switch (apply.op()) {
+            case DIVIDE, REMAINDER ->
+                type.isFloating() || (apply.second() instanceof Expr.Constant divisor && divisor.bits() != -1)
+                        ? apply
+                        : helper(apply, JavaSemantics::division);
+            case CONVERT ->
+                type.isInteger() && apply.first().type().isFloating()
+                        ? helper(apply, plain -> Exprs.select(isNaN(plain.first()), Exprs.zero(type), plain))
+                        : apply;
+            case MIN, MAX -> type.isFloating() ? helper(apply, JavaSemantics::extreme) : apply;
+            case ABS -> type.isInteger() ? helper(apply, JavaSemantics::magnitude) : apply;
+            case POW -> helper(apply, JavaSemantics::power);
+            default -> apply;
+        };
+    }
+
+    /** Calls a routine whose result is the definition, which is given the operation on the routine's parameters. */
+    private Expr helper(Expr.Apply apply, Function<Expr.Apply, Expr> definition) {
+        Type operand = apply.first().type();
+        String name = apply.op() == Op.CONVERT
+                ? operand + "_to_" + apply.type()
+                : apply.op().name().toLowerCase(Locale.ROOT) + "_" + operand;
+        Routine routine = helpers.computeIfAbsent(name, _ -> {
+            List<Variable> parameters = Stream.of("a", "b")
+                    .limit(apply.op().arity())
+                    .map(parameter -> new Variable(parameter, operand, Variable.Kind.PARAMETER))
+                    .toList();
+            Expr result = definition.apply(new Expr.Apply(
+                    apply.op(),
+                    apply.type(),
+                    parameters.stream().map(Variable::read).toList()));
+            return new Routine(
+                    "Java_" + name, true, parameters, List.of(new Stmt.Return(origin, result)), apply.type());
+        });
+        return new Expr.Call(routine, apply.operands());
+    }
+
+    /** Dividing by -1 is multiplying by it. Zero gets here only unchecked or after a fault, and must not trap. */
+    private static Expr division(Expr.Apply plain) {
+        Expr a = plain.first();
+        Expr b = plain.second();
+        Expr traps = Exprs.or(equal(b, Exprs.zero(b.type())), equal(b, Exprs.integer(b.type(), -1)));
+        return Exprs.select(
+                traps, plain.op() == Op.DIVIDE ? Exprs.binary(Op.MULTIPLY, a, b) : Exprs.zero(a.type()), plain);
+    }
+
+    /** NaN wins, and equal values differ at most in the sign of zero. */
+    private static Expr extreme(Expr.Apply plain) {
+        Expr a = plain.first();
+        Expr b = plain.second();
+        boolean least = plain.op() == Op.MIN;
+        Expr signed = Exprs.bitcast(Exprs.binary(least ? Op.OR : Op.AND, Exprs.bitcast(a), Exprs.bitcast(b)));
+        Expr first = Exprs.or(Exprs.binary(least ? Op.LESS : Op.GREATER, a, b), isNaN(a));
+        return Exprs.select(equal(a, b), signed, Exprs.select(first, a, b));
+    }
+
+    private static Expr magnitude(Expr.Apply plain) {
+        Expr a = plain.first();
+        return Exprs.select(Exprs.binary(Op.LESS, a, Exprs.zero(a.type())), Exprs.unary(Op.NEGATE, a), a);
+    }
+
+    /** C makes 1 to any power 1. */
+    private static Expr power(Expr.Apply plain) {
+        Type type = plain.type();
+        Expr unit = equal(Exprs.unary(Op.ABS, plain.first()), Exprs.real(type, 1));
+        Expr endless = equal(Exprs.unary(Op.ABS, plain.second()), Exprs.real(type, Double.POSITIVE_INFINITY));
+        return Exprs.select(
+                Exprs.or(isNaN(plain.second()), Exprs.and(unit, endless)), Exprs.real(type, Double.NaN), plain);
+    }
+
+    private static Expr isNaN(Expr value) {
+        return Exprs.binary(Op.NOT_EQUAL, value, value);
+    }
+
+    private static Expr equal(Expr left, Expr right) {
+        return Exprs.binary(Op.EQUAL, left, right);
+    }
+}

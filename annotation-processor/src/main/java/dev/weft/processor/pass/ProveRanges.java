@@ -1,0 +1,119 @@
+package dev.weft.processor.pass;
+
+import dev.weft.processor.analysis.Counter;
+import dev.weft.processor.analysis.Interval;
+import dev.weft.processor.analysis.Ranges;
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Flow;
+import dev.weft.processor.ir.Op;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.ir.Type;
+import dev.weft.processor.ir.Variable;
+import dev.weft.processor.model.Signature;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Uses the ranges of integers to drop checks that cannot fail, to mark arithmetic that cannot wrap, and to mark loops
+ * that soon end.
+ */
+final class ProveRanges {
+    private ProveRanges() {}
+
+    static List<Stmt> apply(List<Stmt> body, Signature.Options options) {
+        return list(body, new Ranges(options));
+    }
+
+    private static List<Stmt> list(List<Stmt> body, Ranges known) {
+        List<Stmt> result = new ArrayList<>();
+        for (Stmt stmt : body) {
+            result.add(stmt instanceof Stmt.Loop loop ? loop(loop, known) : step(sharpen(stmt, known), known));
+        }
+        return result;
+    }
+
+    private static Stmt step(Stmt stmt, Ranges known) {
+        if (stmt instanceof Stmt.If branch) {
+            return branch(branch, known);
+        }
+        Stmt result = Stmts.mapBodies(stmt, inner -> list(inner, known.copy()));
+        known.forget(assignedIn(stmt instanceof Stmt.Assign ? List.of() : List.of(stmt)));
+        if (stmt instanceof Stmt.Assign assign) {
+            known.assign(assign.target(), known.of(assign.value()));
+        }
+        return result;
+    }
+
+    private static Stmt branch(Stmt.If branch, Ranges known) {
+        Expr condition = branch.condition();
+        if (branch.otherwise().isEmpty()
+                && branch.then().size() == 1
+                && branch.then().getFirst() instanceof Stmt.Fault) {
+            known.remember(condition, false);
+            return Stmts.mapBodies(branch, inner -> list(inner, known));
+        }
+        Stmt result = new Stmt.If(
+                branch.origin(),
+                condition,
+                list(branch.then(), assuming(known, condition, true)),
+                list(branch.otherwise(), assuming(known, condition, false)));
+        if (!Flow.completes(branch.then())) {
+            known.assume(condition, false);
+        }
+        known.forget(assignedIn(List.of(branch)));
+        return result;
+    }
+
+    private static Stmt loop(Stmt.Loop loop, Ranges known) {
+        Ranges entry = known.copy();
+        known.forget(assignedIn(loop.body()));
+        Optional<Counter> counter = Counter.of(loop, entry, known);
+        counter.ifPresent(found -> known.assign(found.variable(), found.range()));
+        Expr condition = sharpen(loop.condition(), known);
+        return new Stmt.Loop(
+                loop.origin(),
+                loop.label(),
+                condition,
+                list(loop.body(), assuming(known, condition, true)),
+                loop.unroll(),
+                loop.brief() || counter.filter(Counter::brief).isPresent());
+    }
+
+    private static Ranges assuming(Ranges known, Expr condition, boolean holds) {
+        Ranges copy = known.copy();
+        copy.assume(condition, holds);
+        return copy;
+    }
+
+    private static Stmt sharpen(Stmt stmt, Ranges known) {
+        return Stmts.mapOperands(stmt, operand -> sharpen(operand, known));
+    }
+
+    private static Expr sharpen(Expr whole, Ranges known) {
+        return whole.rewrite(expr -> {
+            if (expr.type() == Type.BOOLEAN) {
+                return known.decide(expr).<Expr>map(Exprs::ofBoolean).orElse(expr);
+            }
+            if (expr instanceof Expr.Apply apply
+                    && apply.type().isInteger()
+                    && (apply.op() == Op.ADD || apply.op() == Op.SUBTRACT || apply.op() == Op.MULTIPLY)
+                    && Interval.exact(apply.op(), apply.type(), known.of(apply.first()), known.of(apply.second()))
+                            .isPresent()) {
+                return Exprs.apply(Op.valueOf(apply.op() + "_EXACT"), apply.type(), apply.operands());
+            }
+            return expr;
+        });
+    }
+
+    private static Set<Variable> assignedIn(List<Stmt> body) {
+        return Stmts.walk(body)
+                .flatMap(stmt -> Stmts.targets(stmt).stream())
+                .filter(variable -> variable.kind() == Variable.Kind.MUTABLE)
+                .collect(Collectors.toSet());
+    }
+}
