@@ -62,7 +62,7 @@ final class Choices {
         }
         Shape shape = array.shape();
         Memory standIn = new Memory(
-                array.name(), Memory.Space.GLOBAL, shape.element(), shape.bytes(), array.length(), List.of());
+                array.name(), Memory.Space.GLOBAL, shape.element(), shape.bytes(), Exprs.ofLong(0), List.of());
         standIns.put(standIn, array);
         return standIn;
     }

@@ -4,11 +4,10 @@ import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.FaultSite;
 import dev.weft.processor.ir.Op;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** The methods of arrays and views that measure or reshape them. They touch no memory. */
 final class ViewMethods {
@@ -32,8 +31,8 @@ final class ViewMethods {
                         new Value.Scalar(product(
                                 axes.stream().map(ArrayValue.Axis::extent).toList()));
                     case "extent" ->
-                        new Value.Scalar(
-                                axes.get(axis(array, numbers.get().getFirst())).extent());
+                        new Value.Scalar(pick(array, axis(array, numbers.get().getFirst()))
+                                .extent());
                     case "transposed" -> array.part(ZERO, axes.reversed());
                     case "permuted" -> permuted(array, numbers.get());
                     case "view" -> view(array, numbers.get());
@@ -60,11 +59,11 @@ final class ViewMethods {
 
     private ArrayValue slice(ArrayValue array, List<Expr> arguments) {
         boolean strided = arguments.size() == 4;
-        int axis = strided ? axis(array, arguments.getFirst()) : 0;
+        Expr axis = strided ? axis(array, arguments.getFirst()) : Exprs.ofInt(0);
         Expr from = arguments.get(strided ? 1 : 0);
         Expr to = arguments.get(strided ? 2 : 1);
         Expr step = strided ? arguments.getLast() : ONE;
-        ArrayValue.Axis old = array.axes().get(axis);
+        ArrayValue.Axis old = pick(array, axis);
         require(
                 Exprs.and(
                         Exprs.and(atLeast(from, ZERO), atLeast(to, from)),
@@ -75,27 +74,45 @@ final class ViewMethods {
         Expr width = Exprs.binary(Op.SUBTRACT, to, from);
         Expr steps = Exprs.binary(Op.ADD, Exprs.binary(Op.DIVIDE, Exprs.binary(Op.SUBTRACT, width, ONE), step), ONE);
         Expr extent = step.equals(ONE) ? width : Exprs.select(Exprs.binary(Op.EQUAL, width, ZERO), ZERO, steps);
-        List<ArrayValue.Axis> axes = new ArrayList<>(array.axes());
-        axes.set(axis, new ArrayValue.Axis(extent, Exprs.binary(Op.MULTIPLY, old.stride(), step)));
+        ArrayValue.Axis sliced = new ArrayValue.Axis(extent, Exprs.binary(Op.MULTIPLY, old.stride(), step));
+        List<ArrayValue.Axis> axes = IntStream.range(0, array.axes().size())
+                .mapToObj(i -> either(axis, i, sliced, array.axes().get(i)))
+                .toList();
         return array.part(Exprs.binary(Op.MULTIPLY, from, old.stride()), axes);
     }
 
     private ArrayValue permuted(ArrayValue array, List<Expr> order) {
-        List<Integer> axes = order.stream().map(axis -> axis(array, axis)).toList();
-        if (Set.copyOf(axes).size() != axes.size()) {
-            throw context.refuse("permuted must name each axis once, not " + axes);
-        }
-        return array.part(ZERO, axes.stream().map(array.axes()::get).toList());
+        Expr named = order.stream()
+                .map(axis -> Exprs.binary(Op.SHIFT_LEFT, Exprs.ofInt(1), axis(array, axis)))
+                .reduce(Exprs.ofInt(0), (a, b) -> Exprs.binary(Op.OR, a, b));
+        require(
+                Exprs.binary(Op.EQUAL, named, Exprs.ofInt((1 << order.size()) - 1)),
+                "a permutation of " + array.name() + " must name each axis once");
+        return array.part(ZERO, order.stream().map(axis -> pick(array, axis)).toList());
     }
 
-    private int axis(ArrayValue array, Expr axis) {
-        if (axis instanceof Expr.Constant number
-                && number.bits() >= 0
-                && number.bits() < array.axes().size()) {
-            return (int) number.bits();
+    private Expr axis(ArrayValue array, Expr axis) {
+        int rank = array.axes().size();
+        require(
+                Exprs.binary(Op.IN_BOUNDS, axis, Exprs.ofInt(rank)),
+                "an axis of " + array.name() + " must be from 0 to " + (rank - 1));
+        return axis;
+    }
+
+    /** Costs nothing if the axis is a constant, as it nearly always is. */
+    private static ArrayValue.Axis pick(ArrayValue array, Expr axis) {
+        ArrayValue.Axis picked = array.axes().getFirst();
+        for (int i = 1; i < array.axes().size(); i++) {
+            picked = either(axis, i, array.axes().get(i), picked);
         }
-        throw context.refuse("in a kernel, an axis of this view must be a constant from 0 to "
-                + (array.axes().size() - 1) + "; to pick one at run time, permute the view before the launch");
+        return picked;
+    }
+
+    private static ArrayValue.Axis either(Expr axis, int number, ArrayValue.Axis ifThat, ArrayValue.Axis otherwise) {
+        Expr isThat = Exprs.binary(Op.EQUAL, axis, Exprs.ofInt(number));
+        return new ArrayValue.Axis(
+                Exprs.select(isThat, ifThat.extent(), otherwise.extent()),
+                Exprs.select(isThat, ifThat.stride(), otherwise.stride()));
     }
 
     private void require(Expr condition, String message) {
