@@ -16,8 +16,7 @@ final class FaultSlots {
     private static final int RING_BYTES = CAPACITY * RECORD_BYTES;
 
     private final Commands commands;
-    private final DeviceBuffer records;
-    private final PinnedBuffer copy;
+    private final MirroredBuffer records;
     private final @Nullable LaunchReport[] reports = new LaunchReport[CAPACITY];
     private long claimed;
     private long fetched;
@@ -25,13 +24,11 @@ final class FaultSlots {
 
     FaultSlots(OpenClDevice device, Commands commands) {
         this.commands = commands;
-        copy = device.allocateStaging(RING_BYTES);
-        records = device.allocate(RING_BYTES + Long.BYTES);
-        commands.zero(records, 0, RING_BYTES);
+        records = new MirroredBuffer(device, commands, RING_BYTES + Long.BYTES);
     }
 
     long buffer() {
-        return records.handle();
+        return records.onDevice().handle();
     }
 
     /** Returns the slot for a launch. */
@@ -52,8 +49,7 @@ final class FaultSlots {
         while (fetched < claimed) {
             long offset = (long) slot(fetched) * RECORD_BYTES;
             long count = Math.min(claimed - fetched, CAPACITY - slot(fetched));
-            event = commands.read(
-                    records, offset, copy.address(offset), count * RECORD_BYTES, fetched + count == claimed);
+            event = records.fetch(offset, count * RECORD_BYTES, fetched + count == claimed);
             fetched += count;
         }
         return event;
@@ -66,7 +62,7 @@ final class FaultSlots {
             int site = (int) word(slot, 0) - 1;
             if (site >= 0) {
                 Objects.requireNonNull(reports[slot]).fault(site, word(slot, 1), word(slot, 2), word(slot, 3));
-                commands.zero(records, (long) slot * RECORD_BYTES, RECORD_BYTES);
+                commands.zero(records.onDevice(), (long) slot * RECORD_BYTES, RECORD_BYTES);
             }
         }
     }
@@ -81,11 +77,11 @@ final class FaultSlots {
      * or the time at which it was submitted.
      */
     long timestamp() {
-        return commands.fill(records, RING_BYTES, Long.BYTES, 0, Long.BYTES, true);
+        return commands.fill(records.onDevice(), RING_BYTES, Long.BYTES, 0, Long.BYTES, true);
     }
 
     private long word(int slot, int index) {
-        return copy.hostMemory().getAtIndex(JAVA_LONG, 4L * slot + index);
+        return records.onHost().getAtIndex(JAVA_LONG, 4L * slot + index);
     }
 
     private static int slot(long launch) {
@@ -94,6 +90,5 @@ final class FaultSlots {
 
     void close() {
         records.close();
-        copy.close();
     }
 }

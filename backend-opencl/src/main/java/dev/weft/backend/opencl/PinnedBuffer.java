@@ -20,7 +20,9 @@ record PinnedBuffer(long queue, long handle, MemorySegment hostMemory) implement
                     status -> nclEnqueueMapBuffer(
                             queue, handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, 0, 0, status));
             return new PinnedBuffer(
-                    queue, handle, MemorySegment.ofAddress(address).reinterpret(bytes));
+                    queue,
+                    handle,
+                    MemorySegment.ofAddress(address).reinterpret(bytes).fill((byte) 0));
         } catch (DeviceException e) {
             clReleaseMemObject(handle);
             throw e;
