@@ -165,7 +165,7 @@ final class DeviceProbe {
     private List<String> options(DeviceFacts facts) {
         // Some drivers count their warnings on the standard error stream.
         List<String> options = new ArrayList<>(List.of("-w"));
-        if (!isNvidia && offersOpenClC3()) {
+        if (!isNvidia && offersOpenClC3() && !hasBrokenC3Header()) {
             options.addAll(List.of("-cl-std=CL3.0", "-cl-uniform-work-group-size"));
         } else if (!isNvidia && device.text(CL_DEVICE_OPENCL_C_VERSION).startsWith("OpenCL C 2.")) {
             options.addAll(List.of("-cl-std=CL2.0", "-cl-uniform-work-group-size"));
@@ -175,6 +175,17 @@ final class DeviceProbe {
             options.add("-cl-intel-greater-than-4GB-buffer-required");
         }
         return List.copyOf(options);
+    }
+
+    /**
+     * On a GPU without images, such as the Data Center GPU Max, Intel's driver 22.43 as Debian builds it fails every
+     * OpenCL C 3.0 build in its own header. OpenCL C 1.2 costs only the later atomics.
+     */
+    private boolean hasBrokenC3Header() {
+        return isGpu
+                && vendor == INTEL
+                && device.number(CL_DEVICE_IMAGE_SUPPORT) == 0
+                && device.text(CL_DRIVER_VERSION).startsWith("22.");
     }
 
     private boolean offersOpenClC3() {

@@ -9,9 +9,12 @@ import dev.weft.backend.BinaryCache;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Turns OpenCL C into a {@code cl_kernel}, through the cache of binaries. */
 final class ProgramBuilder {
+    private static final int MAX_LOG_LINES = 40;
+
     private final PhysicalDevice device;
     private final long context;
     private final Optional<BinaryCache> cache;
@@ -48,7 +51,10 @@ final class ProgramBuilder {
                         nclGetProgramBuildInfo(program, device.handle(), query, size, value, returned);
                 throw new DeviceException(
                         "The driver of " + device.facts() + " could not build " + name + " with " + options + ":\n"
-                                + build.text(CL_PROGRAM_BUILD_LOG),
+                                + build.text(CL_PROGRAM_BUILD_LOG)
+                                        .lines()
+                                        .limit(MAX_LOG_LINES)
+                                        .collect(Collectors.joining("\n")),
                         Status.failure(status, "clBuildProgram"));
             }
             whenBuilt.run();
