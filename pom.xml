@@ -17,6 +17,8 @@
     <module>backend-cpu</module>
     <module>backend-opencl</module>
     <module>weft</module>
+    <module>test/parent</module>
+    <module>test</module>
   </modules>
 
   <properties>

@@ -1,0 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Runs JUnit tests on each device. */
+@NullMarked
+module dev.weft.test {
+    requires transitive dev.weft;
+    requires transitive org.junit.jupiter.api;
+
+    exports dev.weft.test;
+
+    opens dev.weft.test to
+            org.junit.platform.commons;
+}
