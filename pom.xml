@@ -19,6 +19,7 @@
     <module>weft</module>
     <module>test/parent</module>
     <module>test</module>
+    <module>examples</module>
   </modules>
 
   <properties>
