@@ -20,6 +20,7 @@
     <module>test/parent</module>
     <module>test</module>
     <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

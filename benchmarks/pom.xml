@@ -1,0 +1,69 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.weft</groupId>
+    <artifactId>weft-test-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../test/parent/pom.xml</relativePath>
+  </parent>
+
+  <artifactId>weft-benchmarks</artifactId>
+  <description>Weft against hand-written OpenCL C, through the same driver in the same run.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <!-- For the LWJGL that it brings, which the hand-written side calls directly. -->
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-backend-opencl</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-test</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <!-- mvn -q -Pbenchmarks compile -Dargs="matmul" -->
+    <profile>
+      <id>benchmarks</id>
+      <properties>
+        <args/>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>benchmarks</id>
+                <phase>compile</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>java</executable>
+                  <workingDirectory>${session.executionRootDirectory}</workingDirectory>
+                  <environmentVariables>
+                    <WEFT_CACHE>${project.build.directory}/benchmark-cache</WEFT_CACHE>
+                  </environmentVariables>
+                  <commandlineArgs>--enable-native-access=ALL-UNNAMED -XX:MaxRAMPercentage=75 -classpath %classpath dev.weft.benchmarks.Main ${args}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>
