@@ -3,7 +3,6 @@ package dev.weft.processor;
 import com.palantir.javapoet.ClassName;
 import dev.weft.processor.front.Javac;
 import dev.weft.processor.front.SignatureReader;
-import dev.weft.processor.front.Sources;
 import dev.weft.processor.ir.Refusal;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.Signature;
@@ -11,9 +10,9 @@ import dev.weft.processor.output.CodeWriter;
 import dev.weft.processor.output.CompiledKernel;
 import dev.weft.processor.output.GeneratedNames;
 import dev.weft.processor.output.LauncherWriter;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,59 +47,75 @@ final class KernelClass {
         return SignatureReader.kernelsOf(element()).stream().allMatch(SignatureReader::isResolved);
     }
 
-    void writeLaunchers() throws IOException {
+    /** False if that failed, so that there is no point in going on. */
+    boolean writeLaunchers() {
         TypeElement type = element();
         GeneratedNames names = new GeneratedNames(ClassName.get(type));
-        LauncherWriter launchers = new LauncherWriter(
-                names,
-                Javac.enclosingTypes(type)
-                        .allMatch(outer -> outer.getModifiers().contains(Modifier.PUBLIC)));
-        Set<String> taken = new HashSet<>();
-        for (ExecutableElement method : SignatureReader.kernelsOf(type)) {
-            Signature signature = null;
-            try {
-                signature = new SignatureReader(session.javac()).read(method);
-            } catch (SignatureReader.InvalidException e) {
-                session.reporter().error(e.element(), String.valueOf(e.getMessage()));
+        return session.attempt(type, () -> {
+            LauncherWriter launchers = new LauncherWriter(
+                    names,
+                    Javac.enclosingTypes(type)
+                            .allMatch(outer -> outer.getModifiers().contains(Modifier.PUBLIC)));
+            Set<String> taken = new HashSet<>();
+            for (ExecutableElement method : SignatureReader.kernelsOf(type)) {
+                signatures.add(signature(method));
+                if (taken.add(method.getSimpleName().toString())) {
+                    launchers.add(
+                            method, signatures.size() - 1, signatures.getLast().orElse(null));
+                }
             }
-            signatures.add(Optional.ofNullable(signature));
-            if (taken.add(method.getSimpleName().toString())) {
-                launchers.add(method, signatures.size() - 1, signature);
-            }
-        }
-        names.write(launchers.build(), session.filer(), type);
+            names.write(launchers.build(), session.filer(), type);
+        });
     }
 
-    /** Throws {@link Sources.NotYetException}, having done nothing, if it needs a type that does not exist yet. */
-    void writeCode() throws IOException {
+    private Optional<Signature> signature(ExecutableElement method) {
+        try {
+            return Optional.of(new SignatureReader(session.javac()).read(method));
+        } catch (SignatureReader.InvalidException e) {
+            session.reporter().error(e.element(), String.valueOf(e.getMessage()));
+            return Optional.empty();
+        }
+    }
+
+    /** False, having done nothing, if a kernel needs a type that a later round may generate. */
+    boolean writeCode(boolean lastRound) {
         TypeElement type = element();
         GeneratedNames names = new GeneratedNames(ClassName.get(type));
-        ClassModel home = session.library().find(session.sources().nameOf(type)).orElseThrow();
         CodeWriter code = new CodeWriter(names, session.library());
         List<ExecutableElement> methods = SignatureReader.kernelsOf(type);
-        List<Runnable> errors = new ArrayList<>();
+        Map<ExecutableElement, Refusal> refusals = new LinkedHashMap<>();
+        boolean sound = signatures.stream().allMatch(Optional::isPresent);
         for (int i = 0; i < methods.size(); i++) {
+            int number = i;
             ExecutableElement method = methods.get(i);
-            String kernel = method.getSimpleName().toString();
-            Optional<Signature> signature = signatures.get(i);
-            try {
-                if (signature.isPresent()) {
-                    code.add(kernel, i, CompiledKernel.compile(signature.get(), home, session.library()));
-                    continue;
-                }
-            } catch (Sources.NotYetException e) {
-                throw e;
-            } catch (Refusal refusal) {
-                errors.add(() -> session.reporter().refuse(method, refusal));
-            } catch (RuntimeException | StackOverflowError e) {
-                errors.add(() -> session.reporter().crash(method, e));
-            }
-            code.addRefused(kernel, i);
+            sound &= session.attempt(
+                    method, () -> compile(number, code).ifPresent(refusal -> refusals.put(method, refusal)));
         }
-        errors.forEach(Runnable::run);
-        names.write(code.build(), session.filer(), type);
-        for (Map.Entry<String, String> resource : code.resources().entrySet()) {
-            session.writeResource(resource.getKey(), resource.getValue(), type);
+        if (sound && !lastRound && refusals.values().stream().anyMatch(session.sources()::isUnresolved)) {
+            return false;
+        }
+        refusals.forEach(session.reporter()::refuse);
+        if (sound && refusals.isEmpty()) {
+            session.attempt(type, () -> {
+                names.write(code.build(), session.filer(), type);
+                for (Map.Entry<String, String> resource : code.resources().entrySet()) {
+                    session.writeResource(resource.getKey(), resource.getValue(), type);
+                }
+            });
+        }
+        return true;
+    }
+
+    private Optional<Refusal> compile(int number, CodeWriter code) {
+        try {
+            signatures.get(number).ifPresent(signature -> {
+                ClassModel home =
+                        session.library().find(signature.method().owner()).orElseThrow();
+                code.add(number, CompiledKernel.compile(signature, home, session.library()));
+            });
+            return Optional.empty();
+        } catch (Refusal refusal) {
+            return Optional.of(refusal);
         }
     }
 }

@@ -34,8 +34,7 @@ final class Reporter {
         List<Origin> chain = Stream.iterate(refusal.origin(), Objects::nonNull, Origin::caller)
                 .toList();
         // Several kernels may reach one mistake.
-        if (Sources.isEcho(refusal)
-                || !reported.add(System.identityHashCode(refusal.origin().position()) + refusal.getMessage())) {
+        if (!reported.add(System.identityHashCode(refusal.origin().position()) + refusal.getMessage())) {
             return;
         }
         String message = refusal.getMessage() + (chain.size() == 1 ? "" : "\n" + describe(chain));

@@ -1,5 +1,6 @@
 package dev.weft.processor;
 
+import com.sun.source.util.Trees;
 import dev.weft.processor.front.Javac;
 import dev.weft.processor.front.Sources;
 import dev.weft.processor.store.Library;
@@ -7,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import javax.annotation.processing.Filer;
+import javax.annotation.processing.FilerException;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
@@ -15,11 +17,16 @@ import javax.tools.StandardLocation;
 
 /** What lasts for one run of javac. */
 record Session(Elements elements, Filer filer, Javac javac, Sources sources, Library library, Reporter reporter) {
+    interface Work {
+        void run() throws IOException;
+    }
+
     static Session start(ProcessingEnvironment environment) {
-        Javac javac = new Javac(environment);
-        Sources sources = new Sources(javac);
+        Elements elements = environment.getElementUtils();
+        Javac javac = new Javac(Trees.instance(environment), elements, environment.getTypeUtils());
+        Sources sources = new Sources(javac, environment.isPreviewEnabled());
         return new Session(
-                environment.getElementUtils(),
+                elements,
                 environment.getFiler(),
                 javac,
                 sources,
@@ -36,5 +43,23 @@ record Session(Elements elements, Filer filer, Javac javac, Sources sources, Lib
                 .openOutputStream()) {
             output.write(text.getBytes(StandardCharsets.UTF_8));
         }
+    }
+
+    /** Whatever goes wrong becomes an error on the subject, and false is returned. */
+    boolean attempt(Element subject, Work work) {
+        try {
+            work.run();
+            return true;
+        } catch (FilerException e) {
+            reporter.error(
+                    subject,
+                    "a name that Weft generates for this class is taken (" + e.getMessage()
+                            + "); rename one of the classes");
+        } catch (IOException e) {
+            reporter.error(subject, "Weft cannot write its output for this class: " + e);
+        } catch (RuntimeException | StackOverflowError e) {
+            reporter.crash(subject, e);
+        }
+        return false;
     }
 }

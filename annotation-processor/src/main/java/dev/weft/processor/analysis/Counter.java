@@ -1,8 +1,10 @@
 package dev.weft.processor.analysis;
 
 import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import java.util.List;
 import java.util.Optional;
@@ -11,9 +13,10 @@ import java.util.Optional;
  * The variable that a loop steps at the end of each iteration, and nowhere else.
  *
  * @param range holds whenever the loop's condition is tested
+ * @param during holds in the body
  * @param brief whether it ends the loop within a few thousand iterations
  */
-public record Counter(Variable variable, Interval range, boolean brief) {
+public record Counter(Variable variable, Interval range, Interval during, boolean brief) {
     private static final int MOST_BRIEF_TRIPS = 4096;
 
     /** {@code head} knows nothing yet of the variables that the loop assigns; {@code entry} is from before it. */
@@ -45,10 +48,28 @@ public record Counter(Variable variable, Interval range, boolean brief) {
             atStep.assign(variable, during);
             Interval next = atStep.of(step.value());
             if (guess.contains(next) && !next.equals(all)) {
-                return Optional.of(new Counter(variable, start.union(next), isBrief(step, during, next, atStep)));
+                return Optional.of(new Counter(
+                        variable,
+                        start.union(next),
+                        onStride(during, start, step),
+                        isBrief(step, during, next, atStep)));
             }
         }
         return Optional.empty();
+    }
+
+    /** From 0 in steps of 8 and below 32, a counter gets no further than 24. */
+    private static Interval onStride(Interval during, Interval start, Stmt.Assign step) {
+        return start.low() == start.high()
+                        && start.low() >= 0
+                        && start.low() == during.low()
+                        && step.value() instanceof Expr.Apply(Op op, Type _, List<Expr> operands)
+                        && op == Op.ADD
+                        && operands.getFirst().equals(step.target().read())
+                        && operands.getLast() instanceof Expr.Constant stride
+                        && stride.bits() > 0
+                ? new Interval(during.low(), during.high() - (during.high() - during.low()) % stride.bits())
+                : during;
     }
 
     private static boolean isBrief(Stmt.Assign step, Interval during, Interval next, Ranges ranges) {

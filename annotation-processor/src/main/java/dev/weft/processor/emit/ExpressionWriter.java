@@ -4,7 +4,6 @@ import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Names;
-import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import java.util.List;
@@ -37,12 +36,13 @@ public abstract class ExpressionWriter {
                         : constant(constant);
             case Expr.Read read -> variable(read.variable());
             case Expr.Query query -> query(query);
-            case Expr.Apply apply
-            when apply.op() == Op.NOT -> write(apply.first()).prefixed(apply.type() == Type.BOOLEAN ? "!" : "~");
             case Expr.Apply apply -> apply(apply);
             case Expr.Select select -> select(select);
             case Expr.Load load -> load(load.address());
-            case Expr.Call call -> Text.call(names.of(call.routine()), writeAll(call.operands()));
+            case Expr.Call call ->
+                Text.call(
+                        names.of(call.routine()),
+                        call.routine().asksPosition() ? List.of(Text.primary("launch")) : writeAll(call.operands()));
         };
     }
 
@@ -52,6 +52,10 @@ public abstract class ExpressionWriter {
 
     protected final Text infix(Expr.Apply apply) {
         return write(apply.first()).infix(apply.op().symbol(), write(apply.second()));
+    }
+
+    protected final Text not(Expr.Apply apply) {
+        return write(apply.first()).prefixed(apply.type() == Type.BOOLEAN ? "!" : "~");
     }
 
     private Text select(Expr.Select select) {

@@ -12,8 +12,11 @@ import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Term;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
@@ -23,20 +26,27 @@ import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.util.ElementFilter;
+import javax.tools.Diagnostic;
+import javax.tools.JavaFileObject;
 
 /** Reads the classes of one file. A member that cannot run on a device is read too, as its reason. */
 final class ClassReader {
-    static final String ERRONEOUS = "this code has errors";
-
     private final SourceFile file;
     private final List<ClassTree> classes = new ArrayList<>();
     private final Map<Element, Position> writtenTables = new HashMap<>();
 
-    ClassReader(SourceFile file) {
+    private final List<Diagnostic<? extends JavaFileObject>> errors;
+    private final Set<String> unresolved = new HashSet<>();
+
+    /** {@code unresolved} has the messages that members are refused with for want of a name. */
+    record Result(List<ClassModel> classes, boolean hasErrors, Set<String> unresolved) {}
+
+    ClassReader(SourceFile file, List<Diagnostic<? extends JavaFileObject>> errors) {
         this.file = file;
+        this.errors = errors;
     }
 
-    List<ClassModel> readAll() {
+    Result readAll() {
         new Writes(file) {
             @Override
             void found(ClassTree type) {
@@ -58,7 +68,7 @@ final class ClassReader {
                 models.add(read(tree, type, home));
             }
         }
-        return models;
+        return new Result(models, !errors.isEmpty(), unresolved);
     }
 
     private ClassModel read(ClassTree tree, TypeElement type, String home) {
@@ -85,7 +95,7 @@ final class ClassReader {
         return new ClassModel(
                 file.types.classRef(type),
                 home,
-                Javac.enclosingTypes(type).anyMatch(outer -> Javac.hasAnnotation(outer, "dev.weft.DeviceCode")),
+                Javac.isDeviceCode(type),
                 fields.stream()
                         .map(field -> new ClassModel.Field(
                                 field.getSimpleName().toString(), file.types.typeRef(field.asType())))
@@ -158,11 +168,27 @@ final class ClassReader {
                 .toList();
     }
 
+    /** A member with an error is refused in javac's own words, since javac stops when the processor fails. */
     private Term unlessErroneous(Tree tree, Supplier<Term> reader) {
+        for (Diagnostic<?> error : errors) {
+            if (file.isIn(tree, error)) {
+                return erroneous(error);
+            }
+        }
         try {
             return reader.get();
         } catch (Javac.ErroneousException _) {
-            return file.refuse(tree, ERRONEOUS);
+            String message = "this uses something whose declaration has errors; mend those first";
+            unresolved.add(message);
+            return errors.isEmpty() ? file.refuse(tree, message) : erroneous(errors.getFirst());
         }
+    }
+
+    private Term erroneous(Diagnostic<?> error) {
+        String message = error.getMessage(Locale.ROOT);
+        if (error.getCode().matches("compiler\\.err\\.(cant\\.resolve|doesnt\\.exist|cant\\.access).*")) {
+            unresolved.add(message);
+        }
+        return new Term.Refused(file.position(error), message);
     }
 }

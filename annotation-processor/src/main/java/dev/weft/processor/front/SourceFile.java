@@ -6,7 +6,6 @@ import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.SourcePositions;
-import com.sun.source.util.TreePath;
 import dev.weft.processor.model.Position;
 import dev.weft.processor.model.Term;
 import java.util.Map;
@@ -14,6 +13,7 @@ import java.util.Optional;
 import javax.lang.model.element.Element;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import javax.tools.Diagnostic;
 
 /** One attributed source file: the types, elements and positions of its trees. */
 final class SourceFile {
@@ -23,15 +23,19 @@ final class SourceFile {
     final TypeReader types;
     final CompilationUnitTree unit;
 
-    private final Map<Position, TreePath> paths;
+    private final ShadowSource source;
+    private final Map<Position, Span> places;
+    private final SourcePositions offsets;
     private final String name;
 
-    SourceFile(Javac javac, TypeReader types, CompilationUnitTree unit, Map<Position, TreePath> paths) {
+    SourceFile(Javac javac, CompilationUnitTree unit, ShadowSource source, Map<Position, Span> places) {
         this.javac = javac;
-        this.types = types;
         this.unit = unit;
-        this.paths = paths;
-        name = unit.getSourceFile().getName().replaceFirst(".*[/\\\\]", "");
+        this.source = source;
+        this.places = places;
+        types = new TypeReader(javac);
+        offsets = javac.trees.getSourcePositions();
+        name = source.fileName();
     }
 
     TypeMirror type(Tree tree) {
@@ -67,21 +71,33 @@ final class SourceFile {
     }
 
     private Position position(Tree tree, String text) {
-        Position position = new Position(name, (int) unit.getLineMap().getLineNumber(Math.max(0, offset(tree))), text);
-        paths.put(position, Javac.path(unit, tree));
+        return position(offset(tree), offsets.getStartPosition(unit, tree), offsets.getEndPosition(unit, tree), text);
+    }
+
+    Position position(Diagnostic<?> error) {
+        return position(error.getPosition(), error.getStartPosition(), error.getEndPosition(), "");
+    }
+
+    private Position position(long offset, long start, long end, String text) {
+        Position position = new Position(name, (int) unit.getLineMap().getLineNumber(Math.max(0, offset)), text);
+        places.put(position, source.span(start, end));
         return position;
+    }
+
+    boolean isIn(Tree tree, Diagnostic<?> error) {
+        return offsets.getStartPosition(unit, tree) <= error.getPosition()
+                && error.getPosition() < offsets.getEndPosition(unit, tree);
     }
 
     /** A call is on the line of its name, as in a stack trace; a declaration on that of its type, past annotations. */
     private long offset(Tree tree) {
-        SourcePositions positions = javac.trees.getSourcePositions();
         long offset = switch (tree) {
-            case MethodInvocationTree call -> positions.getEndPosition(unit, call.getMethodSelect()) - 1;
+            case MethodInvocationTree call -> offsets.getEndPosition(unit, call.getMethodSelect()) - 1;
             case MethodTree method
-            when method.getReturnType() != null -> positions.getStartPosition(unit, method.getReturnType());
+            when method.getReturnType() != null -> offsets.getStartPosition(unit, method.getReturnType());
             default -> -1;
         };
-        return offset >= 0 ? offset : positions.getStartPosition(unit, tree);
+        return offset >= 0 ? offset : offsets.getStartPosition(unit, tree);
     }
 
     Term refuse(Tree tree, String message) {

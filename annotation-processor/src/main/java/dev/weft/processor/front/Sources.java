@@ -7,52 +7,51 @@ import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
 import dev.weft.processor.model.Position;
 import java.net.URI;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import javax.lang.model.element.TypeElement;
 import javax.tools.Diagnostic;
 import javax.tools.JavaFileObject;
 
-/** The source files being compiled, read into models on demand. Models outlive the round that they were read in. */
+/** The source files being compiled, read into models on demand. */
 public final class Sources {
     private final Javac javac;
-    private final TypeReader types;
-    private final Map<String, ClassModel> models = new LinkedHashMap<>();
-    private final Set<CompilationUnitTree> read = new HashSet<>();
-    private final Map<Position, TreePath> paths = new IdentityHashMap<>();
-    private boolean patient = true;
+    private final boolean preview;
+    private final Set<CompilationUnitTree> expected = new LinkedHashSet<>();
+    private final Map<CompilationUnitTree, ClassReader.Result> files = new LinkedHashMap<>();
+    private final Map<Position, Span> places = new IdentityHashMap<>();
+    private final Map<ClassRef, Optional<CompilationUnitTree>> homes = new HashMap<>();
 
-    /** A file names a type that a later round may generate. */
-    public static final class NotYetException extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        NotYetException() {
-            super(null, null, false, false);
-        }
-    }
-
-    public Sources(Javac javac) {
+    public Sources(Javac javac, boolean preview) {
         this.javac = javac;
-        types = new TypeReader(javac);
+        this.preview = preview;
     }
 
-    /** For the last round: what is missing now is an error that javac will report. */
-    public void stopWaiting() {
-        patient = false;
+    /** Says that the class will be asked for. Files are read together, since each reading starts a javac. */
+    public void expect(TypeElement type) {
+        expected.add(javac.trees.getPath(type).getCompilationUnit());
+    }
+
+    /** Forgets what newly generated types could change. */
+    public void startRound() {
+        files.values().removeIf(ClassReader.Result::hasErrors);
+        homes.clear();
     }
 
     /** Empty if the class is not being compiled from source. */
     public Optional<ClassModel> find(ClassRef name) {
-        if (!models.containsKey(name.binaryName())) {
-            topLevel(name).map(javac.trees::getPath).ifPresent(path -> read(path.getCompilationUnit()));
-        }
-        return Optional.ofNullable(models.get(name.binaryName()));
+        return homes.computeIfAbsent(
+                        name, _ -> topLevel(name).map(javac.trees::getPath).map(TreePath::getCompilationUnit))
+                .flatMap(unit -> read(unit).classes().stream()
+                        .filter(model -> model.name().equals(name))
+                        .findFirst());
     }
 
     /** The class file of the outermost class around this one. */
@@ -69,46 +68,40 @@ public final class Sources {
                 .findFirst();
     }
 
-    private void read(CompilationUnitTree unit) {
-        if (read.contains(unit)) {
-            return;
+    private ClassReader.Result read(CompilationUnitTree unit) {
+        if (!files.containsKey(unit)) {
+            expected.add(unit);
+            expected.removeAll(files.keySet());
+            files.putAll(Shadow.read(javac, expected, places, preview));
+            expected.clear();
         }
-        if (patient && !javac.isResolvable(unit)) {
-            throw new NotYetException();
-        }
-        read.add(unit);
-        javac.attribute(unit);
-        new ClassReader(new SourceFile(javac, types, unit, paths))
-                .readAll()
-                .forEach(model -> models.put(model.name().binaryName(), model));
+        return Objects.requireNonNull(files.get(unit));
     }
 
     /** Every class read so far that is in a file with {@code @DeviceCode}. */
     public List<ClassModel> deviceCode() {
-        Set<String> files = models.values().stream()
-                .filter(ClassModel::shared)
-                .map(ClassModel::file)
-                .collect(Collectors.toSet());
-        return models.values().stream()
-                .filter(model -> files.contains(model.file()))
+        return files.values().stream()
+                .map(ClassReader.Result::classes)
+                .filter(classes -> classes.stream().anyMatch(ClassModel::shared))
+                .flatMap(List::stream)
                 .toList();
     }
 
     public ClassRef nameOf(TypeElement type) {
-        return types.classRef(type);
+        return new TypeReader(javac).classRef(type);
     }
 
-    /** Whether the refusal is only the echo of an error that javac reports. */
-    public static boolean isEcho(Refusal refusal) {
-        return ClassReader.ERRONEOUS.equals(refusal.getMessage());
+    /** Whether the refusal is of a name that javac could not resolve, which another processor may yet generate. */
+    public boolean isUnresolved(Refusal refusal) {
+        return files.values().stream().anyMatch(file -> file.unresolved().contains(refusal.getMessage()));
     }
 
     /** Reports an error at a position, if that is in the sources being compiled. */
     public boolean report(Position position, String message) {
-        TreePath path = paths.get(position);
-        if (path != null) {
-            javac.trees.printMessage(Diagnostic.Kind.ERROR, message, path.getLeaf(), path.getCompilationUnit());
+        Span span = places.get(position);
+        if (span != null) {
+            javac.trees.printMessage(Diagnostic.Kind.ERROR, message, span.tree(javac.trees), span.unit());
         }
-        return path != null;
+        return span != null;
     }
 }

@@ -42,6 +42,11 @@ public final class Routine {
         return result;
     }
 
+    /** Whether it takes the launch in place of parameters, to ask where the item is. */
+    public boolean asksPosition() {
+        return parameters.isEmpty();
+    }
+
     public Routine withBody(List<Stmt> other) {
         return new Routine(name, library, parameters, other, result);
     }

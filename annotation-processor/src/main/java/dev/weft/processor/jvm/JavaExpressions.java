@@ -57,6 +57,9 @@ final class JavaExpressions extends ExpressionWriter {
         if (apply.op().isInfix()) {
             return infix(apply);
         }
+        if (apply.op() == Op.NOT) {
+            return not(apply);
+        }
         List<Text> operands = writeAll(apply.operands());
         Text first = operands.getFirst();
         String symbol = apply.op().symbol();

@@ -65,6 +65,10 @@ final class CExpressions extends ExpressionWriter {
         }
         Supplier<Text> first = () -> write(apply.first());
         return switch (apply.op()) {
+            case NOT ->
+                apply.first() instanceof Expr.Apply test && test.op() == Op.IN_BOUNDS
+                        ? unsigned(test.first()).infix(">=", write(test.second()))
+                        : not(apply);
             case NEGATE -> first.get().prefixed("-");
             case REMAINDER -> type.isFloating() ? builtin("fmod", apply) : infix(apply);
             case IN_BOUNDS -> unsigned(apply.first()).infix("<", write(apply.second()));

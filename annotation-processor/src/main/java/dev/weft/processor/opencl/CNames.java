@@ -18,8 +18,9 @@ final class CNames {
             barrier clz fabs fmod mul_hi popcount tgamma launch faults prints i386 printf""".split(" "));
 
     /** Macros, vector types, and the families of names that OpenCL, its vendors and the prelude use. */
-    private static final Pattern FAMILIES = Pattern.compile("[A-Z][A-Z0-9_].*|.*_t|[a-z]+(2|3|4|8|16)(x\\d+)?"
-            + "|(weft|cl|cles|clk|as|convert|atomic|memory|kernel|pocl|intel|get|sub_group|work_group)_.*");
+    private static final Pattern FAMILIES = Pattern.compile(
+            "[A-Z][A-Z0-9_].*|.*_t|[a-z]+(2|3|4|8|16)(x\\d+)?"
+                    + "|(weft|cl|cles|clk|as|convert|atomic|memory|kernel|pocl|intel|get)_.*|(sub|work)_group_(all|any|b|reduce|s[ch]).*");
 
     private CNames() {}
 

@@ -138,9 +138,11 @@ public final class OpenClEmitter {
     private void routine(Routine routine) {
         String name = names.of(routine, CNames.function(routine.name()));
         Names own = names.nested();
-        String parameters = routine.parameters().stream()
-                .map(parameter -> CNames.type(parameter.type()) + " " + own.of(parameter))
-                .collect(Collectors.joining(", "));
+        String parameters = routine.asksPosition()
+                ? "weft_launch launch"
+                : routine.parameters().stream()
+                        .map(parameter -> CNames.type(parameter.type()) + " " + own.of(parameter))
+                        .collect(Collectors.joining(", "));
         text.append("static " + CNames.type(routine.result()) + " " + name + "(" + parameters + ")\n{\n")
                 .append(CFunction.write(routine.body(), own, facts, !routine.isLibrary()))
                 .append("}\n\n");

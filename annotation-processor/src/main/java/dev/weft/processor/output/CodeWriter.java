@@ -2,7 +2,6 @@ package dev.weft.processor.output;
 
 import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
-import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
@@ -37,14 +36,17 @@ public final class CodeWriter {
                         .build());
     }
 
-    public void add(String name, int number, CompiledKernel kernel) {
+    public void add(int number, CompiledKernel kernel) {
+        String name = kernel.ir().signature().method().name();
         ClassName self = names.code(name, number);
         OpenClEmitter.Source openCl = OpenClEmitter.emit(kernel.ir(), kernel.facts());
         String resource = names.resource(name, number, ".cl");
         TypeSpec.Builder code = TypeSpec.classBuilder(self)
                 .addModifiers(Modifier.STATIC, Modifier.FINAL)
                 .superclass(CODE)
-                .addField(instance(CodeBlock.of("new $T()", self)))
+                .addField(FieldSpec.builder(CODE, "CODE", Modifier.STATIC, Modifier.FINAL)
+                        .initializer("new $T()", self)
+                        .build())
                 .addMethod(MethodSpec.constructorBuilder()
                         .addModifiers(Modifier.PRIVATE)
                         .addStatement("super($L)", FORMAT)
@@ -53,20 +55,6 @@ public final class CodeWriter {
         JavaEmitter.emit(kernel.ir(), kernel.facts(), code);
         type.addType(code.build());
         resources.put(resource, openCl.text());
-    }
-
-    /** The build fails anyway; this keeps the launcher from adding a second error to the first. */
-    public void addRefused(String name, int number) {
-        type.addType(TypeSpec.classBuilder(names.code(name, number))
-                .addModifiers(Modifier.STATIC, Modifier.FINAL)
-                .addField(instance(CodeBlock.of("null")))
-                .build());
-    }
-
-    private static FieldSpec instance(CodeBlock value) {
-        return FieldSpec.builder(CODE, "CODE", Modifier.STATIC, Modifier.FINAL)
-                .initializer(value)
-                .build();
     }
 
     public TypeSpec build() {

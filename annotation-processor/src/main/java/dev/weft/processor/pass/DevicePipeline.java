@@ -13,11 +13,13 @@ public final class DevicePipeline {
 
     public static KernelIr lower(KernelIr kernel, KernelFacts facts) {
         Signature signature = kernel.signature();
-        List<Stmt> contained = ContainFaults.apply(signature.groups() ? kernel.body() : Positions.guardRange(kernel));
-        KernelIr exact = JavaSemantics.apply(kernel.withBody(contained));
         Positions positions =
                 new Positions(signature.options(), signature.groups(), facts.uses(KernelFacts.Feature.SUB_GROUPS));
-        return Verifier.verified(
-                kernel.withBody(TidyControlFlow.apply(positions.define(kernel.origin(), exact.body()))));
+        List<Stmt> body = Optimiser.clean(HoistChecks.apply(kernel.body()));
+        body = signature.groups() ? ContainFaults.apply(body) : Positions.guardRange(kernel.origin(), body);
+        body = JavaSemantics.apply(kernel.origin(), body);
+        body = positions.define(
+                kernel.origin(), signature.groups() ? positions.deferReports(kernel.origin(), body) : body);
+        return Verifier.verified(kernel.withBody(TidyControlFlow.apply(body)));
     }
 }

@@ -2,7 +2,6 @@ package dev.weft.processor.pass;
 
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
-import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Routine;
@@ -31,12 +30,12 @@ public final class JavaSemantics {
         this.origin = origin;
     }
 
-    public static KernelIr apply(KernelIr kernel) {
-        JavaSemantics pass = new JavaSemantics(kernel.origin());
-        for (Routine routine : Routine.calledBy(kernel.body())) {
+    public static List<Stmt> apply(Origin origin, List<Stmt> body) {
+        JavaSemantics pass = new JavaSemantics(origin);
+        for (Routine routine : Routine.calledBy(body)) {
             pass.rewritten.put(routine, routine.withBody(Stmts.rewriteExpressions(routine.body(), pass::rewrite)));
         }
-        return kernel.withBody(Stmts.rewriteExpressions(kernel.body(), pass::rewrite));
+        return Stmts.rewriteExpressions(body, pass::rewrite);
     }
 
     private Expr rewrite(Expr expr) {

@@ -10,7 +10,10 @@ public final class Optimiser {
 
     public static List<Stmt> optimise(List<Stmt> body, Signature.Options options) {
         List<Stmt> tidy = TidyControlFlow.apply(RemoveDeadCode.apply(body));
-        List<Stmt> proved = TidyControlFlow.apply(ProveRanges.apply(tidy, options));
-        return TidyControlFlow.apply(InlineTemporaries.apply(RemoveDeadCode.apply(proved)));
+        return clean(ProveRanges.apply(tidy, options));
+    }
+
+    static List<Stmt> clean(List<Stmt> body) {
+        return TidyControlFlow.apply(InlineTemporaries.apply(RemoveDeadCode.apply(TidyControlFlow.apply(body))));
     }
 }

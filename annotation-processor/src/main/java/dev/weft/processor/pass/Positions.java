@@ -3,10 +3,10 @@ package dev.weft.processor.pass;
 import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
-import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Label;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
+import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
@@ -27,11 +27,28 @@ public record Positions(Signature.Options options, boolean groups, boolean flat)
     private static final Expr ONE = Exprs.ofLong(1);
 
     /** Starts a {@code WorkItem} kernel, which devices run in whole groups, by sending the padding home. */
-    public static List<Stmt> guardRange(KernelIr kernel) {
-        Origin origin = kernel.origin();
+    public static List<Stmt> guardRange(Origin origin, List<Stmt> body) {
         Label end = new Label("end");
         Stmt guard = Stmts.when(origin, Exprs.not(Builtin.IN_RANGE.query()), new Stmt.Exit(origin, end));
-        return List.of(new Stmt.Block(origin, end, Stmts.concat(List.of(guard), kernel.body())));
+        return List.of(new Stmt.Block(origin, end, Stmts.concat(List.of(guard), body)));
+    }
+
+    /** Works out a faulting item's index only when it faults: in a group kernel that costs more than most checks. */
+    public List<Stmt> deferReports(Origin origin, List<Stmt> body) {
+        List<Stmt> answer = define(origin, List.of(new Stmt.Return(origin, Builtin.ITEM_INDEX.query())));
+        Expr index = new Expr.Call(new Routine("Item_index", true, List.of(), answer, Type.LONG), List.of());
+        return Stmts.rewrite(
+                body,
+                stmt -> List.of(
+                        stmt instanceof Stmt.Fault fault
+                                ? new Stmt.Fault(
+                                        fault.origin(),
+                                        fault.site(),
+                                        index,
+                                        fault.value(),
+                                        fault.limit(),
+                                        fault.resumes())
+                                : stmt));
     }
 
     /** Defines, ahead of the statements, a variable for each derived position that they use. */

@@ -75,11 +75,13 @@ final class ProveRanges {
         Optional<Counter> counter = Counter.of(loop, entry, known);
         counter.ifPresent(found -> known.assign(found.variable(), found.range()));
         Expr condition = sharpen(loop.condition(), known);
+        Ranges inside = assuming(known, condition, true);
+        counter.ifPresent(found -> inside.assign(found.variable(), found.during()));
         return new Stmt.Loop(
                 loop.origin(),
                 loop.label(),
                 condition,
-                list(loop.body(), assuming(known, condition, true)),
+                list(loop.body(), inside),
                 loop.unroll(),
                 loop.brief() || counter.filter(Counter::brief).isPresent());
     }

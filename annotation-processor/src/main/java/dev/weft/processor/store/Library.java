@@ -18,7 +18,7 @@ import java.util.Optional;
 /** Finds a class in the sources being compiled, or else in the device code beside its class file. */
 public final class Library implements ClassFinder {
     private final Sources sources;
-    private final Map<ClassRef, Optional<ClassModel>> found = new HashMap<>();
+    private final Map<ClassRef, Optional<ClassModel>> stored = new HashMap<>();
     private final Map<ClassRef, Map<String, String>> fingerprints = new HashMap<>();
 
     public Library(Sources sources) {
@@ -27,8 +27,9 @@ public final class Library implements ClassFinder {
 
     @Override
     public Optional<ClassModel> find(ClassRef name) {
-        return found.computeIfAbsent(
-                name, _ -> sources.find(name).or(() -> sources.classFile(name).flatMap(file -> load(name, file))));
+        return sources.find(name)
+                .or(() -> stored.computeIfAbsent(
+                        name, _ -> sources.classFile(name).flatMap(file -> load(name, file))));
     }
 
     public String fingerprint(ClassRef name, String member) {
