@@ -23,7 +23,12 @@ record Dump(Path folder, Path weftCache) {
     }
 
     void saveWeft() throws IOException {
-        try (Stream<Path> files = Files.list(weftCache.resolve("binaries-1"))) {
+        Path binaries = weftCache.resolve("binaries-1");
+        if (!Files.isDirectory(binaries)) {
+            System.err.println("None of Weft's binaries to dump: it does not cache this driver's in " + weftCache);
+            return;
+        }
+        try (Stream<Path> files = Files.list(binaries)) {
             for (Path file : files.toList()) {
                 byte[] stored = Files.readAllBytes(file);
                 byte[] binary = Arrays.copyOfRange(stored, CHECKSUM_BYTES, stored.length);

@@ -52,9 +52,11 @@ final class Main {
                 Race.run(benchmark.prepare(device, openCl, sizes), ROUNDS).forEach(Main::print);
                 if (options.dump().isPresent()) {
                     options.dump().get().saveHandWritten(openCl);
-                    options.dump().get().saveWeft();
                 }
             }
+        }
+        if (options.dump().isPresent()) {
+            options.dump().get().saveWeft();
         }
         print("%nEvery result has the same bits as plain Java's.");
     }

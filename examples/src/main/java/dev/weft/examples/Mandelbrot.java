@@ -53,7 +53,7 @@ final class Mandelbrot {
         Complex z = c;
         for (int step = 0; step < MAX_STEPS; step++) {
             if (z.norm() > 4) {
-                return shade((float) Math.sqrt(step / (float) MAX_STEPS));
+                return shade((float) Math.sqrt((step + 1f) / MAX_STEPS));
             }
             z = z.squared().plus(c);
         }
