@@ -38,7 +38,8 @@ final class JdkMethods {
         if (instruction.isPresent()) {
             return new Value.Scalar(instruction.get());
         }
-        ClassRef library = Calls.libraryClass(owner.group(1) + "Methods");
+        boolean differsFromMath = isStrict(method) && method.name().equals("copySign");
+        ClassRef library = Calls.libraryClass((differsFromMath ? "StrictMath" : owner.group(1)) + "Methods");
         if (owner.group(1) == null
                 || context.classes.get(library).method(method.key()).isEmpty()) {
             throw context.calls.hostOnly(method);
@@ -46,9 +47,13 @@ final class JdkMethods {
         return context.calls.callStatic(new MethodRef(library, method.name(), method.parameters()), arguments);
     }
 
+    private static boolean isStrict(MethodRef method) {
+        return method.owner().binaryName().equals("java.lang.StrictMath");
+    }
+
     private Optional<Expr> math(MethodRef method, List<Expr> operands) {
         return Op.mathMethod(method.name()).map(op -> {
-            if (op.isApproximate() && method.owner().binaryName().equals("java.lang.StrictMath")) {
+            if (op.isApproximate() && isStrict(method)) {
                 throw context.refuse("devices do not give the exact results that " + method + " promises; call Math."
                         + method.name() + " to accept their error bound");
             }

@@ -58,6 +58,7 @@ class FloatingMethodsTest {
         out.accept(bits(Math.scalb(a, (int) b)));
         out.accept(bits(Math.nextUp(a)));
         out.accept(bits(Math.nextDown(a)));
+        out.accept(bits(StrictMath.copySign(a, b)));
         out.accept(bits(Math.nextAfter(a, b)));
         out.accept(bits(Math.nextAfter((float) a, b)));
         out.accept(bits(Math.IEEEremainder(a, b)));
