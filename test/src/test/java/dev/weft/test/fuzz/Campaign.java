@@ -1,0 +1,76 @@
+package dev.weft.test.fuzz;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.LongStream;
+
+/** Judges the kernels of consecutive seeds, in batches, on several threads. */
+final class Campaign implements AutoCloseable {
+    /** How many kernels were judged, and what went wrong. */
+    record Result(int kernels, List<Failure> failures) {}
+
+    private static final int BATCH = 20;
+    private static final Duration LONGEST_BATCH = Duration.ofMinutes(5);
+
+    private final Judge judge;
+    private final ExecutorService threads;
+
+    Campaign(Judge judge, int threadCount) {
+        this.judge = judge;
+        this.threads = Executors.newFixedThreadPool(
+                threadCount, Thread.ofPlatform().daemon().factory());
+    }
+
+    /** Starts no batch once the time is up. */
+    Result run(long firstSeed, int count, Duration time) throws InterruptedException, ExecutionException {
+        long start = System.nanoTime();
+        List<Future<Result>> batches = new ArrayList<>();
+        for (long seed = firstSeed; seed < firstSeed + count; seed += BATCH) {
+            LongStream seeds = LongStream.range(seed, Math.min(seed + BATCH, firstSeed + count));
+            batches.add(threads.submit(
+                    () -> judge(System.nanoTime() - start < time.toNanos() ? seeds : LongStream.empty())));
+        }
+        int kernels = 0;
+        List<Failure> failures = new ArrayList<>();
+        for (int batch = 0; batch < batches.size(); batch++) {
+            try {
+                Result result = batches.get(batch).get(LONGEST_BATCH.toSeconds(), TimeUnit.SECONDS);
+                kernels += result.kernels();
+                failures.addAll(result.failures());
+            } catch (TimeoutException hung) {
+                long seed = firstSeed + (long) batch * BATCH;
+                throw new IllegalStateException("One of the " + BATCH + " kernels from seed " + seed + " hangs", hung);
+            }
+        }
+        return new Result(kernels, failures);
+    }
+
+    List<Failure> reduce(List<Failure> failures, Duration timeForEach) throws InterruptedException, ExecutionException {
+        List<Callable<Failure>> tasks = failures.stream()
+                .<Callable<Failure>>map(failure -> () -> Reducer.reduce(judge, failure, timeForEach))
+                .toList();
+        List<Failure> reduced = new ArrayList<>();
+        for (Future<Failure> task : threads.invokeAll(tasks)) {
+            reduced.add(task.get());
+        }
+        return reduced;
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+
+    private Result judge(LongStream seeds) {
+        List<RandomKernel> kernels = seeds.mapToObj(RandomKernel::of).toList();
+        return new Result(kernels.size(), kernels.isEmpty() ? List.of() : judge.failuresOf(kernels));
+    }
+}

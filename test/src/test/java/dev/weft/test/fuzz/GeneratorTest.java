@@ -1,0 +1,69 @@
+package dev.weft.test.fuzz;
+
+import static java.util.stream.Collectors.joining;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GeneratorTest {
+    private static final String SOURCES = LongStream.range(0, 200)
+            .mapToObj(seed -> RandomKernel.of(seed).source())
+            .collect(joining());
+
+    @Test
+    void aSeedAlwaysGivesTheSameKernel() {
+        assertEquals(RandomKernel.of(7).source(), RandomKernel.of(7).source());
+        assertNotEquals(RandomKernel.of(7).members(), RandomKernel.of(8).members());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                ">>>= ",
+                "%= ",
+                "]++",
+                " && ",
+                "continue loop",
+                "break block",
+                "do {",
+                "yield ",
+                "// falls through",
+                "return;",
+                "::sum",
+                ".method",
+                "new Struct",
+                "case HEARTS",
+                "[4][4]",
+                "TABLE",
+                "Math.fma",
+                ".atomicMin(",
+                "assert ",
+                "it.barrier()",
+                "it.localHalves",
+                "it.exclusiveScan",
+                "Line::then",
+                ".ballot(",
+                "Float.NaN",
+                "größe"
+            })
+    void theKernelsOfARunInCiUse(String construct) {
+        assertTrue(SOURCES.contains(construct));
+    }
+
+    @Test
+    void shrinkingKeepsOnlyWhatIsNeeded() {
+        Code needle = Code.expression(Type.Primitive.INT, "needle");
+        Code sum = Code.expression(Type.Primitive.INT, "(# + #)", Code.expression(Type.Primitive.INT, "hay"), needle);
+        Code code = Code.of(
+                "##", Code.statement("hay();"), Code.statement("if (hay) {\n#}", Code.statement("x = #;", sum)));
+        Code shrunk = Reducer.shrink(
+                code, UnaryOperator.identity(), candidate -> candidate.source().contains("needle"));
+        assertEquals("x = needle;\n", shrunk.source());
+    }
+}

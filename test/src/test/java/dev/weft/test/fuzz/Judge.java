@@ -1,0 +1,64 @@
+package dev.weft.test.fuzz;
+
+import dev.weft.Device;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * Compares devices with the JVM, which runs the kernel's own method on the {@code reference} device.
+ *
+ * @param sabotage applied to the emitted OpenCL C, for tests of the judge itself
+ */
+record Judge(List<String> deviceIds, UnaryOperator<String> sabotage) {
+    private static final String ORACLE = "reference";
+
+    Judge(List<String> deviceIds) {
+        this(deviceIds, UnaryOperator.identity());
+    }
+
+    /** For repeating a failure without paying for the other devices. */
+    Judge narrowedTo(Failure failure) {
+        return new Judge(deviceIds.stream().filter(failure.where()::equals).toList(), sabotage);
+    }
+
+    /** Opens the devices afresh, because a device keeps every kernel that it has built. */
+    List<Failure> failuresOf(List<RandomKernel> kernels) {
+        try (Batch batch = new Batch(kernels)) {
+            batch.rewriteOpenClC(sabotage);
+            List<Failure> failures = new ArrayList<>(batch.failures());
+            Map<RandomKernel, Outcome> expected = run(batch, batch.compiled(), ORACLE, failures);
+            for (String id : deviceIds) {
+                run(batch, List.copyOf(expected.keySet()), id, failures)
+                        .forEach((kernel, outcome) -> outcome.differenceFrom(expected.get(kernel))
+                                .ifPresent(difference ->
+                                        failures.add(new Failure(kernel, id, Failure.WRONG_RESULT, difference))));
+            }
+            return failures;
+        } catch (IOException thrown) {
+            throw new UncheckedIOException(thrown);
+        } catch (ReflectiveOperationException thrown) {
+            throw new IllegalStateException("No launcher was generated: is weft-processor on the class path?", thrown);
+        }
+    }
+
+    /** A kernel that breaks is added to the failures, and left out of the result. */
+    private static Map<RandomKernel, Outcome> run(
+            Batch batch, List<RandomKernel> kernels, String id, List<Failure> failures)
+            throws ReflectiveOperationException {
+        Map<RandomKernel, Outcome> outcomes = new LinkedHashMap<>();
+        try (Device device = Device.open(id)) {
+            for (RandomKernel kernel : kernels) {
+                switch (Outcome.of(kernel, batch.launchers(kernel), device)) {
+                    case Outcome.Broke(String message) -> failures.add(Failure.ofMessage(kernel, id, message));
+                    case Outcome outcome -> outcomes.put(kernel, outcome);
+                }
+            }
+        }
+        return outcomes;
+    }
+}
