@@ -92,9 +92,13 @@ record RandomKernel(long seed, List<Long> size, Code members) {
         return body;
     }
 
+    /** An index is either the item's own or out of bounds, never another item's. */
     private static Code fault(Program program, Scope scope) {
         String risky = program.dice.pick(
-                "place += ints.get(#);", "floats.set(row - #, 1);", "place /= # & 1;", "assert (# & 1) == 0;");
+                "place += ints.get(row + (# & -1024));",
+                "floats.set(row - (# & -1024), 1);",
+                "place /= # & 1;",
+                "assert (# & 1) == 0;");
         return statement(
                 "if (it.index() == #) {\n" + risky + "\n}",
                 program.dice.between(0, 63),
