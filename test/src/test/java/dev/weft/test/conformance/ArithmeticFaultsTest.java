@@ -44,7 +44,6 @@ class ArithmeticFaultsTest {
     }
 
     /** Each case fails if {@code n} is 0, and not if it is 1. */
-    @SuppressWarnings("UnusedVariable") // A quotient that nobody reads still needs a divisor.
     private static long attempt(Mistake mistake, int n, IntArray array) {
         int x = 6;
         switch (mistake) {
@@ -54,7 +53,7 @@ class ArithmeticFaultsTest {
             case REMAINDER_LONG -> x = (int) (array.length() % n);
             case DIVIDE_ASSIGN -> x /= n;
             case UNUSED_QUOTIENT -> {
-                int unused = x / n;
+                int _ = x / n;
             }
             case FLOOR_MOD -> x = Math.floorMod(x, n);
             case DIVIDE_UNSIGNED -> x = (int) Long.divideUnsigned(x, n);

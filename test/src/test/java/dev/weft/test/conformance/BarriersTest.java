@@ -66,8 +66,7 @@ class BarriersTest {
     }
 
     /** Every decision here is the same for a whole group. */
-    @SuppressWarnings({"fallthrough", "FallThrough", "StatementSwitchToExpressionSwitch"
-    }) // A barrier may be fallen into.
+    @SuppressWarnings("fallthrough") // A barrier may be fallen into.
     private static void itinerary(int group, int rounds, Step step) {
         outer:
         for (int round = 0; round < rounds; round++) {

@@ -15,7 +15,7 @@ class ConversionsTest {
         out.accept((byte) a);
         out.accept((short) a);
         out.accept((char) a);
-        out.accept((int) a);
+        out.accept(~(int) a);
         out.accept((char) (byte) a);
         out.accept((short) (char) a);
         out.accept((byte) (char) a);

@@ -13,7 +13,8 @@ import dev.weft.test.DeviceTest;
 import java.util.function.LongConsumer;
 
 /** Operands are evaluated once, from left to right, and only if Java evaluates them. */
-@SuppressWarnings("OperatorPrecedence") // Precedence is under test.
+// Expressions that are easy to misread are the subject.
+@SuppressWarnings({"AssignmentExpression", "NarrowCalculation", "OperatorPrecedence", "ShortCircuitBoolean", "UnnecessaryParentheses"})
 class EvaluationOrderTest {
     private record Pair(int first, int second) {}
 

@@ -99,7 +99,7 @@ class GroupOperationsTest {
         long i = slot(it);
         double value = in.get(i);
         for (int round = 0; round < out.extent(1); round++) {
-            out.set(i, round, (long) it.reduceDouble(value * (1L << 10 * round), Double::sum));
+            out.set(i, round, (long) it.reduceDouble(value * (1L << (10 * round)), Double::sum));
         }
     }
 
@@ -107,7 +107,7 @@ class GroupOperationsTest {
     void doublesInALoop(Device device) {
         Needs.fp64(device);
         Expectation expected = (group, item) -> LongStream.range(0, 4)
-                .map(round -> (long) group.sum(group.size()) << 10 * round)
+                .map(round -> (long) group.sum(group.size()) << (10 * round))
                 .toArray();
         assertRows(device, GroupOperationsTestKernels::doublesInALoop, 4, expected, new int[] {96, 2});
     }

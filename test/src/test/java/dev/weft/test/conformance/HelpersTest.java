@@ -46,7 +46,7 @@ class HelpersTest {
     }
 
     private static int which(float value) {
-        return (int) value * 10 + 3;
+        return ((int) value) * 10 + 3;
     }
 
     private static int which(char value) {

@@ -47,7 +47,7 @@ class IntegerMethodsTest {
         if (a + (long) b == a + b) {
             out.accept(Math.addExact(a, b));
         }
-        if (a * (long) b == a * b) {
+        if (Math.multiplyFull(a, b) == (int) Math.multiplyFull(a, b)) {
             out.accept(Math.multiplyExact(a, b));
         }
     }
@@ -95,7 +95,7 @@ class IntegerMethodsTest {
             out.accept(Math.multiplyExact(a, b));
         }
         if (a == (int) a) {
-            out.accept(Math.toIntExact(a));
+            out.accept(~Math.toIntExact(a));
         }
     }
 

@@ -17,6 +17,8 @@ import java.util.function.LongConsumer;
 
 /** Every operator on {@code int}, {@code long} and the narrow types. */
 class IntegerOperatorsTest {
+    // The product is meant to wrap.
+    @SuppressWarnings("NarrowCalculation")
     private static void onInts(int a, int b, LongConsumer out) {
         out.accept(a + b);
         out.accept(a - b);
@@ -108,6 +110,8 @@ class IntegerOperatorsTest {
         Jvm.agreesOnLongs(device, IntegerOperatorsTestKernels::longs, IntegerOperatorsTest::onLongs, Edges.longs());
     }
 
+    // A device must agree on the expressions that a linter would reject, too.
+    @SuppressWarnings({"ComparisonOutOfRange", "ShortCircuitBoolean"})
     private static void onNarrowTypes(int a, int b, LongConsumer out) {
         byte tiny = (byte) a;
         short small = (short) b;

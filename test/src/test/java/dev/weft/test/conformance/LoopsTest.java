@@ -35,7 +35,7 @@ class LoopsTest {
             if (low % 3 == 0) {
                 continue;
             }
-            hash = hash * 31 + low * high;
+            hash = hash * 31 + (low ^ high);
         }
         out.accept(hash);
 
@@ -97,6 +97,8 @@ class LoopsTest {
         return -1;
     }
 
+    // Any statement may have a label.
+    @SuppressWarnings("LabelledBreakTarget")
     private static void onLabels(int a, int b, LongConsumer out) {
         long hash = 0;
         outer:

@@ -13,8 +13,7 @@ import java.util.function.LongConsumer;
 class SwitchesTest {
     private static final int NAMED = 6 * 7;
 
-    @SuppressWarnings({"fallthrough", "FallThrough", "StatementSwitchToExpressionSwitch"
-    }) // The old form is the subject.
+    @SuppressWarnings("fallthrough") // The old form is the subject.
     private static void onSparseCases(int a, int b, LongConsumer out) {
         long hash = 0;
         scan:
@@ -88,7 +87,8 @@ class SwitchesTest {
         Jvm.agreesOnInts(device, SwitchesTestKernels::sparseCases, SwitchesTest::onSparseCases, Edges.ints());
     }
 
-    @SuppressWarnings({"fallthrough", "FallThrough"}) // An expression may fall through as well.
+    // An expression may assign, and may fall through as well.
+    @SuppressWarnings({"fallthrough", "AssignmentExpression", "TraditionalSwitchExpression"})
     private static void onArrows(int a, int b, LongConsumer out) {
         int x = a;
         switch (x++) {

@@ -29,7 +29,7 @@ class VectorAccessTest {
         IntArray stagedInts = it.localInts(16);
         FloatArray stagedFloats = it.localFloats(16 + pad);
         LongArray stagedLongs = it.localLongs(8 + pad);
-        int mine = it.localIndex();
+        long mine = it.localIndex();
         stagedInts.setInt4(4 * mine, ints.getInt4(4 * it.index()));
         stagedFloats.setFloat4(4 * mine, floats.getFloat4(4 * it.index()));
         stagedLongs.setLong2(2 * mine, longs.getLong2(2 * it.index()));

@@ -73,7 +73,7 @@ class ViewsTest {
             i / 24 * 4 + i / 12 % 2 * 60 + i / 3 % 4 * 5 + i % 3 * 20,
             48_30_30_13,
             blockExtents[i % 4] * 10 + 3,
-            Math.ceilDiv(5 - i % 5, 1 + i % 3) * (i % 2 == 0 ? 6 : 5)
+            Math.ceilDiv(5 - i % 5, 1 + i % 3) * (i % 2 == 0 ? 6L : 5L)
         };
     }
 
