@@ -3,7 +3,6 @@ import org.jspecify.annotations.NullMarked;
 /** Runs JUnit tests on each device. */
 @NullMarked
 module dev.weft.test {
-    requires static java.compiler; // Only for the tests, which run javac on random kernels.
     requires transitive dev.weft;
     requires transitive org.junit.jupiter.api;
 

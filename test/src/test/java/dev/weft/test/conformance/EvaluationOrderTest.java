@@ -14,7 +14,13 @@ import java.util.function.LongConsumer;
 
 /** Operands are evaluated once, from left to right, and only if Java evaluates them. */
 // Expressions that are easy to misread are the subject.
-@SuppressWarnings({"AssignmentExpression", "NarrowCalculation", "OperatorPrecedence", "ShortCircuitBoolean", "UnnecessaryParentheses"})
+@SuppressWarnings({
+    "AssignmentExpression",
+    "NarrowCalculation",
+    "OperatorPrecedence",
+    "ShortCircuitBoolean",
+    "UnnecessaryParentheses"
+})
 class EvaluationOrderTest {
     private record Pair(int first, int second) {}
 
