@@ -32,6 +32,9 @@ public interface DriverDevice {
     /** Called once, last: all work has ended, and every queue, program and buffer is closed. */
     void close();
 
+    /** Called when the JVM is exiting and has given up waiting for work. The driver must not hold up the exit. */
+    default void abandon() {}
+
     /** Whether launches run the user's own method, so that {@link Dispatch#method()} is needed. */
     default boolean callsMethod() {
         return false;

@@ -8,9 +8,10 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 
-/** Two POSIX functions that Java lacks. Not for Windows. */
+/** Functions of the C library that Java lacks. Not for Windows. */
 final class Libc {
     private static final MethodHandle SIGACTION = link("sigaction", JAVA_INT, ADDRESS, ADDRESS);
     private static final MethodHandle SETENV = link("setenv", ADDRESS, ADDRESS, JAVA_INT);
@@ -31,6 +32,18 @@ final class Libc {
             SETENV.invoke(arena.allocateFrom(name), arena.allocateFrom(value), 0);
         } catch (Throwable e) {
             throw new IllegalStateException("Cannot call setenv", e);
+        }
+    }
+
+    /** Makes {@code exit} end the process at once, with the same status, running no destructors. Needs glibc. */
+    static void skipDestructorsAtExit() {
+        SymbolLookup libc = Linker.nativeLinker().defaultLookup();
+        try {
+            if (libc.find("on_exit").isPresent()) {
+                link("on_exit", ADDRESS, ADDRESS).invoke(libc.findOrThrow("_exit"), MemorySegment.NULL);
+            }
+        } catch (Throwable e) {
+            throw new IllegalStateException("Cannot call on_exit", e);
         }
     }
 

@@ -14,6 +14,7 @@ import dev.weft.backend.Program;
 import java.lang.foreign.Arena;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.lwjgl.system.Platform;
 
 /** An open OpenCL device. */
 final class OpenClDevice implements DriverDevice {
@@ -99,6 +100,14 @@ final class OpenClDevice implements DriverDevice {
         return Status.create(
                 "clCreateCommandQueue",
                 status -> nclCreateCommandQueue(context, physical.handle(), properties, status));
+    }
+
+    /** The destructor of Intel's CPU runtime waits for every queue, so an endless kernel would hang the exit. */
+    @Override
+    public void abandon() {
+        if (Platform.get() == Platform.LINUX) {
+            Libc.skipDestructorsAtExit();
+        }
     }
 
     @Override

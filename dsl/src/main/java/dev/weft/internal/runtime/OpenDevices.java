@@ -38,16 +38,15 @@ final class OpenDevices {
 
     /** The devices stay open, since other shutdown hooks may be using them. */
     private static void finishWork() {
-        CompletableFuture<?>[] ends = all().stream()
-                .flatMap(device -> device
-                        .locked(() ->
-                                device.ends().stream().map(Fence::whenPassed).toList())
-                        .stream())
-                .toArray(CompletableFuture<?>[]::new);
-        CompletableFuture.allOf(ends)
-                .completeOnTimeout(null, EXIT_GRACE_SECONDS, TimeUnit.SECONDS)
-                .join();
+        CompletableFuture<Boolean> deadline =
+                new CompletableFuture<Boolean>().completeOnTimeout(false, EXIT_GRACE_SECONDS, TimeUnit.SECONDS);
         for (DeviceState device : all()) {
+            CompletableFuture<Void> idle = device.locked(() -> CompletableFuture.allOf(
+                    device.ends().stream().map(Fence::whenPassed).toArray(CompletableFuture<?>[]::new)));
+            CompletableFuture.anyOf(idle, deadline).join();
+            if (!idle.isDone()) {
+                device.driver.abandon();
+            }
             reportingFaults(() -> device.runLocked(device.faults::throwAll));
         }
     }
