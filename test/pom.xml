@@ -54,4 +54,37 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The long form of the stress test; see docs/runtime.md. The heap is fixed, so that growth is native memory's. -->
+    <profile>
+      <id>stress</id>
+      <properties>
+        <stress.seconds>600</stress.seconds>
+        <stress.seed>1</stress.seed>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>stress</id>
+                <phase>test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>java</executable>
+                  <classpathScope>test</classpathScope>
+                  <commandlineArgs>--enable-native-access=ALL-UNNAMED -Xms1g -Xmx1g -XX:+AlwaysPreTouch -classpath %classpath dev.weft.test.stress.Stress ${stress.seconds} ${stress.seed}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

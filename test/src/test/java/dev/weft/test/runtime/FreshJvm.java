@@ -1,0 +1,44 @@
+package dev.weft.test.runtime;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.weft.Device;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+
+/** Runs a program in a JVM of its own, whose heap is small and resident, so that any growth is in native memory. */
+final class FreshJvm {
+    private FreshJvm() {}
+
+    /** Returns all that the program printed, once it has exited with 0. {@code Device.open()} gives it the device. */
+    static String run(Class<?> program, Device device) throws IOException, InterruptedException {
+        Path log = Files.createTempFile("weft-test", ".log");
+        ProcessBuilder builder = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-Xms512m",
+                        "-Xmx512m",
+                        "-XX:+AlwaysPreTouch",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        program.getName())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        builder.environment().put("WEFT_DEVICE", device.info().id());
+        builder.environment().remove("JAVA_TOOL_OPTIONS");
+        Process process = builder.start();
+        try {
+            boolean exited = process.waitFor(2, TimeUnit.MINUTES);
+            String output = Files.readString(log).replace(System.lineSeparator(), "\n");
+            assertTrue(exited, () -> "The program hung after printing: " + output);
+            assertEquals(0, process.exitValue(), output);
+            return output;
+        } finally {
+            process.destroyForcibly().waitFor();
+            Files.delete(log);
+        }
+    }
+}
