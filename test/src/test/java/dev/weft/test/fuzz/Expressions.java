@@ -50,10 +50,12 @@ record Expressions(Program program) {
 
     /** An index into a private array or a row. */
     Code index(Scope scope, int depth) {
-        int last = Type.Array.LENGTH - 1;
-        return dice().oneIn(3)
-                ? Code.of("#", dice().between(0, last))
-                : Code.of("(# & #)", of(INT, scope, depth), last);
+        if (dice().oneIn(3)) {
+            return Code.of("#", dice().between(0, Type.Array.LENGTH - 1));
+        }
+        String intoBounds =
+                dice().oneIn(4) ? dice().pick("(# >>> 30)", "Math.abs(# % 4)", "Math.clamp(#, 0, 3)") : "(# & 3)";
+        return Code.of(intoBounds, of(INT, scope, depth));
     }
 
     /** Zero is the only divisor that is left out, because the minimum over -1 is wanted. */

@@ -44,6 +44,8 @@ class GeneratorTest {
                 "Math.fma",
                 ".atomicMin(",
                 "assert ",
+                "localStructs",
+                "it.subGroup().any",
                 "it.barrier()",
                 "it.localHalves",
                 "it.exclusiveScan",

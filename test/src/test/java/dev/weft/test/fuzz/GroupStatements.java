@@ -39,6 +39,8 @@ final class GroupStatements {
                         .add(1, () -> localAtomic(dice.pick(List.of(Buffer.INTS, Buffer.LONGS)), scope))
                         .add(1, () -> subGroupSum(scope))
                         .add(1, () -> shuffle(scope))
+                        .add(1, () -> subGroupLoop(scope))
+                        .addIf(!program.records.isEmpty(), 1, () -> exchange(dice.pick(program.records), scope))
                         .addIf(depth > 0, 3, () -> loop(scope.block(), depth - 1))
                         .addIf(depth > 0, 2, () -> branch(scope, depth - 1))
                         .make());
@@ -82,14 +84,34 @@ final class GroupStatements {
     }
 
     private Code exchange(Buffer kind, Scope scope) {
-        String tile = localArray(kind, dice.pick("64", "it.groupSize()"));
+        return exchange(localArray(kind, dice.pick("64", "it.groupSize()")), kind.element, scope);
+    }
+
+    private Code exchange(Type.Struct type, Scope scope) {
+        String tile = program.name("tile");
+        localArrays.add(statement("StructArray<#> # = it.localStructs(#.class, it.groupSize());", type, tile, type));
+        return exchange(tile, type, scope);
+    }
+
+    private Code exchange(String tile, Type element, Scope scope) {
         return statementOf(
-                Code.of("#.set(it.localIndex(), #);\nit.barrier();\n", tile, value(kind.element, scope)),
-                result(
-                        kind.element,
-                        scope,
-                        Code.of("#.get(Math.floorMod(#, it.groupSize()))", tile, value(INT, scope))),
+                Code.of("#.set(it.localIndex(), #);\nit.barrier();\n", tile, value(element, scope)),
+                result(element, scope, Code.of("#.get(Math.floorMod(#, it.groupSize()))", tile, value(INT, scope))),
                 Code.of("it.barrier();"));
+    }
+
+    /** Sub-groups go round different numbers of times, but each item runs the body as often as it alone decides. */
+    private Code subGroupLoop(Scope scope) {
+        String left = program.name("n");
+        return statement(
+                "for (int # = #; it.subGroup().any(# > 0); #--) {\nif (# > 0) {\n#}\n#}",
+                left,
+                program.expressions.index(scope, 1),
+                left,
+                left,
+                left,
+                program.statements.block(scope.block(), 1, 2, 2),
+                dice.oneIn(2) ? statement("it.subGroup().barrier();") : Code.of(""));
     }
 
     private Code localAtomic(Buffer kind, Scope scope) {

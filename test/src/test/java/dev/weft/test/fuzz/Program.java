@@ -4,6 +4,7 @@ import dev.weft.test.fuzz.Scope.Variable;
 import dev.weft.test.fuzz.Type.Primitive;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the generators of one kernel's class share: the dice, each other, and what has been declared so far. */
 final class Program {
@@ -24,6 +25,10 @@ final class Program {
     final List<Type.Struct> records = new ArrayList<>();
     final List<Variable> tables = new ArrayList<>();
     final List<Helper> helpers = new ArrayList<>();
+
+    /** Set for a kernel that may fault. */
+    @Nullable
+    Hazards hazards;
 
     private final List<String> unusedNames = new ArrayList<>(AWKWARD_NAMES);
     private int names;

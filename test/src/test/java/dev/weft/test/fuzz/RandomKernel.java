@@ -77,31 +77,21 @@ record RandomKernel(long seed, List<Long> size, Code members) {
         scope.with(new Variable("place", Primitive.INT, true));
         body.addAll(program.dice.repeat(3, 5, () -> statements.declaration(scope, 1)));
         body.add(statements.arrayDeclaration(new Type.Array(Primitive.INT, 1), scope));
-        if (checked && program.dice.oneIn(8)) {
-            body.add(fault(program, scope));
+        if (checked && program.dice.oneIn(4)) {
+            program.hazards = new Hazards(program, program.dice.between(0, 63));
         }
+        // A few are long enough that the generated Java must be split into methods.
+        int scale = program.dice.oneIn(100) ? 10 : 1;
         if (cooperates) {
             GroupStatements group = new GroupStatements(program);
-            List<Code> cooperation = group.block(scope, 2, 4, 2);
+            List<Code> cooperation = group.block(scope, 2 * scale, 3 * scale + 1, 2);
             body.addAll(group.localArrays());
             body.addAll(cooperation);
         }
-        body.addAll(statements.block(scope.withJump("return;"), cooperates ? 1 : 3, cooperates ? 2 : 6, 3));
+        body.addAll(
+                statements.block(scope.withJump("return;"), cooperates ? 1 : 3 * scale, cooperates ? 2 : 6 * scale, 3));
         scope.variables(variable -> !given.contains(variable))
                 .forEach(variable -> body.add(statements.observation(variable)));
         return body;
-    }
-
-    /** An index is either the item's own or out of bounds, never another item's. */
-    private static Code fault(Program program, Scope scope) {
-        String risky = program.dice.pick(
-                "place += ints.get(row + (# & -1024));",
-                "floats.set(row - (# & -1024), 1);",
-                "place /= # & 1;",
-                "assert (# & 1) == 0;");
-        return statement(
-                "if (it.index() == #) {\n" + risky + "\n}",
-                program.dice.between(0, 63),
-                program.expressions.leaf(Primitive.INT, scope));
     }
 }

@@ -69,6 +69,11 @@ final class Scope {
                 && (variable.writable() || !toWrite));
     }
 
+    /** Only the kernel itself has every buffer, and with them {@code it} and {@code out}. */
+    boolean isInKernel() {
+        return buffers.equals(Buffer.ALL);
+    }
+
     List<Buffer> buffers() {
         return buffers;
     }

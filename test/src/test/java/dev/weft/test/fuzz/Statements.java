@@ -64,11 +64,8 @@ record Statements(Program program) {
         return observation(variable.name(), variable.type());
     }
 
-    /** Only the kernel itself, which has every buffer, has {@code out}. */
     private Code observationOfNewest(Scope scope) {
-        return scope.buffers().equals(Buffer.ALL)
-                ? observation(scope.variables(_ -> true).getLast())
-                : Code.of("");
+        return scope.isInKernel() ? observation(scope.variables(_ -> true).getLast()) : Code.of("");
     }
 
     private Code observation(String path, Type type) {
@@ -102,6 +99,8 @@ record Statements(Program program) {
         List<Helper> helpers = program.helpers.stream()
                 .filter(helper -> program.calls.canCall(helper, scope))
                 .toList();
+        List<Variable> arrays =
+                scope.variables(variable -> variable.type() instanceof Type.Array && variable.writable());
         boolean nests = depth > 1;
         return dice().choice()
                 .add(3, () -> Code.of("##", declaration(scope, depth), observationOfNewest(scope)))
@@ -125,12 +124,26 @@ record Statements(Program program) {
                                 "if (#) #",
                                 value(BOOLEAN, scope, Math.max(1, depth)),
                                 dice().pick(scope.jumps()).from(scope)))
+                .addIf(program.hazards != null && scope.isInKernel(), 3, () -> program.hazards.any(scope))
+                .addIf(nests && !arrays.isEmpty(), 1, () -> alias(dice().pick(arrays), scope))
                 .addIf(nests, 3, () -> conditional(scope, depth - 1))
                 .addIf(nests, 4, () -> loop(scope, depth - 1))
                 .addIf(nests, 1, () -> arrowSwitch(scope, depth - 1))
                 .addIf(nests, 1, () -> fallThroughSwitch(scope, depth - 1))
                 .addIf(nests, 1, () -> labelledBlock(scope, depth - 1))
                 .make();
+    }
+
+    /** Another name for a row of the array, or for one of two arrays. */
+    private Code alias(Variable array, Scope scope) {
+        Type.Array type = (Type.Array) array.type();
+        Variable other = dice().pick(scope.variables(variable -> variable.type().equals(type) && variable.writable()));
+        Code target = type.rank() == 2
+                ? Code.of("#[#]", array.name(), program.expressions.index(scope, 1))
+                : Code.of("# ? # : #", value(BOOLEAN, scope, 1), array.name(), other.name());
+        Variable alias = new Variable(program.variableName(), new Type.Array(type.element(), 1), true);
+        scope.with(alias);
+        return statement("# # = #;", alias.type(), alias.name(), target);
     }
 
     private Code store(Buffer buffer, Scope scope, int depth) {
@@ -173,6 +186,20 @@ record Statements(Program program) {
         return dice().choice()
                 .add(3, () -> statement("#: for (int # = 0; # <= ##; #++) {\n#}", label, n, n, trips, more, n, body))
                 .add(1, () -> statement("#: for (@Unroll int # = 3; # > 0; # -= 2) {\n#}", label, n, n, n, body))
+                .add(
+                        1,
+                        () -> statement(
+                                "#: for (int # = Integer.MAX_VALUE - #; # > 0; #++) {\n#}",
+                                label,
+                                n,
+                                trips,
+                                n,
+                                n,
+                                body))
+                .add(
+                        1,
+                        () -> statement(
+                                "#: for (byte # = (byte) (# - 128); # < 0; #--) {\n#}", label, n, trips, n, n, body))
                 .add(1, () -> statement("int # = # + 1;\n#: while (--# >= 0#) {\n#}", n, trips, label, n, more, body))
                 .add(1, () -> statement("int # = 0;\n#: do {\n#} while (#++ < ##);", n, label, body, n, trips, more))
                 .add(
