@@ -52,7 +52,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>java</executable>
+                  <executable>${weft.java}</executable>
                   <workingDirectory>${session.executionRootDirectory}</workingDirectory>
                   <environmentVariables>
                     <WEFT_CACHE>${project.build.directory}/benchmark-cache</WEFT_CACHE>

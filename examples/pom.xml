@@ -43,7 +43,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>java</executable>
+                  <executable>${weft.java}</executable>
                   <workingDirectory>${session.executionRootDirectory}</workingDirectory>
                   <commandlineArgs>--enable-native-access=ALL-UNNAMED -classpath %classpath dev.weft.examples.Demo</commandlineArgs>
                 </configuration>

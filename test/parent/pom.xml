@@ -19,6 +19,8 @@
     <weft.icd.pocl>/etc/OpenCL/vendors/pocl.icd</weft.icd.pocl>
     <weft.icd.intel>/etc/OpenCL/vendors/intel-ocl-cpu.icd</weft.icd.intel>
     <weft.icd.other>${project.build.directory}/other-drivers</weft.icd.other>
+    <!-- The exec plugin looks for this in the toolchain. -->
+    <weft.java>java</weft.java>
     <weft.test.jvm>--enable-native-access=ALL-UNNAMED</weft.test.jvm>
   </properties>
 
@@ -188,6 +190,17 @@
       </activation>
       <properties>
         <weft.icd.other>${env.OCL_ICD_VENDORS}</weft.icd.other>
+      </properties>
+    </profile>
+
+    <!-- When Maven's own JDK will do there is no toolchain, and the java on the PATH may be older. -->
+    <profile>
+      <id>maven-on-jdk-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <weft.java>${java.home}/bin/java</weft.java>
       </properties>
     </profile>
 
