@@ -54,7 +54,7 @@ public record KernelFacts(
                 features(optimised, localArrays),
                 MemoryUse.read(written.body()),
                 MemoryUse.written(written.body()),
-                Steering.of(written.body()).trusted(),
+                Steering.of(written.body(), Scope.SUB_GROUP).trusted(),
                 localArrays,
                 Stmts.walk(body, Stmt.Fault.class)
                         .map(Stmt.Fault::site)

@@ -17,19 +17,23 @@ import java.util.function.Predicate;
  *
  * @param trusted the arrays that they read
  */
-public record Steering(Skeleton skeleton, Uniformity uniformity, Set<Memory> trusted) {
-    public static Steering of(List<Stmt> body) {
+public record Steering(Skeleton skeleton, Set<Memory> trusted) {
+    /** To the operations that join at least this scope. */
+    public static Steering of(List<Stmt> body, Scope scope) {
         Uniformity uniformity = Uniformity.of(body);
         Set<Variable> needed = new HashSet<>();
         Set<Memory> trusted = new HashSet<>();
         // An assignment that varies cannot reach a condition that does not, so it is left out.
-        Predicate<Stmt> steers = stmt -> uniformity.of(stmt) != Scope.ITEM
+        Predicate<Stmt> steers = stmt -> uniformity.of(stmt).covers(scope)
                 && Stmts.targets(stmt).stream().anyMatch(needed::contains);
         while (true) {
-            Skeleton skeleton = new Skeleton(body, steers.or(Stmt.Collective.class::isInstance));
+            Skeleton skeleton = new Skeleton(
+                    body,
+                    steers.or(stmt -> stmt instanceof Stmt.Collective joint
+                            && joint.scope().covers(scope)));
             int known = needed.size();
             for (Stmt stmt : Stmts.walk(body).toList().reversed()) {
-                if (stmt instanceof Stmt.Shuffle shuffle && shuffle.uniform()) {
+                if (stmt instanceof Stmt.Shuffle shuffle && shuffle.uniform() && scope == Scope.SUB_GROUP) {
                     Exprs.reads(shuffle.lane()).forEach(needed::add);
                     Exprs.loads(shuffle.lane()).forEach(trusted::add);
                 } else if (!(stmt instanceof Stmt.Collective) && (skeleton.contains(stmt) || steers.test(stmt))) {
@@ -38,7 +42,7 @@ public record Steering(Skeleton skeleton, Uniformity uniformity, Set<Memory> tru
                 }
             }
             if (needed.size() == known) {
-                return new Steering(skeleton, uniformity, trusted);
+                return new Steering(skeleton, trusted);
             }
         }
     }

@@ -8,7 +8,6 @@ import dev.weft.processor.ir.Label;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
-import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -33,7 +32,7 @@ public abstract class FunctionWriter {
         this.declarations = declarations;
     }
 
-    protected abstract String typeName(Type type);
+    protected abstract String typeName(Variable variable);
 
     /** Any statement but an assignment, a branch, a loop or a return. */
     protected abstract void other(Stmt stmt);
@@ -119,7 +118,7 @@ public abstract class FunctionWriter {
         if (target == null) {
             return "";
         }
-        String type = declarations.before(stmt).contains(target) ? typeName(target.type()) + " " : "";
+        String type = declarations.before(stmt).contains(target) ? typeName(target) + " " : "";
         return type + expressions.variable(target) + " = ";
     }
 
@@ -188,7 +187,7 @@ public abstract class FunctionWriter {
     }
 
     private String definition(Stmt.Assign assign) {
-        return typeName(assign.target().type()) + " " + expressions.variable(assign.target()) + " = "
+        return typeName(assign.target()) + " " + expressions.variable(assign.target()) + " = "
                 + expressions.write(assign.value());
     }
 

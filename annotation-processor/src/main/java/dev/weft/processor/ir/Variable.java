@@ -18,11 +18,26 @@ public final class Variable {
     private final String name;
     private final Type type;
     private final Kind kind;
+    private final boolean faultFlag;
 
     public Variable(String name, Type type, Kind kind) {
+        this(name, type, kind, false);
+    }
+
+    private Variable(String name, Type type, Kind kind, boolean faultFlag) {
         this.name = name;
         this.type = type;
         this.kind = kind;
+        this.faultFlag = faultFlag;
+    }
+
+    /** The flag that an item tests on both sides of its barriers, which some drivers must not optimise across them. */
+    public static Variable faultFlag() {
+        return new Variable("ok", Type.BOOLEAN, Kind.MUTABLE, true);
+    }
+
+    public boolean isFaultFlag() {
+        return faultFlag;
     }
 
     /** A suggestion: emitters make names legal and distinct. */

@@ -10,7 +10,7 @@ import dev.weft.processor.ir.Label;
 import dev.weft.processor.ir.Names;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
-import dev.weft.processor.ir.Type;
+import dev.weft.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -63,8 +63,8 @@ final class JavaMethod extends FunctionWriter {
     }
 
     @Override
-    protected String typeName(Type type) {
-        return type.toString();
+    protected String typeName(Variable variable) {
+        return variable.type().toString();
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Scope;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Type;
+import dev.weft.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +44,8 @@ final class CFunction extends FunctionWriter {
     }
 
     @Override
-    protected String typeName(Type type) {
-        return CNames.type(type);
+    protected String typeName(Variable variable) {
+        return variable.isFaultFlag() ? "weft_flag" : CNames.type(variable.type());
     }
 
     @Override

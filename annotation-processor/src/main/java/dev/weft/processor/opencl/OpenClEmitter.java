@@ -115,8 +115,8 @@ public final class OpenClEmitter {
         }
         kernel.arrays().stream()
                 .filter(array -> used.contains(array.memory()))
-                .forEach(array ->
-                        text.append("    " + names.of(array.memory()) + " += " + names.of(array.offset()) + ";\n"));
+                .forEach(array -> text.append(
+                        "    weft_advance(" + names.of(array.memory()) + ", " + names.of(array.offset()) + ");\n"));
     }
 
     private String sized(Memory memory) {

@@ -2,6 +2,7 @@ package dev.weft.processor.pass;
 
 import dev.weft.processor.analysis.Counter;
 import dev.weft.processor.analysis.Interval;
+import dev.weft.processor.analysis.Invariants;
 import dev.weft.processor.analysis.Ranges;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
@@ -73,6 +74,7 @@ final class ProveRanges {
         Ranges entry = known.copy();
         known.forget(assignedIn(loop.body()));
         Optional<Counter> counter = Counter.of(loop, entry, known);
+        Invariants.of(loop, entry, known).forEach(known::assign);
         counter.ifPresent(found -> known.assign(found.variable(), found.range()));
         Expr condition = sharpen(loop.condition(), known);
         Ranges inside = assuming(known, condition, true);
