@@ -234,5 +234,13 @@
         </plugins>
       </build>
     </profile>
+
+    <!-- Spark is a large download, so its example is built only on request. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>examples/spark</module>
+      </modules>
+    </profile>
   </profiles>
 </project>
