@@ -43,8 +43,10 @@ record Commands(long queue) {
             MemorySegment event = arena.allocate(JAVA_LONG);
             long into = withEvent ? event.address() : 0;
             long bits = arena.allocateFrom(JAVA_LONG, pattern).address();
+            // CUDA's own fills take at most 4 bytes, so zeros are not passed as a wider pattern.
+            int width = pattern == 0 ? Math.min(patternBytes, Integer.BYTES) : patternBytes;
             Status.check(
-                    nclEnqueueFillBuffer(queue, target.handle(), bits, patternBytes, offset, bytes, 0, 0, into),
+                    nclEnqueueFillBuffer(queue, target.handle(), bits, width, offset, bytes, 0, 0, into),
                     "clEnqueueFillBuffer");
             return event.get(JAVA_LONG, 0);
         }

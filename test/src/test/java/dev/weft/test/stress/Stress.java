@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 public final class Stress {
     private static final int THREADS = 32;
     private static final int STEPS_IN_ROUND = 100;
+    private static final int ROUNDS_IN_REPORT = 20;
     private static final Duration COLLECTION_INTERVAL = Duration.ofMillis(250);
 
     private Stress() {}
@@ -35,14 +36,16 @@ public final class Stress {
             do {
                 round(device, seeds.nextLong());
                 levels.add(Footprint.measure());
-                System.out.println(
-                        device + ", " + levels.size() * THREADS * STEPS_IN_ROUND + " steps: " + levels.getLast());
+                if (levels.size() % ROUNDS_IN_REPORT == 1) {
+                    System.out.println(device + ", round " + levels.size() + ": " + levels.getLast());
+                }
             } while (System.nanoTime() - deadline < 0);
         }
+        System.out.println("All results were right, in " + levels.size() * THREADS * STEPS_IN_ROUND + " steps.");
         if (levels.size() >= 12) {
             requireLevel(levels);
         } else {
-            System.out.println("All results were right. The run was too short to tell whether memory is level.");
+            System.out.println("The run was too short to tell whether memory is level.");
         }
     }
 
