@@ -62,6 +62,7 @@ public final class JavaSemantics {
             case MIN, MAX -> type.isFloating() ? helper(apply, JavaSemantics::extreme) : apply;
             case ABS -> type.isInteger() ? helper(apply, JavaSemantics::magnitude) : apply;
             case POW -> helper(apply, JavaSemantics::power);
+            case GAMMA -> helper(apply, JavaSemantics::gamma);
             default -> apply;
         };
     }
@@ -118,6 +119,14 @@ public final class JavaSemantics {
         Expr endless = equal(Exprs.unary(Op.ABS, plain.second()), Exprs.real(type, Double.POSITIVE_INFINITY));
         return Exprs.select(
                 Exprs.or(isNaN(plain.second()), Exprs.and(unit, endless)), Exprs.real(type, Double.NaN), plain);
+    }
+
+    /** PoCL drops the sign of a result that underflows. It is negative above an odd integer. */
+    private static Expr gamma(Expr.Apply plain) {
+        Type type = plain.type();
+        Expr half = Exprs.binary(Op.MULTIPLY, Exprs.unary(Op.FLOOR, plain.first()), Exprs.real(type, 0.5));
+        Expr zero = Exprs.select(equal(half, Exprs.unary(Op.FLOOR, half)), Exprs.zero(type), Exprs.real(type, -0.0));
+        return Exprs.select(equal(plain, Exprs.zero(type)), zero, plain);
     }
 
     private static Expr isNaN(Expr value) {
