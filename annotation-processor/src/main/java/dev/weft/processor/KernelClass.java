@@ -11,12 +11,10 @@ import dev.weft.processor.output.CompiledKernel;
 import dev.weft.processor.output.GeneratedNames;
 import dev.weft.processor.output.LauncherWriter;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
@@ -56,13 +54,9 @@ final class KernelClass {
                     names,
                     Javac.enclosingTypes(type)
                             .allMatch(outer -> outer.getModifiers().contains(Modifier.PUBLIC)));
-            Set<String> taken = new HashSet<>();
             for (ExecutableElement method : SignatureReader.kernelsOf(type)) {
                 signatures.add(signature(method));
-                if (taken.add(method.getSimpleName().toString())) {
-                    launchers.add(
-                            method, signatures.size() - 1, signatures.getLast().orElse(null));
-                }
+                signatures.getLast().ifPresent(signature -> launchers.add(method, signatures.size() - 1, signature));
             }
             names.write(launchers.build(), session.filer(), type);
         });

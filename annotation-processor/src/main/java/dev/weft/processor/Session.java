@@ -54,7 +54,7 @@ record Session(Elements elements, Filer filer, Javac javac, Sources sources, Lib
             reporter.error(
                     subject,
                     "a name that Weft generates for this class is taken (" + e.getMessage()
-                            + "); rename one of the classes");
+                            + "); rename one of the classes, or, if an earlier build generated it, do not pass it to javac");
         } catch (IOException e) {
             reporter.error(subject, "Weft cannot write its output for this class: " + e);
         } catch (RuntimeException | StackOverflowError e) {

@@ -37,9 +37,16 @@ final class Terms {
     }
 
     List<Value> inOrder(List<Term> terms) {
-        return context.code.inOrder(terms.stream()
-                .<Supplier<Value>>map(term -> () -> evaluate(term))
-                .toList());
+        return context.code.inOrder(
+                terms.stream().<Supplier<Value>>map(term -> () -> operand(term)).toList());
+    }
+
+    private Value operand(Term term) {
+        Value value = evaluate(term);
+        if (value == Value.Token.NOTHING) {
+            throw context.unusable(value);
+        }
+        return value;
     }
 
     private Value dispatch(Term term) {

@@ -19,7 +19,7 @@ final class CNames {
 
     /** Macros, vector types, and the families of names that OpenCL, its vendors and the prelude use. */
     private static final Pattern FAMILIES = Pattern.compile(
-            "[A-Z][A-Z0-9_].*|.*_t|[a-z]+(2|3|4|8|16)(x\\d+)?"
+            "[A-Z][A-Z0-9_]+|CLK?_.*|.*_t|[a-z]+(2|3|4|8|16)(x\\d+)?"
                     + "|(weft|cl|cles|clk|as|convert|atomic|memory|kernel|pocl|intel|get)_.*|(sub|work)_group_(all|any|b|reduce|s[ch]).*");
 
     private CNames() {}

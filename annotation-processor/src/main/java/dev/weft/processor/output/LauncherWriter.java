@@ -17,7 +17,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
-import org.jspecify.annotations.Nullable;
 
 /** Writes {@code FooKernels}, from the kernels' declarations alone. */
 public final class LauncherWriter {
@@ -52,8 +51,7 @@ public final class LauncherWriter {
         return (isPublic ? type.addModifiers(Modifier.PUBLIC) : type).build();
     }
 
-    /** With no signature the kernel was refused, and its launcher only spares the callers an error each. */
-    public void add(ExecutableElement method, int number, @Nullable Signature signature) {
+    public void add(ExecutableElement method, int number, Signature signature) {
         Kernel kernel = new Kernel(method, names.code(method.getSimpleName().toString(), number), signature);
         isPublic |= kernel.isPublic;
         kernel.addLaunchers();
@@ -64,12 +62,12 @@ public final class LauncherWriter {
     private final class Kernel {
         private final String name;
         private final ClassName code;
-        private final @Nullable Signature signature;
+        private final Signature signature;
         private final boolean isPublic;
         private final NameAllocator variables = new NameAllocator();
         private final List<ParameterSpec> parameters = new ArrayList<>();
 
-        Kernel(ExecutableElement method, ClassName code, @Nullable Signature signature) {
+        Kernel(ExecutableElement method, ClassName code, Signature signature) {
             this.name = method.getSimpleName().toString();
             this.code = code;
             this.signature = signature;
@@ -102,24 +100,22 @@ public final class LauncherWriter {
                     .build());
 
             MethodSpec.Builder onQueue = launcher(QUEUE, queue, range, "the queue that runs it");
-            if (signature != null) {
-                String launch = variables.newName("launch");
-                String item = variables.newName("item");
-                onQueue.addStatement("$1T $2L = $1T.begin($3T.CODE, $4L, $5L)", LAUNCH, launch, code, queue, range);
-                for (int i = 0; i < parameters.size(); i++) {
-                    pass(
-                            signature.parameters().get(i),
-                            parameters.get(i).name(),
-                            call -> onQueue.addStatement("$L.$L", launch, call));
-                }
-                onQueue.addStatement(
-                        "$1L.submit($1L.callsMethod() ? $2L -> $3T.$4L($2L$5L) : null)",
-                        launch,
-                        item,
-                        names.owner(),
-                        name,
-                        arguments);
+            String launch = variables.newName("launch");
+            String item = variables.newName("item");
+            onQueue.addStatement("$1T $2L = $1T.begin($3T.CODE, $4L, $5L)", LAUNCH, launch, code, queue, range);
+            for (int i = 0; i < parameters.size(); i++) {
+                pass(
+                        signature.parameters().get(i),
+                        parameters.get(i).name(),
+                        call -> onQueue.addStatement("$L.$L", launch, call));
             }
+            onQueue.addStatement(
+                    "$1L.submit($1L.callsMethod() ? $2L -> $3T.$4L($2L$5L) : null)",
+                    launch,
+                    item,
+                    names.owner(),
+                    name,
+                    arguments);
             type.addMethod(onQueue.build());
         }
 

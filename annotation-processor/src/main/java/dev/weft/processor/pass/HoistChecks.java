@@ -1,5 +1,6 @@
 package dev.weft.processor.pass;
 
+import dev.weft.processor.analysis.Declarations;
 import dev.weft.processor.analysis.MemoryUse;
 import dev.weft.processor.analysis.Skeleton;
 import dev.weft.processor.ir.Expr;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Splits a brief loop in two: one that only checks, and one that only works. A check between two loads keeps a GPU from
@@ -33,15 +35,19 @@ final class HoistChecks {
     }
 
     static List<Stmt> apply(List<Stmt> body) {
+        return list(body, new Declarations(body, _ -> true));
+    }
+
+    private static List<Stmt> list(List<Stmt> body, Declarations declarations) {
         List<Stmt> result = new ArrayList<>();
         for (Stmt stmt : body) {
             Optional<Skeleton> slice = stmt instanceof Stmt.Loop ? checksOf(List.of(stmt)) : Optional.empty();
             if (slice.isPresent()) {
-                result.addAll(new HoistChecks(slice.get()).rehearse(stmt));
+                result.addAll(new HoistChecks(slice.get()).rehearse((Stmt.Loop) stmt, declarations));
                 result.addAll(
                         Stmts.rewrite(List.of(stmt), each -> each instanceof Stmt.Fault ? List.of() : List.of(each)));
             } else {
-                result.add(Stmts.mapBodies(stmt, HoistChecks::apply));
+                result.add(Stmts.mapBodies(stmt, inner -> list(inner, declarations)));
             }
         }
         return result;
@@ -72,14 +78,17 @@ final class HoistChecks {
     }
 
     /** A copy of the slice, on copies of the variables that it assigns. */
-    private List<Stmt> rehearse(Stmt loop) {
+    private List<Stmt> rehearse(Stmt.Loop loop, Declarations declarations) {
+        Set<Variable> inner = Stmts.walk(loop.body())
+                .flatMap(stmt -> declarations.before(stmt).stream())
+                .collect(Collectors.toSet());
         Stmts.walk(List.of(loop), Stmt.Assign.class)
                 .filter(slice::contains)
                 .map(Stmt.Assign::target)
                 .forEach(old -> variables.putIfAbsent(old, new Variable(old.name(), old.type(), old.kind())));
         List<Stmt> result = new ArrayList<>();
         variables.forEach((old, copy) -> {
-            if (old.kind() == Variable.Kind.MUTABLE) {
+            if (old.kind() == Variable.Kind.MUTABLE && !inner.contains(old)) {
                 result.add(new Stmt.Assign(loop.origin(), copy, old.read()));
             }
         });

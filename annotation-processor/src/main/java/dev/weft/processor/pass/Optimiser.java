@@ -9,8 +9,7 @@ public final class Optimiser {
     private Optimiser() {}
 
     public static List<Stmt> optimise(List<Stmt> body, Signature.Options options) {
-        List<Stmt> tidy = TidyControlFlow.apply(RemoveDeadCode.apply(body));
-        return clean(ProveRanges.apply(tidy, options));
+        return clean(ProveRanges.apply(ProveAlignment.apply(clean(body)), options));
     }
 
     static List<Stmt> clean(List<Stmt> body) {

@@ -1,0 +1,72 @@
+package dev.weft.compiler;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.weft.Device;
+import dev.weft.KernelException;
+import dev.weft.test.DeviceTest;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the processor wrote in format 1 must work in every release. The files in {@code format-1} never change. */
+class FormatOneTest {
+    @TempDir
+    Path folder;
+
+    /** The jar that a user built: sources compiled with no processor, and the stored resources. */
+    private Path jar(String... classes) throws IOException, URISyntaxException {
+        Path frozen = Path.of(FormatOneTest.class.getResource("format-1").toURI());
+        Build build = new Build(folder.resolve("old")).withoutProcessors();
+        for (String name : classes) {
+            build.source("frozen/" + name + ".java", Build.read(frozen.resolve(name + ".java.txt")));
+        }
+        Path output = build.succeeds().output();
+        try (Stream<Path> files = Files.walk(frozen.resolve("META-INF"))) {
+            for (Path file : files.toList()) {
+                Files.copy(file, output.resolve(frozen.relativize(file).toString()));
+            }
+        }
+        return output;
+    }
+
+    @DeviceTest
+    void aCompiledKernelRunsAndFaults(Device device) throws Exception {
+        URL jar = jar("Frozen", "FrozenKernels", "Frozen_KernelCode").toUri().toURL();
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {jar}, getClass().getClassLoader())) {
+            Method run = loader.loadClass("frozen.Frozen").getMethod("run", Device.class, int.class);
+            assertEquals(3.5f, run.invoke(null, device, 3));
+
+            KernelException fault =
+                    (KernelException) assertThrows(InvocationTargetException.class, () -> run.invoke(null, device, 4))
+                            .getCause();
+            assertEquals(List.of("Frozen.java", 10, 3L), List.of(fault.file(), fault.line(), fault.workItem()));
+        }
+    }
+
+    @Test
+    void storedDeviceCodeCompilesIntoANewKernel() throws Exception {
+        Build user = new Build(folder.resolve("new")).library(jar("Shapes")).members("""
+                @Kernel static void k(GroupItem it, IntArray x) { x.set(0, frozen.Shapes.measure(it, x.get(0))); }
+                public static int run() {
+                    try (Device device = Device.open("cpu")) {
+                        IntArray x = IntArray.of(device, new int[] {3});
+                        KKernels.k(device, Range.of(1).groupSize(1), x);
+                        return x.get(0);
+                    }
+                }
+                """);
+        assertEquals(4000 + 400 + 6 + 9, user.succeeds().call("K", "run"));
+    }
+}
