@@ -76,7 +76,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>java</executable>
+                  <executable>${weft.java}</executable>
                   <classpathScope>test</classpathScope>
                   <commandlineArgs>--enable-native-access=ALL-UNNAMED -Xms1g -Xmx1g -XX:+AlwaysPreTouch -classpath %classpath dev.weft.test.stress.Stress ${stress.seconds} ${stress.seed}</commandlineArgs>
                 </configuration>

@@ -86,6 +86,7 @@ class MemoryLevelsTest {
                             }
                         })
                         .getMessage();
+                assertTrue(held.size() >= 4, () -> "Only " + held.size() + " arrays fitted: " + message);
                 assertTrue(message.contains(length * Integer.BYTES + " bytes"), message);
                 assertTrue(message.contains(info.globalMemoryBytes() + " bytes"), message);
 

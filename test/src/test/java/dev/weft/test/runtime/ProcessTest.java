@@ -17,7 +17,10 @@ class ProcessTest {
         static int[] nothing;
 
         public static void main(String[] args) {
+            raiseSignals();
             try (Device device = Device.open()) {
+                // At once, since LLVM's handler may remove itself when some unrelated signal arrives.
+                raiseSignals();
                 IntArray array = IntArray.allocate(device, 1);
                 WorkKernels.add(device, Range.of(1), array, 1, array);
                 assertEquals(1, array.get(0));
