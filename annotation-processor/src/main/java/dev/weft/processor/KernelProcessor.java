@@ -39,6 +39,8 @@ public final class KernelProcessor extends AbstractProcessor {
         return SourceVersion.latestSupported();
     }
 
+    // Unclaimed, they would be a warning in a build with -Xlint:all.
+    @SuppressWarnings("DoNotClaimAnnotations")
     @Override
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
         if (session == null) {

@@ -30,7 +30,7 @@ class DeviceCodeTest {
             final class Hidden { static final int[] TABLE = {1, 10}; }
             """;
     private static final String USER = """
-            @Kernel static void k(WorkItem it, IntArray x) { x.set(0, %s); } // <-
+            @Kernel static void k(WorkItem it, IntArray x) { x.set(0, ANSWER); } // <-
             public static int run() {
                 try (Device device = Device.open("cpu")) {
                     IntArray x = IntArray.of(device, new int[] {4});
@@ -51,7 +51,7 @@ class DeviceCodeTest {
     }
 
     private Build user(String expression) {
-        return new Build(folder.resolve("user")).members(USER.formatted(expression));
+        return new Build(folder.resolve("user")).members(USER.replace("ANSWER", expression));
     }
 
     private Build user() {

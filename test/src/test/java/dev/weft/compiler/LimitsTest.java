@@ -38,8 +38,6 @@ class LimitsTest {
     List<DynamicTest> pastALimit() {
         Refusals refusals = new Refusals(folder);
         String kernel = "@Kernel static void k(WorkItem it, IntArray x) { x.set(0, f0(x.get(0), x)); } // <-";
-        String doubling = "static int f%d(int v, IntArray x) { return f%2$d(f%2$d(v, x), x); } ";
-        String pureDoubling = "static int g%d(int v) { return g%2$d(g%2$d(v)); } ";
         String table = "static final long[] T%d = {" + "1, ".repeat(4000) + "}; ";
         return List.of(
                 refusals.line("", "if (n > 0) ".repeat(250) + "return;", "may nest 200", "flatten"),
@@ -55,12 +53,15 @@ class LimitsTest {
                         "...",
                         "called from K.k"),
                 refusals.of(
-                        repeat(40, i -> doubling.formatted(i, i + 1))
+                        repeat(
+                                        40,
+                                        i -> "static int f%d(int v, IntArray x) { return f%2$d(f%2$d(v, x), x); } "
+                                                .formatted(i, i + 1))
                                 + "static int f40(int v, IntArray x) { return x.get(v); } " + kernel,
                         "may have 50000 statements",
                         "loop"),
                 refusals.of(
-                        repeat(40, i -> pureDoubling.formatted(i, i + 1))
+                        repeat(40, i -> "static int g%d(int v) { return g%2$d(g%2$d(v)); } ".formatted(i, i + 1))
                                 + "static int g40(int v) { return v * 3; } "
                                 + "static int f0(int v, IntArray x) { return g0(v); } " + kernel,
                         "may have 50000 statements"),
@@ -72,7 +73,7 @@ class LimitsTest {
                         "4096 elements",
                         "array parameters"),
                 refusals.of(
-                        "static long[] t() { return null; } static final class A { " + table.formatted(0) + "} "
+                        "static final class A { " + table.formatted(0) + "} "
                                 + table.formatted(1)
                                 + "static int f0(int v, IntArray x) { return (int) (A.T0[v] + T1[v]); } " + kernel,
                         "61440 bytes of tables"));

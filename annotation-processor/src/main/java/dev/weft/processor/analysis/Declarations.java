@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** Where to declare each variable: just before its first mention, in the innermost list that holds all of them. */
 public final class Declarations {
     private final Map<Variable, Integer> mentions = new HashMap<>();
-    private final Map<Stmt, List<Variable>> before = new IdentityHashMap<>();
+    private final IdentityHashMap<Stmt, List<Variable>> before = new IdentityHashMap<>();
     private final Map<Variable, Stmt> last = new HashMap<>();
     private final Function<Stmt, List<List<Stmt>>> bodies;
 
@@ -34,7 +34,7 @@ public final class Declarations {
 
     /** Whether nothing after this statement, which is in the variable's own list, mentions it. */
     public boolean endsWith(Variable variable, Stmt stmt) {
-        return last.get(variable) == stmt;
+        return Stmts.same(last.get(variable), stmt);
     }
 
     public static Stream<Variable> mentionedBy(Stmt stmt) {

@@ -20,7 +20,7 @@ import java.util.Set;
 public final class Uniformity {
     private final Set<Memory> written;
     private final boolean followsControl;
-    private final Map<Stmt, Scope> verdicts = new IdentityHashMap<>();
+    private final IdentityHashMap<Stmt, Scope> verdicts = new IdentityHashMap<>();
     private final Map<Variable, Scope> values = new HashMap<>();
     private final Map<Label, State> arrivals = new HashMap<>();
     private final Map<Label, State> loopHeads = new HashMap<>();

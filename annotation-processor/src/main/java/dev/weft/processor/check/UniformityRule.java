@@ -52,7 +52,8 @@ public final class UniformityRule {
         Uniformity causes = Uniformity.ofValuesAlone(body);
         for (Stmt.Collective operation : Stmts.walk(body, Stmt.Collective.class).toList()) {
             Skeleton skeleton = new Skeleton(
-                    body, stmt -> stmt == operation && operation.scope().covers(scope));
+                    body,
+                    stmt -> Stmts.same(stmt, operation) && operation.scope().covers(scope));
             Optional<Stmt> culprit =
                     divergence(body, skeleton, causes, scope).or(() -> divergence(body, skeleton, uniformity, scope));
             if (culprit.isPresent()) {

@@ -36,7 +36,7 @@ final class CallReader {
     Term invocation(MethodInvocationTree tree) {
         SourceFile file = member.file;
         ExecutableElement method = file.element(tree, ExecutableElement.class);
-        TypeElement owner = (TypeElement) method.getEnclosingElement();
+        TypeElement owner = Javac.owner(method);
         ExpressionTree qualifier =
                 tree.getMethodSelect() instanceof MemberSelectTree select ? select.getExpression() : null;
         if (method.getModifiers().contains(Modifier.STATIC)) {

@@ -159,7 +159,7 @@ final class ClassReader {
     }
 
     private List<String> overridden(ExecutableElement method) {
-        TypeElement owner = (TypeElement) method.getEnclosingElement();
+        TypeElement owner = Javac.owner(method);
         return file.types.supertypes(owner.asType()).stream()
                 .flatMap(parent -> ElementFilter.methodsIn(parent.getEnclosedElements()).stream())
                 .filter(other -> file.javac.elements.overrides(method, other, owner))

@@ -81,6 +81,10 @@ public final class Javac {
                 .findFirst();
     }
 
+    static TypeElement owner(Element member) {
+        return (TypeElement) Objects.requireNonNull(member.getEnclosingElement());
+    }
+
     static boolean isDeviceCode(TypeElement type) {
         return enclosingTypes(type).anyMatch(outer -> hasAnnotation(outer, "dev.weft.DeviceCode"));
     }

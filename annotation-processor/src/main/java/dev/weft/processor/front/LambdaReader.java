@@ -48,7 +48,7 @@ final class LambdaReader {
         SourceFile file = member.file;
         ExecutableElement method = file.element(tree, ExecutableElement.class);
         boolean constructs = tree.getMode() == MemberReferenceTree.ReferenceMode.NEW;
-        if (constructs && method.getEnclosingElement().getKind() != ElementKind.RECORD) {
+        if (constructs && Javac.owner(method).getKind() != ElementKind.RECORD) {
             return member.calls.refuseObject(tree);
         }
         if (method.isVarArgs()) {

@@ -14,7 +14,6 @@ import dev.weft.processor.model.TypeRef;
 import java.util.Optional;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
-import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.ArrayType;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +65,7 @@ final class NameReader {
     private Term staticField(Tree tree, VariableElement field) {
         String name = field.getSimpleName().toString();
         if (field.getKind() == ElementKind.ENUM_CONSTANT) {
-            TypeRef.OfEnum type = member.file.types.enumRef((TypeElement) field.getEnclosingElement());
+            TypeRef.OfEnum type = member.file.types.enumRef(Javac.owner(field));
             return new Term.EnumConstant(type, type.constants().indexOf(name));
         }
         ClassRef owner = member.file.types.owner(field);

@@ -13,6 +13,7 @@ import java.io.Writer;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,10 @@ final class Shadow {
 
     /** The classes of each file. {@code places} is told where each position is in the user's own trees. */
     static Map<CompilationUnitTree, ClassReader.Result> read(
-            Javac user, Collection<CompilationUnitTree> units, Map<Position, Span> places, boolean preview) {
+            Javac user,
+            Collection<CompilationUnitTree> units,
+            IdentityHashMap<Position, Span> places,
+            boolean preview) {
         Surroundings surroundings = new Surroundings(user, units);
         Map<URI, ShadowSource> sources = new LinkedHashMap<>();
         for (CompilationUnitTree unit : surroundings.sources()) {

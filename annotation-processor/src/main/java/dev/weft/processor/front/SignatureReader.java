@@ -111,7 +111,7 @@ public final class SignatureReader {
 
     private static void requireOwnName(ExecutableElement method) {
         String name = method.getSimpleName().toString();
-        List<ExecutableElement> siblings = kernelsOf((TypeElement) method.getEnclosingElement());
+        List<ExecutableElement> siblings = kernelsOf(Javac.owner(method));
         for (ExecutableElement earlier : siblings.subList(0, siblings.indexOf(method))) {
             String other = earlier.getSimpleName().toString();
             require(

@@ -8,7 +8,7 @@ import com.sun.source.tree.Tree;
 import com.sun.source.util.SourcePositions;
 import dev.weft.processor.model.Position;
 import dev.weft.processor.model.Term;
-import java.util.Map;
+import java.util.IdentityHashMap;
 import java.util.Optional;
 import javax.lang.model.element.Element;
 import javax.lang.model.type.TypeKind;
@@ -24,11 +24,11 @@ final class SourceFile {
     final CompilationUnitTree unit;
 
     private final ShadowSource source;
-    private final Map<Position, Span> places;
+    private final IdentityHashMap<Position, Span> places;
     private final SourcePositions offsets;
     private final String name;
 
-    SourceFile(Javac javac, CompilationUnitTree unit, ShadowSource source, Map<Position, Span> places) {
+    SourceFile(Javac javac, CompilationUnitTree unit, ShadowSource source, IdentityHashMap<Position, Span> places) {
         this.javac = javac;
         this.unit = unit;
         this.source = source;

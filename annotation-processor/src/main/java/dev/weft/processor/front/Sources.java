@@ -26,7 +26,7 @@ public final class Sources {
     private final boolean preview;
     private final Set<CompilationUnitTree> expected = new LinkedHashSet<>();
     private final Map<CompilationUnitTree, ClassReader.Result> files = new LinkedHashMap<>();
-    private final Map<Position, Span> places = new IdentityHashMap<>();
+    private final IdentityHashMap<Position, Span> places = new IdentityHashMap<>();
     private final Map<ClassRef, Optional<CompilationUnitTree>> homes = new HashMap<>();
 
     public Sources(Javac javac, boolean preview) {

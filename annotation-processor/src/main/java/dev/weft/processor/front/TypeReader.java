@@ -89,7 +89,7 @@ final class TypeReader {
     }
 
     ClassRef owner(Element member) {
-        return classRef((TypeElement) member.getEnclosingElement());
+        return classRef(Javac.owner(member));
     }
 
     MethodRef methodRef(ExecutableElement method) {

@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Walks and rewrites statements, so that a pass names only those that it cares about. */
 public final class Stmts {
@@ -149,6 +150,12 @@ public final class Stmts {
     /** Applies {@link Expr#rewrite} to every expression. */
     public static List<Stmt> rewriteExpressions(List<Stmt> body, UnaryOperator<Expr> rule) {
         return rewrite(body, stmt -> List.of(mapOperands(stmt, operand -> operand.rewrite(rule))));
+    }
+
+    /** Two statements that read alike are still two. */
+    @SuppressWarnings("ReferenceEquality")
+    public static boolean same(@Nullable Stmt one, Stmt other) {
+        return one == other;
     }
 
     public static Stmt when(Origin origin, Expr condition, Stmt... then) {

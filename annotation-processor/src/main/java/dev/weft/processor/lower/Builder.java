@@ -29,6 +29,7 @@ final class Builder {
     private Origin origin;
     private boolean reachable = true;
     private int effects;
+    private int depth;
     private int loopDepth;
 
     /** Statements that have been built but not yet placed, and the value that they lead to. */
@@ -63,9 +64,9 @@ final class Builder {
         return loopDepth;
     }
 
-    /** Identifies the list that is being built, so that a caller can tell whether it is still the same one. */
-    Object currentList() {
-        return statements;
+    /** How many fragments are being captured, one inside another. */
+    int depth() {
+        return depth;
     }
 
     void emit(Stmt stmt) {
@@ -85,10 +86,12 @@ final class Builder {
         boolean wasReachable = reachable;
         int effectsBefore = effects;
         statements = new ArrayList<>();
+        depth++;
         try {
             T value = action.get();
             return new Fragment<>(value, statements, effects != effectsBefore, reachable);
         } finally {
+            depth--;
             statements = outer;
             reachable = wasReachable;
         }

@@ -82,7 +82,7 @@ final class ItemMethods {
                     ? "Half"
                     : method.substring("local".length(), method.length() - "s".length());
             shape = Shapes.of(ArrayClass.Content.valueOf(content.toUpperCase(Locale.ROOT)));
-        } else if (arguments.getFirst() instanceof Value.ClassValue(TypeRef type)) {
+        } else if (arguments.getFirst() instanceof Value.ClassLiteral(TypeRef type)) {
             shape = context.shapes.of(type);
         } else {
             throw context.unusable(arguments.getFirst());

@@ -116,10 +116,7 @@ final class Steps {
         Origin origin = context.code.origin();
         Ending ending = new Ending();
         context.frame().open(compute.label(), ending);
-        Builder.Fragment<Value> body = context.code.capture(() -> {
-            ending.ownList = context.code.currentList();
-            run(compute.body());
-        });
+        Builder.Fragment<Value> body = context.code.capture(() -> run(compute.body()));
         context.code.append(
                 ending.jumped ? List.of(new Stmt.Block(origin, ending.label, body.statements())) : body.statements());
         context.code.setReachable(body.completes() || ending.jumped || ending.only != null);
@@ -130,13 +127,13 @@ final class Steps {
     private final class Ending implements Target {
         private final Label label = new Label("done");
         private final Slot result = new Slot(context, "result");
-        private @Nullable Object ownList;
+        private final int ownDepth = context.code.depth() + 1;
         private @Nullable Value only;
         private boolean jumped;
 
         @Override
         public void leave(Value value) {
-            if (!jumped && context.code.currentList() == ownList) {
+            if (!jumped && context.code.depth() == ownDepth) {
                 only = value;
             } else {
                 result.assign(value);

@@ -53,7 +53,7 @@ final class Terms {
         return switch (term) {
             case Term.Literal(Primitive type, long bits) -> new Value.Scalar(new Expr.Constant(Type.of(type), bits));
             case Term.Text(String text) -> new Value.Text(text);
-            case Term.ClassLiteral(TypeRef type) -> new Value.ClassValue(type);
+            case Term.ClassLiteral(TypeRef type) -> new Value.ClassLiteral(type);
             case Term.EnumConstant(TypeRef.OfEnum type, int ordinal) ->
                 new Value.Ordinal(context.classes.use(type), Exprs.ofInt(ordinal));
             case Term.Use(Local local) -> context.frame().read(local);

@@ -68,7 +68,7 @@ sealed interface Value permits Value.Scalar, Value.Ordinal, Value.Struct, Value.
 
     record Text(String text) implements Static {}
 
-    record ClassValue(TypeRef type) implements Static {}
+    record ClassLiteral(TypeRef type) implements Static {}
 
     enum Token implements Static {
         ITEM,

@@ -43,7 +43,8 @@ public record GeneratedNames(ClassName owner) {
                 .toString();
         String name = ClassName.get(owner.packageName(), type.name()).canonicalName();
         try (Writer writer = filer.createSourceFile(name, origin).openWriter()) {
-            for (char c : source.toCharArray()) {
+            for (int i = 0; i < source.length(); i++) {
+                char c = source.charAt(i);
                 writer.write(
                         c < 128 ? String.valueOf(c) : "\\u" + HexFormat.of().toHexDigits(c));
             }

@@ -43,30 +43,24 @@ public final class CutAtBarriers {
 
     private List<Stmt> member(Stmt stmt) {
         Origin origin = stmt.origin();
-        switch (stmt) {
-            case Stmt.Barrier _ -> {
-                return List.of();
-            }
-            case Stmt.If branch -> {
-                return decide(origin, branch.condition(), list(branch.then()), list(branch.otherwise()));
-            }
+        return switch (stmt) {
+            case Stmt.Barrier _ -> List.of();
+            case Stmt.If branch -> decide(origin, branch.condition(), list(branch.then()), list(branch.otherwise()));
             case Stmt.Loop loop -> {
-                List<Stmt> test = decide(
-                        origin, Exprs.not(loop.condition()), List.of(new Stmt.Exit(origin, loop.label())), List.of());
-                return List.of(new Stmt.Loop(
+                List<Stmt> leave = List.of(new Stmt.Exit(origin, loop.label()));
+                List<Stmt> test = decide(origin, Exprs.not(loop.condition()), leave, List.of());
+                yield List.of(new Stmt.Loop(
                         origin, loop.label(), Exprs.TRUE, Stmts.concat(test, list(loop.body())), false, loop.brief()));
             }
             case Stmt.Block block -> {
                 Stmt cut = Stmts.mapBodies(block, this::list);
                 Variable flag = departed.remove(block.label());
-                return flag == null
+                yield flag == null
                         ? List.of(cut)
                         : List.of(eachItem(origin, List.of(new Stmt.Assign(origin, flag, Exprs.FALSE))), cut);
             }
-            default -> {
-                return List.of(stmt);
-            }
-        }
+            default -> List.of(stmt);
+        };
     }
 
     private static List<Stmt> decide(Origin origin, Expr condition, List<Stmt> then, List<Stmt> otherwise) {
