@@ -235,6 +235,25 @@
       </build>
     </profile>
 
+    <!-- Later jar plugins pass a module through the jar tool of Maven's own JDK, which cannot read newer classes. This
+         one does not, at the cost of timestamps in the jars. -->
+    <profile>
+      <id>maven-before-jdk-25</id>
+      <activation>
+        <jdk>(,25)</jdk>
+      </activation>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-jar-plugin</artifactId>
+              <version>3.1.0</version>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
+
     <!-- Spark is a large download, so its example is built only on request. -->
     <profile>
       <id>spark</id>
