@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GeneratorTest {
-    private static final String SOURCES = LongStream.range(0, 200)
+    private static final String SOURCES = LongStream.range(0, RandomKernelsTest.KERNELS_ON_CPU)
             .mapToObj(seed -> RandomKernel.of(seed).source())
             .collect(joining());
 

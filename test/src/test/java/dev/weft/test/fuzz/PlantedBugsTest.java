@@ -57,8 +57,10 @@ class PlantedBugsTest {
         assumeTrue(
                 ids.getFirst().startsWith("opencl:") && device.info().fp64() != Fp64.NONE,
                 "it needs OpenCL C with double");
-        Failure caught = LongStream.range(0, RandomKernelsTest.KERNELS)
-                .mapToObj(seed -> new Judge(ids, bug).failuresOf(List.of(RandomKernel.of(seed))))
+        Failure caught = LongStream.range(0, RandomKernelsTest.KERNELS_ON_A_DRIVER)
+                .mapToObj(RandomKernel::of)
+                .filter(kernel -> !kernel.source().contains("GroupItem")) // Those are slow to build.
+                .map(kernel -> new Judge(ids, bug).failuresOf(List.of(kernel)))
                 .flatMap(List::stream)
                 .findFirst()
                 .orElseThrow(() -> new AssertionError("No kernel noticed"));

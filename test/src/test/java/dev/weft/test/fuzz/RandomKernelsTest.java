@@ -12,21 +12,25 @@ import java.time.Duration;
 import java.util.List;
 
 class RandomKernelsTest {
-    static final int KERNELS = 200;
+    static final int KERNELS_ON_CPU = 300;
+
+    /** A driver takes up to a second for each, and builds one at a time. */
+    static final int KERNELS_ON_A_DRIVER = 100;
 
     @DeviceTest
     void everyKernelAgreesWithTheJvm(Device device) throws Exception {
         assumeFalse(device.info().id().equals("reference"), "it is what the others are compared with");
         assumeFalse(device.info().fp64() == Fp64.NONE, "random kernels use double");
+        int kernels = device.info().id().equals("cpu") ? KERNELS_ON_CPU : KERNELS_ON_A_DRIVER;
         Judge judge = new Judge(List.of(device.info().id()));
         try (Campaign campaign = new Campaign(judge, Runtime.getRuntime().availableProcessors())) {
-            Campaign.Result result = campaign.run(0, KERNELS, Duration.ofDays(1));
+            Campaign.Result result = campaign.run(0, kernels, Duration.ofDays(1));
             List<Failure> failures = result.failures();
             assertTrue(
                     failures.isEmpty(),
                     () -> failures.stream().map(Failure::toString).collect(joining("\n")) + "\n"
                             + failures.getFirst().report());
-            assertEquals(KERNELS, result.kernels());
+            assertEquals(kernels, result.kernels());
         }
     }
 }
