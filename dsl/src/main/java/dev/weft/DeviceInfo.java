@@ -20,6 +20,12 @@ public sealed interface DeviceInfo permits DeviceFacts {
     /** How it computes with {@code double}. */
     Fp64 fp64();
 
+    /**
+     * Whether {@code float} division and square root are correctly rounded and subnormal numbers are kept, as in Java.
+     * Where they are not, opening the device logs a warning.
+     */
+    boolean hasExactFloats();
+
     /** Whether kernels may use atomics on {@code long} and {@code double} elements. */
     boolean hasInt64Atomics();
 

@@ -52,7 +52,10 @@ public final class KernelProcessor extends AbstractProcessor {
 
     private void run(Session session, Set<? extends TypeElement> annotations, RoundEnvironment round) {
         for (TypeElement annotation : annotations) {
-            collect(session, annotation, round.getElementsAnnotatedWith(annotation));
+            List<? extends Element> annotated = round.getElementsAnnotatedWith(annotation).stream()
+                    .filter(session::requireNamedClass)
+                    .toList();
+            collect(session, annotation, annotated);
         }
         session.sources().startRound();
         deviceCode.forEach(name -> session.sources().expect(session.type(name)));
@@ -67,7 +70,7 @@ public final class KernelProcessor extends AbstractProcessor {
         }
     }
 
-    private void collect(Session session, TypeElement annotation, Set<? extends Element> annotated) {
+    private void collect(Session session, TypeElement annotation, List<? extends Element> annotated) {
         if (annotation.getQualifiedName().contentEquals(DEVICE_CODE)) {
             ElementFilter.typesIn(annotated)
                     .forEach(type -> deviceCode.add(type.getQualifiedName().toString()));

@@ -38,6 +38,19 @@ record Session(Elements elements, Filer filer, Javac javac, Sources sources, Lib
         return elements.getAllTypeElements(qualifiedName).iterator().next();
     }
 
+    /** Reports an error, and returns false, for a member of a class that has no name to look it up by. */
+    boolean requireNamedClass(Element annotated) {
+        boolean named = Javac.enclosingTypes(annotated)
+                .allMatch(type ->
+                        !elements.getAllTypeElements(type.getQualifiedName()).isEmpty());
+        if (!named) {
+            reporter.error(
+                    annotated,
+                    "generated code cannot name the class of a compact source file; put this file's members in a class");
+        }
+        return named;
+    }
+
     void writeResource(String path, String text, Element origin) throws IOException {
         try (OutputStream output = filer.createResource(StandardLocation.CLASS_OUTPUT, "", path, origin)
                 .openOutputStream()) {

@@ -15,6 +15,7 @@ public record DeviceFacts(
         String driver,
         Kind kind,
         Fp64 fp64,
+        boolean hasExactFloats,
         boolean hasInt64Atomics,
         boolean guaranteesProgress,
         List<Integer> subGroupSizes,

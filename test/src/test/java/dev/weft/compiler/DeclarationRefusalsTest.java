@@ -65,6 +65,13 @@ class DeclarationRefusalsTest {
     }
 
     @Test
+    void aCompactSourceFileHasNoClassToLaunch() {
+        new Build(folder)
+                .source("Hello.java", "@dev.weft.Kernel static void k(dev.weft.WorkItem it) {} // <-\nvoid main() {}")
+                .isRefused("compact source file", "in a class");
+    }
+
+    @Test
     void aTakenNameIsAnError() {
         List<Build.Message> messages = new Build(folder)
                 .source("KKernels.java", "final class KKernels {}")

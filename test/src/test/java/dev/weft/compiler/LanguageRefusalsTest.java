@@ -61,6 +61,18 @@ class LanguageRefusalsTest {
                         "x.set(0, T[n]);",
                         "T is written to at K.java:1",
                         "array parameter"),
+                with(
+                        "static final int[] T = {2, 1}; static { mend(T); } static void mend(int[] t) {}",
+                        "x.set(0, T[n]);",
+                        "T is written to"),
+                with(
+                        "static final int[] T = {2, 1}; void host() { java.util.Arrays.sort(T); }",
+                        "x.set(0, T[n]);",
+                        "T is written to"),
+                new Refusals(folder).of("""
+                        static final int EARLY = late(), LATE = Integer.valueOf(5);
+                        static int late() { return LATE; } // <-
+                        @Kernel static void k(WorkItem it, IntArray x) { x.set(0, EARLY); }""", "LATE has no value yet", "declare it before"),
                 with("static final int[] T = {1, 2};", "int[] t = T; t[n] = 0;", "table T is constant", "private"),
                 new Refusals(folder)
                         .of(
@@ -99,11 +111,16 @@ class LanguageRefusalsTest {
                 with(shapes, "S s = n > 0 ? new A() : new B();", "types are resolved", "one record"),
                 with("static int f(int... a) { return 0; }", "IntUnaryOperator g = K::f;", "variable arity", "lambda"),
                 with("static int f() { while (true) {} }", "x.set(0, f());", "never returns"),
-                new Refusals(folder).of("""
-                                enum E { A { int f() { return 1; } };
-                                    int f() { return 0; } // <-
-                                }
-                                @Kernel static void k(WorkItem it, IntArray x) { x.set(0, E.A.f()); }""", "constants have bodies", "switch on this"),
+                with(
+                        "interface I { default int f() { return 0; } } enum E implements I { A { public int f() { return 1; } } }",
+                        "x.set(0, E.A.f());",
+                        "constants have bodies",
+                        "switch on this"),
+                new Refusals(folder)
+                        .of(
+                                "@Kernel static void k(WorkItem it) {\n((GroupItem) it).barrier(); // <-\n}",
+                                "has no group",
+                                "GroupItem"),
                 new Refusals(folder).of("""
                                 enum E { A; final int v;
                                     { v = 1; } // <-

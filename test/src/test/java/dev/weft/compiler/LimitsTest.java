@@ -76,7 +76,7 @@ class LimitsTest {
                         "static final class A { " + table.formatted(0) + "} "
                                 + table.formatted(1)
                                 + "static int f0(int v, IntArray x) { return (int) (A.T0[v] + T1[v]); } " + kernel,
-                        "61440 bytes of tables"));
+                        "48128 bytes of tables"));
     }
 
     /** The generated Java would be far over the JVM's 64 KiB for a method, and its jumps cross the cuts. */

@@ -98,6 +98,7 @@ class UniformityTest {
                         "if (n > 0 && it.groupIndex() < x.length()) it.barrier();",
                         "for (int k = 0; k < x.get(it.groupIndex()); k++) it.barrier();",
                         "int t = i; t = it.broadcast(t, 0); while (t-- > 0) it.barrier();",
+                        "for (int step : new int[] {4, 2, 1}) { if (step < n) it.barrier(); }",
                         "if (it.any(i > n)) it.barrier();",
                         "if (sg.index() == 0) sg.reduceInt(i, Math::max);",
                         "while (sg.ballot(i > n++) != 0) sg.barrier();",

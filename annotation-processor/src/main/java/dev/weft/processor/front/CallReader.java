@@ -40,10 +40,8 @@ final class CallReader {
         ExpressionTree qualifier =
                 tree.getMethodSelect() instanceof MemberSelectTree select ? select.getExpression() : null;
         if (method.getModifiers().contains(Modifier.STATIC)) {
-            boolean listsConstants = owner.getKind() == ElementKind.ENUM
-                    && file.types.methodRef(method).key().equals("values()");
             return member.names.afterQualifier(
-                    qualifier, listsConstants ? values(tree, owner) : call(tree, null, tree.getArguments()));
+                    qualifier, listsConstants(method) ? values(tree, owner) : call(tree, null, tree.getArguments()));
         }
         Term receiver = qualifier == null ? member.self() : member.terms.read(qualifier);
         return owner.getQualifiedName().contentEquals("dev.weft.WorkItem")
@@ -89,7 +87,7 @@ final class CallReader {
         return new Term.Call(
                 position,
                 member.file.types.methodRef(method),
-                method.getModifiers().contains(Modifier.ABSTRACT),
+                method.getModifiers().contains(Modifier.PRIVATE),
                 receiver,
                 arguments);
     }
@@ -100,7 +98,12 @@ final class CallReader {
                 && types.isAssignable(member.file.type(trees.getLast()), types.erasure(parameter));
     }
 
-    private Term values(Tree tree, TypeElement owner) {
+    boolean listsConstants(ExecutableElement method) {
+        return Javac.owner(method).getKind() == ElementKind.ENUM
+                && member.file.types.methodRef(method).key().equals("values()");
+    }
+
+    Term values(Tree tree, TypeElement owner) {
         TypeRef.OfEnum type = member.file.types.enumRef(owner);
         return new Term.ArrayOf(
                 member.file.position(tree),

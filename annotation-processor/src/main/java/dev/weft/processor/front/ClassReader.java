@@ -11,11 +11,9 @@ import dev.weft.processor.model.Position;
 import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Term;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import javax.lang.model.element.Element;
@@ -33,7 +31,7 @@ import javax.tools.JavaFileObject;
 final class ClassReader {
     private final SourceFile file;
     private final List<ClassTree> classes = new ArrayList<>();
-    private final Map<Element, Position> writtenTables = new HashMap<>();
+    private final TableWrites tableWrites;
 
     private final List<Diagnostic<? extends JavaFileObject>> errors;
     private final Set<String> unresolved = new HashSet<>();
@@ -44,6 +42,7 @@ final class ClassReader {
     ClassReader(SourceFile file, List<Diagnostic<? extends JavaFileObject>> errors) {
         this.file = file;
         this.errors = errors;
+        tableWrites = new TableWrites(file);
     }
 
     Result readAll() {
@@ -51,11 +50,6 @@ final class ClassReader {
             @Override
             void found(ClassTree type) {
                 classes.add(type);
-            }
-
-            @Override
-            void elementOf(Element array, Tree write) {
-                writtenTables.computeIfAbsent(array, _ -> file.position(write));
             }
         }.scan(file.unit.getTypeDecls(), null);
         List<ClassModel> models = new ArrayList<>();
@@ -96,6 +90,7 @@ final class ClassReader {
                 file.types.classRef(type),
                 home,
                 Javac.isDeviceCode(type),
+                hasConstantBodies(tree),
                 fields.stream()
                         .map(field -> new ClassModel.Field(
                                 field.getSimpleName().toString(), file.types.typeRef(field.asType())))
@@ -106,7 +101,7 @@ final class ClassReader {
     }
 
     private Term initialiser(VariableTree tree, Element field) {
-        Position write = writtenTables.get(field);
+        Position write = tableWrites.of(field).orElse(null);
         if (write != null) {
             return file.refuse(
                     tree,
@@ -125,12 +120,7 @@ final class ClassReader {
             if (method.getKind() == ElementKind.CONSTRUCTOR) {
                 return new ConstructorReader(member, fields).read(owner, tree, method);
             }
-            return !method.getModifiers().contains(Modifier.STATIC) && hasConstantBodies(owner)
-                    ? file.refuse(
-                            tree,
-                            "an enum whose constants have bodies cannot have its methods called in a kernel;"
-                                    + " switch on this in one method instead")
-                    : member.steps.body(tree.getBody(), method.getReturnType());
+            return member.steps.body(tree.getBody(), method.getReturnType());
         });
         boolean allPrimitive = body instanceof Term.Compute
                 && method.getModifiers().contains(Modifier.STATIC)
@@ -144,7 +134,7 @@ final class ClassReader {
                 file.position(tree),
                 file.types.methodRef(method),
                 method.getModifiers().contains(Modifier.STATIC),
-                overridden(method),
+                file.types.overridden(method),
                 parameters,
                 allPrimitive ? primitives : null,
                 body);
@@ -156,16 +146,6 @@ final class ClassReader {
                         .anyMatch(member -> member instanceof VariableTree constant
                                 && constant.getInitializer() instanceof NewClassTree creation
                                 && creation.getClassBody() != null);
-    }
-
-    private List<String> overridden(ExecutableElement method) {
-        TypeElement owner = Javac.owner(method);
-        return file.types.supertypes(owner.asType()).stream()
-                .flatMap(parent -> ElementFilter.methodsIn(parent.getEnclosedElements()).stream())
-                .filter(other -> file.javac.elements.overrides(method, other, owner))
-                .map(other -> file.types.methodRef(other).key())
-                .distinct()
-                .toList();
     }
 
     /** A member with an error is refused in javac's own words, since javac stops when the processor fails. */

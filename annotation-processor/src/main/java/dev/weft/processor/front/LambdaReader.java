@@ -10,16 +10,16 @@ import dev.weft.processor.model.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
-import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
 import javax.lang.model.type.IntersectionType;
 import javax.lang.model.type.TypeMirror;
-import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
 import org.jspecify.annotations.Nullable;
 
 /** Reads lambdas, and method references as the lambdas that they stand for. */
@@ -35,6 +35,7 @@ final class LambdaReader {
         TypeMirror result = descriptor(tree).getReturnType();
         return new Term.Lambda(
                 file.position(tree),
+                implemented(tree),
                 file.types.defaults(file.type(tree)),
                 tree.getParameters().stream()
                         .map(parameter -> member.local(file.element(parameter, VariableElement.class)))
@@ -83,10 +84,13 @@ final class LambdaReader {
             }
         }
         Position position = file.position(tree);
-        Term call = member.calls.call(
-                position, method, receivers == 0 ? bound : new Term.Use(parameters.getFirst()), arguments);
+        Term call = member.calls.listsConstants(method)
+                ? member.calls.values(tree, Javac.owner(method))
+                : member.calls.call(
+                        position, method, receivers == 0 ? bound : new Term.Use(parameters.getFirst()), arguments);
         return new Term.Lambda(
                 position,
+                implemented(tree),
                 file.types.defaults(file.type(tree)),
                 parameters,
                 member.terms.convert(call, method.getReturnType(), descriptor.getReturnType()));
@@ -94,20 +98,39 @@ final class LambdaReader {
 
     /** The type of the one abstract method that the tree implements. */
     private ExecutableType descriptor(ExpressionTree tree) {
-        Javac javac = member.file.javac;
+        DeclaredType type = functionalInterface(tree);
+        return (ExecutableType)
+                member.file.javac.types.asMemberOf(type, abstractMethods(type).getFirst());
+    }
+
+    private List<String> implemented(ExpressionTree tree) {
+        TypeReader types = member.file.types;
+        return abstractMethods(functionalInterface(tree)).stream()
+                .flatMap(method ->
+                        Stream.concat(Stream.of(types.methodRef(method).key()), types.overridden(method).stream()))
+                .distinct()
+                .toList();
+    }
+
+    private DeclaredType functionalInterface(ExpressionTree tree) {
         TypeMirror target = member.file.type(tree);
-        List<? extends TypeMirror> candidates =
-                target instanceof IntersectionType both ? both.getBounds() : List.of(target);
-        for (TypeMirror candidate : candidates) {
-            DeclaredType type = (DeclaredType) candidate;
-            for (ExecutableElement method :
-                    ElementFilter.methodsIn(javac.elements.getAllMembers((TypeElement) type.asElement()))) {
-                if (method.getModifiers().contains(Modifier.ABSTRACT) && !isObjectsMethod(method)) {
-                    return (ExecutableType) javac.types.asMemberOf(type, method);
-                }
-            }
-        }
-        throw new Javac.ErroneousException();
+        return (target instanceof IntersectionType both ? both.getBounds() : List.of(target))
+                .stream()
+                        .map(DeclaredType.class::cast)
+                        .filter(type -> !abstractMethods(type).isEmpty())
+                        .findFirst()
+                        .orElseThrow(Javac.ErroneousException::new);
+    }
+
+    /** Several only if they are one method, inherited from several interfaces. */
+    private List<ExecutableElement> abstractMethods(DeclaredType type) {
+        List<ExecutableElement> all = member.file.types.methods(type);
+        Elements elements = member.file.javac.elements;
+        return all.stream()
+                .filter(method -> method.getModifiers().contains(Modifier.ABSTRACT) && !isObjectsMethod(method))
+                .filter(method ->
+                        all.stream().noneMatch(other -> elements.overrides(other, method, Javac.owner(other))))
+                .toList();
     }
 
     private boolean isObjectsMethod(ExecutableElement method) {

@@ -120,6 +120,23 @@ final class TypeReader {
                 .toList();
     }
 
+    /** Those that the type and its supertypes declare. */
+    List<ExecutableElement> methods(TypeMirror type) {
+        return supertypes(type).stream()
+                .flatMap(parent -> ElementFilter.methodsIn(parent.getEnclosedElements()).stream())
+                .toList();
+    }
+
+    /** The keys of the methods that this one overrides. */
+    List<String> overridden(ExecutableElement method) {
+        TypeElement owner = Javac.owner(method);
+        return methods(owner.asType()).stream()
+                .filter(other -> javac.elements.overrides(method, other, owner))
+                .map(other -> methodRef(other).key())
+                .distinct()
+                .toList();
+    }
+
     /** As {@link ClassModel#defaults}. */
     List<ClassRef> defaults(TypeMirror type) {
         return supertypes(type).stream()

@@ -22,8 +22,8 @@ public final class Limits {
     /** In one table; records count by their bytes. */
     public static final int TABLE_ELEMENTS = 4096;
 
-    /** Of all tables. */
-    public static final int TABLE_BYTES = 60 * 1024;
+    /** Of all tables. With private arrays that become tables, it makes the 64 KiB that every device has. */
+    public static final int TABLE_BYTES = 47 * 1024;
 
     private Limits() {}
 }

@@ -26,7 +26,7 @@ final class JavaText {
 
     /** What generated methods call their own parameters and fields, and the packages that they might name. */
     private static final Pattern RESERVED = Pattern.compile(
-            "launch|item|first|end|jump|count|yield|java|dev|(size|groupSize|groupCount|group)[XYZ]|subGroupSize|[A-Z][a-z]\\w*");
+            "CODE|launch|item|first|end|jump|count|yield|java|dev|(size|groupSize|groupCount|group)[XYZ]|subGroupSize|[A-Z][a-z]\\w*");
 
     private JavaText() {}
 

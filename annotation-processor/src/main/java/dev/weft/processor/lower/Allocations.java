@@ -150,9 +150,11 @@ final class Allocations {
                 default -> Optional.of(expr);
             };
             return known.filter(value -> value.walk().count() <= LARGEST_LENGTH_EXPRESSION)
-                    .orElseThrow(() -> context.refuse("the length of a local array must be known at launch; write it"
-                            + " as a short expression of constants, scalar arguments, and group and sub-group sizes"
-                            + " and counts, in variables that are not reassigned"));
+                    .orElseThrow(
+                            () -> context.refuse(
+                                    "the length of a local array must be known at launch; write it"
+                                            + " as a short expression of constants, scalar arguments, and group and sub-group sizes"
+                                            + " and counts, in variables that are not reassigned, or compute it on the host and pass it"));
         });
     }
 }

@@ -17,14 +17,19 @@ final class Assignments {
     }
 
     void declare(Local local) {
-        if (local.reassigned()) {
+        if (needsSlot(local)) {
             context.frame().bind(local, new Slot(context, local.name()));
         }
     }
 
+    /** An initialiser has no branches left, so there a variable is just its latest value. */
+    private boolean needsSlot(Local local) {
+        return local.reassigned() && !context.constants.isEvaluating();
+    }
+
     void bindParameter(Local parameter, Value value) {
         declare(parameter);
-        if (parameter.reassigned()) {
+        if (needsSlot(parameter)) {
             context.frame().slot(parameter).assign(value);
         } else {
             context.frame().bind(parameter, context.code.name(parameter.name(), value, Variable.Kind.TEMPORARY));
@@ -86,7 +91,7 @@ final class Assignments {
     private Value assign(Local local, Value value) {
         Frame frame = context.frame();
         Value named = value instanceof ArrayValue array && !frame.isLibrary() ? array.named(local.name()) : value;
-        if (local.reassigned()) {
+        if (needsSlot(local)) {
             frame.slot(local).assign(named);
         } else if (named instanceof Value.Scalar(Expr expr) && !(expr instanceof Expr.Constant) && !frame.isLibrary()) {
             frame.bind(local, new Value.Scalar(context.code.define(local.name(), expr, Variable.Kind.VALUE)));

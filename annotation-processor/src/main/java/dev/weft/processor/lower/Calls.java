@@ -82,33 +82,53 @@ final class Calls {
 
     private Value callOn(Value self, Term.Call call, List<Value> arguments) {
         MethodRef method = call.method();
+        if (call.isPrivate()) {
+            return dispatch(List.of(method.owner()), self, method, arguments).orElseThrow(() -> missing(method));
+        }
         Optional<Value> result = switch (self) {
             case ArrayValue array -> arrayMethods.call(array, method, arguments);
             case Value.Scalar(Expr box) -> jdkMethods.callOnBox(box, method);
-            case Value.Token.ITEM, Value.Token.SUB_GROUP ->
-                call.isAbstract() && method.owner().isLibrary()
-                        ? Optional.of(context.itemMethods.call(self, method.name(), arguments))
-                        : method.owner().isLibrary()
-                                ? dispatch(List.of(method.owner()), self, method, arguments)
-                                : Optional.empty();
+            case Value.Token.ITEM, Value.Token.SUB_GROUP -> callOnItem(self, method, arguments);
             case Value.Closure closure ->
-                dispatch(closure.lambda().defaults(), self, method, arguments)
-                        .or(() -> call.isAbstract() ? Optional.of(apply(closure, arguments)) : Optional.empty());
+                closure.lambda().implemented().contains(method.key())
+                        ? Optional.of(apply(closure, arguments))
+                        : dispatch(closure.lambda().defaults(), self, method, arguments);
             case Value.Struct struct ->
-                dispatch(struct.type(), self, method, arguments)
-                        .or(() -> arguments.isEmpty() ? struct.field(method.name()) : Optional.empty());
+                dispatch(List.of(struct.type()), self, method, arguments)
+                        .or(() -> arguments.isEmpty() ? struct.field(method.name()) : Optional.empty())
+                        .or(() -> inherited(struct.type(), self, method, arguments));
             case Value.Ordinal constant ->
-                jdkMethods
-                        .callOnEnum(constant, method, arguments)
-                        .or(() -> dispatch(constant.type().name(), self, method, arguments));
+                jdkMethods.callOnEnum(constant, method, arguments).or(() -> callOnEnum(constant, method, arguments));
             default -> throw context.unusable(self);
         };
         return result.orElseThrow(() -> hostOnly(method));
     }
 
-    private Optional<Value> dispatch(ClassRef type, Value self, MethodRef method, List<Value> arguments) {
-        return dispatch(List.of(type), self, method, arguments)
-                .or(() -> dispatch(context.classes.get(type).defaults(), self, method, arguments));
+    private Optional<Value> callOnItem(Value self, MethodRef method, List<Value> arguments) {
+        if (!method.owner().isLibrary()) {
+            return Optional.empty();
+        }
+        if (method.owner().shortName().equals("WorkItem")) {
+            return Optional.of(context.itemMethods.call(self, method.name(), arguments));
+        }
+        if (!context.groups) {
+            throw context.refuse("a WorkItem has no group; make the kernel's first parameter a GroupItem");
+        }
+        return dispatch(List.of(method.owner()), self, method, arguments)
+                .or(() -> Optional.of(context.itemMethods.call(self, method.name(), arguments)));
+    }
+
+    private Optional<Value> callOnEnum(Value.Ordinal self, MethodRef method, List<Value> arguments) {
+        ClassRef type = self.type().name();
+        if (context.classes.get(type).hasConstantBodies()) {
+            throw context.refuse("an enum whose constants have bodies cannot have its methods called in a kernel;"
+                    + " switch on this in one method instead");
+        }
+        return dispatch(List.of(type), self, method, arguments).or(() -> inherited(type, self, method, arguments));
+    }
+
+    private Optional<Value> inherited(ClassRef type, Value self, MethodRef method, List<Value> arguments) {
+        return dispatch(context.classes.get(type).defaults(), self, method, arguments);
     }
 
     private Optional<Value> dispatch(List<ClassRef> types, Value self, MethodRef method, List<Value> arguments) {

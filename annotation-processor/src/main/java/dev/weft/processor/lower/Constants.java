@@ -10,17 +10,22 @@ import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
 import dev.weft.processor.model.Term;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 
 /** Evaluates static final fields, and the fields of enum constants, at compile time. Arrays become tables. */
 final class Constants {
     private final Lowering context;
     private final Map<String, Value> values = new HashMap<>();
-    private int depth;
+    private final Deque<Initialising> initialising = new ArrayDeque<>();
     private long tableBytes;
+
+    private record Initialising(ClassRef owner, int place) {}
 
     Constants(Lowering context) {
         this.context = context;
@@ -28,12 +33,20 @@ final class Constants {
 
     /** Whether an initialiser is being evaluated, where even transcendental functions are computed now. */
     boolean isEvaluating() {
-        return depth > 0;
+        return !initialising.isEmpty();
     }
 
     Value get(ClassRef owner, String name) {
         ClassModel model = context.classes.get(owner);
         String key = owner.binaryName() + "." + name;
+        int place = model.constants().stream()
+                .map(ClassModel.Constant::name)
+                .toList()
+                .indexOf(name);
+        if (initialising.stream().anyMatch(other -> other.owner().equals(owner) && other.place() <= place)) {
+            throw context.refuse(
+                    "in Java, " + name + " has no value yet when this runs; declare it before the field that uses it");
+        }
         Value known = values.get(key);
         if (known != null) {
             return known;
@@ -46,7 +59,7 @@ final class Constants {
         }
         Origin use = context.code.origin();
         Frame frame = Frame.of(null, model, null, Value.Token.NOTHING);
-        depth++;
+        initialising.push(new Initialising(owner, place));
         try {
             Builder.Fragment<Value> result = context.code.capture(() -> context.within(
                     frame, "the initialiser of " + field, use.position(), () -> context.terms.evaluate(initialiser)));
@@ -61,7 +74,7 @@ final class Constants {
             values.put(key, value);
             return value;
         } finally {
-            depth--;
+            initialising.pop();
         }
     }
 
@@ -69,18 +82,19 @@ final class Constants {
     Value field(Value.Ordinal constant, String name) {
         Expr ordinal = context.code.shareable("ordinal", constant.ordinal());
         List<String> names = constant.type().constants();
+        IntFunction<Value> fieldOf =
+                number -> ((Value.Struct) get(constant.type().name(), names.get(number)))
+                        .field(name)
+                        .orElseThrow(() -> context.unusable(constant));
+        if (ordinal instanceof Expr.Constant number) {
+            return fieldOf.apply((int) number.bits());
+        }
         Slot result = new Slot(context, name);
         for (int i = 0; i < names.size(); i++) {
-            Value field = ((Value.Struct) get(constant.type().name(), names.get(i)))
-                    .field(name)
-                    .orElseThrow(() -> context.unusable(constant));
-            Expr matches = Exprs.binary(Op.EQUAL, ordinal, Exprs.ofInt(i));
-            if (matches.equals(Exprs.TRUE)) {
-                return field;
-            }
+            Value field = fieldOf.apply(i);
+            Expr matches = i == 0 ? Exprs.TRUE : Exprs.binary(Op.EQUAL, ordinal, Exprs.ofInt(i));
             List<Stmt> assign = context.code.capture(() -> result.assign(field)).statements();
-            context.code.append(
-                    i == 0 ? assign : List.of(new Stmt.If(context.code.origin(), matches, assign, List.of())));
+            context.code.append(List.of(new Stmt.If(context.code.origin(), matches, assign, List.of())));
         }
         return result.read();
     }

@@ -86,16 +86,16 @@ final class JdkMethods {
                 : Optional.empty();
     }
 
+    /** The final methods of {@code Enum}, whichever type they are called through. */
     Optional<Value> callOnEnum(Value.Ordinal self, MethodRef method, List<Value> arguments) {
-        if (!method.owner().isJdk()) {
-            return Optional.empty();
-        }
         return Optional.ofNullable(
-                        switch (method.name()) {
-                            case "ordinal" -> self.ordinal();
-                            case "equals" -> context.operators.apply(Operator.EQUAL, self, arguments.getFirst());
-                            case "compareTo" -> context.operators.apply(Operator.SUBTRACT, self, arguments.getFirst());
-                            case "name", "hashCode", "toString" -> throw context.calls.hostOnly(method);
+                        switch (method.key()) {
+                            case "ordinal()" -> self.ordinal();
+                            case "equals(java.lang.Object)" ->
+                                context.operators.apply(Operator.EQUAL, self, arguments.getFirst());
+                            case "compareTo(java.lang.Enum)", "compareTo(java.lang.Object)" ->
+                                context.operators.apply(Operator.SUBTRACT, self, arguments.getFirst());
+                            case "name()", "hashCode()" -> throw context.calls.hostOnly(method);
                             default -> null;
                         })
                 .map(Value.Scalar::new);

@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 /** The state of lowering one kernel, and the parts that do it, which call each other as the syntax nests. */
 final class Lowering {
     final Signature.Options options;
+    final boolean groups;
     final Builder code;
     final Classes classes;
     final Choices choices = new Choices();
@@ -33,6 +34,7 @@ final class Lowering {
 
     Lowering(Signature signature, ClassFinder finder, ClassModel home, Origin origin) {
         options = signature.options();
+        groups = signature.groups();
         code = new Builder(options.checked(), origin);
         classes = new Classes(this, finder, home);
         frame = Frame.of(null, home, null, Value.Token.NOTHING);

@@ -39,7 +39,9 @@ final class Routines {
     /** Empty if the method must be inlined. With constant arguments it is, so that its result is a constant too. */
     Optional<Value> call(ClassModel owner, ClassModel.Method method, List<Value> arguments) {
         List<Primitive> types = method.primitives();
-        if (types == null || arguments.stream().allMatch(a -> context.scalar(a) instanceof Expr.Constant)) {
+        if (types == null
+                || context.constants.isEvaluating()
+                || arguments.stream().allMatch(a -> context.scalar(a) instanceof Expr.Constant)) {
             return Optional.empty();
         }
         if (tried.putIfAbsent(method.name(), Optional.empty()) == null) {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param file the qualified name of the first class in its source file, which stands for that file
  * @param shared whether it, or a class around it, has {@code @DeviceCode}
+ * @param hasConstantBodies whether it is an enum whose constants may override its methods
  * @param fields the instance fields of a record or an enum, in order
  * @param defaults its interfaces that have default methods, the most specific first
  * @param constants its static fields. An enum constant is the call of its constructor
@@ -17,6 +18,7 @@ public record ClassModel(
         ClassRef name,
         String file,
         boolean shared,
+        boolean hasConstantBodies,
         List<Field> fields,
         List<ClassRef> defaults,
         List<Constant> constants,

@@ -53,11 +53,11 @@ public sealed interface Term {
             boolean yieldsOldValue)
             implements Term {}
 
-    /** A constructor is called like a static method. */
+    /** A constructor is called like a static method. A private method is never overridden. */
     record Call(
             Position position,
             MethodRef method,
-            boolean isAbstract,
+            boolean isPrivate,
             @Nullable Term receiver,
             List<Term> arguments) implements Term {}
 
@@ -70,8 +70,15 @@ public sealed interface Term {
     /** An array initialiser. */
     record ArrayOf(Position position, TypeRef element, List<Term> elements) implements Term {}
 
-    /** Also a method reference. {@code defaults} is as in {@link ClassModel}. */
-    record Lambda(Position position, List<ClassRef> defaults, List<Local> parameters, Term body) implements Term {}
+    /**
+     * Also a method reference.
+     *
+     * @param implemented the keys of the methods that it is the body of
+     * @param defaults as in {@link ClassModel}
+     */
+    record Lambda(
+            Position position, List<String> implemented, List<ClassRef> defaults, List<Local> parameters, Term body)
+            implements Term {}
 
     /** Statements that give a value by {@link Step.Leave}: a method's body, or a {@code switch}. */
     record Compute(int label, Step body) implements Term {}

@@ -12,6 +12,7 @@ import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.Signature;
 import dev.weft.processor.pass.Optimiser;
 import dev.weft.processor.pass.PollForFaults;
+import dev.weft.processor.pass.PromoteTables;
 
 /**
  * A kernel that is ready to be written out.
@@ -22,9 +23,10 @@ public record CompiledKernel(KernelIr ir, KernelFacts facts, Dependencies depend
     /** Throws {@link Refusal} if the kernel breaks a rule. */
     public static CompiledKernel compile(Signature signature, ClassModel home, ClassFinder classes) {
         KernelLowering.Result lowered = KernelLowering.lower(signature, home, classes);
-        KernelIr written = Verifier.verified(lowered.kernel());
+        PrivateMemoryRule.check(lowered.kernel().body());
+        KernelIr written = Verifier.verified(
+                lowered.kernel().withBody(PromoteTables.apply(lowered.kernel().body())));
         UniformityRule.check(written.body());
-        PrivateMemoryRule.check(written.body());
         KernelIr optimised = Verifier.verified(
                 written.withBody(PollForFaults.apply(Optimiser.optimise(written.body(), signature.options()))));
         return new CompiledKernel(optimised, KernelFacts.of(written, optimised), lowered.dependencies());

@@ -24,6 +24,7 @@ public final class LauncherWriter {
     private static final ClassName QUEUE = ClassName.get("dev.weft", "CommandQueue");
     private static final ClassName RANGE = ClassName.get("dev.weft", "Range");
     private static final ClassName PLAN = ClassName.get("dev.weft", "LaunchPlan");
+    private static final ClassName WORK_ITEM = ClassName.get("dev.weft", "WorkItem");
     private static final ClassName LAUNCH = ClassName.get("dev.weft.spi", "Launch");
 
     private final GeneratedNames names;
@@ -34,12 +35,19 @@ public final class LauncherWriter {
     public LauncherWriter(GeneratedNames names, boolean ownerIsPublic) {
         this.names = names;
         this.ownerIsPublic = ownerIsPublic;
-        // The user's declarations have been warned of already.
+        // The user's declarations have been warned of already. The item is cast so that no overload can take the call.
         type = TypeSpec.classBuilder(names.launchers())
                 .addJavadoc(
                         "Launches the kernels of {@code $L}.\n", names.owner().simpleName())
                 .addAnnotation(AnnotationSpec.builder(SuppressWarnings.class)
-                        .addMember("value", "{$S, $S, $S, $S}", "auxiliaryclass", "deprecation", "exports", "removal")
+                        .addMember(
+                                "value",
+                                "{$S, $S, $S, $S, $S}",
+                                "auxiliaryclass",
+                                "cast",
+                                "deprecation",
+                                "exports",
+                                "removal")
                         .build())
                 .addModifiers(Modifier.FINAL)
                 .addMethod(MethodSpec.constructorBuilder()
@@ -110,12 +118,13 @@ public final class LauncherWriter {
                         call -> onQueue.addStatement("$L.$L", launch, call));
             }
             onQueue.addStatement(
-                    "$1L.submit($1L.callsMethod() ? $2L -> $3T.$4L($2L$5L) : null)",
+                    "$1L.submit($1L.callsMethod() ? $2L -> $3T.$4L($6L$2L$5L) : null)",
                     launch,
                     item,
                     names.owner(),
                     name,
-                    arguments);
+                    arguments,
+                    signature.groups() ? "" : CodeBlock.of("($T) ", WORK_ITEM));
             type.addMethod(onQueue.build());
         }
 

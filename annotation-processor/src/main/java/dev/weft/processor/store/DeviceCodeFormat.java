@@ -18,7 +18,11 @@ public final class DeviceCodeFormat {
     private static final int VERSION = 1;
 
     /** What calls and layouts depend on, beyond the members that they name. */
-    record Outline(List<ClassModel.Field> fields, List<ClassRef> defaults, List<String> instanceMethods) {}
+    record Outline(
+            boolean hasConstantBodies,
+            List<ClassModel.Field> fields,
+            List<ClassRef> defaults,
+            List<String> instanceMethods) {}
 
     private DeviceCodeFormat() {}
 
@@ -58,7 +62,9 @@ public final class DeviceCodeFormat {
                 .map(method -> method.name().key())
                 .sorted()
                 .toList();
-        prints.put(ClassModel.OUTLINE, digest(new Outline(model.fields(), model.defaults(), instanceMethods)));
+        prints.put(
+                ClassModel.OUTLINE,
+                digest(new Outline(model.hasConstantBodies(), model.fields(), model.defaults(), instanceMethods)));
         model.constants().forEach(constant -> prints.put(constant.name(), digest(constant)));
         model.methods().forEach(method -> prints.put(method.name().key(), digest(method)));
         return prints;

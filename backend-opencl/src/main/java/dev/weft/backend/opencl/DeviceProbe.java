@@ -1,6 +1,7 @@
 package dev.weft.backend.opencl;
 
 import static org.lwjgl.opencl.CL10.*;
+import static org.lwjgl.opencl.CL10.CL_FP_DENORM;
 import static org.lwjgl.opencl.CL11.CL_DEVICE_HOST_UNIFIED_MEMORY;
 import static org.lwjgl.opencl.CL11.CL_DEVICE_OPENCL_C_VERSION;
 import static org.lwjgl.opencl.CL11.CL_FP_SOFT_FLOAT;
@@ -79,6 +80,7 @@ final class DeviceProbe {
                 platform.text(CL_PLATFORM_NAME) + " " + device.text(CL_DRIVER_VERSION),
                 kind(),
                 fp64(),
+                floatsHave(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) && floatsHave(CL_FP_DENORM),
                 extensions.contains("cl_khr_int64_base_atomics") || isNvidia,
                 !isGpu || vendor == NVIDIA || vendor == AMD || vendor == INTEL,
                 subGroupSizes(subGroups),
@@ -93,7 +95,7 @@ final class DeviceProbe {
         Quirks quirks = new Quirks(
                 subGroups,
                 options(facts),
-                (device.number(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
+                floatsHave(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
                 /* commitsLazily= */ facts.kind() == Kind.DISCRETE_GPU,
                 /* needsFlush= */ !isNvidia,
                 /* understatesGroupSize= */ isNvidia,
@@ -109,6 +111,10 @@ final class DeviceProbe {
                 platform.text(CL_PLATFORM_VERSION),
                 device.text(CL_DEVICE_EXTENSIONS));
         return new PhysicalDevice(platformHandle, deviceHandle, facts, quirks, identity, isAtLeast("2.1"));
+    }
+
+    private boolean floatsHave(long capability) {
+        return (device.number(CL_DEVICE_SINGLE_FP_CONFIG) & capability) != 0;
     }
 
     private static int asInt(long limit) {

@@ -60,6 +60,7 @@ public final class DeviceCatalog {
             if (id.equals(backend.name()) || id.startsWith(backend.name() + ":")) {
                 for (DeviceFacts device : devicesOf(backend)) {
                     if (device.id().equals(id)) {
+                        warnIfInexact(device);
                         return new DeviceHandle(new DeviceState(device, backend.open(device)));
                     }
                 }
@@ -72,6 +73,16 @@ public final class DeviceCatalog {
                         : devices.stream()
                                 .map(DeviceFacts::toString)
                                 .collect(Collectors.joining(", ", ". The devices are: ", "."))));
+    }
+
+    private static void warnIfInexact(DeviceFacts device) {
+        if (!device.hasExactFloats()) {
+            System.getLogger("dev.weft")
+                    .log(
+                            Level.WARNING,
+                            device + " reports that it rounds float division and square root loosely, or"
+                                    + " flushes subnormal floats to zero, so such results may differ from Java's.");
+        }
     }
 
     private static List<DeviceFacts> devicesOf(Backend backend) {

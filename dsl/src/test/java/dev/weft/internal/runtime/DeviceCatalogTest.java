@@ -1,6 +1,7 @@
 package dev.weft.internal.runtime;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.weft.Device;
@@ -10,8 +11,10 @@ import dev.weft.backend.Backend;
 import dev.weft.backend.DeviceFacts;
 import dev.weft.backend.DeviceFacts.Kind;
 import dev.weft.backend.DriverDevice;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -65,6 +68,22 @@ class DeviceCatalogTest {
                 "WEFT_DEVICE is 'cup', which is not a device. The devices are: cpu (Fake).",
                 assertThrows(IllegalArgumentException.class, () -> opened("cup", CPU))
                         .getMessage());
+    }
+
+    @Test
+    void looserArithmeticIsNeverSilent() {
+        Backend loose = new Listed("a", () -> List.of(FakeDriver.facts("a:0", Kind.CPU, Fp64.NONE, List.of(1), false)));
+        List<String> warnings = new ArrayList<>();
+        Logger logger = Logger.getLogger("dev.weft");
+        logger.setFilter(entry -> !warnings.add(entry.getMessage()));
+        try {
+            opened("cpu", CPU, loose);
+            assertEquals(List.of(), warnings);
+            opened("a:0", CPU, loose);
+            assertLinesMatch(List.of("a:0 .* may differ from Java's."), warnings);
+        } finally {
+            logger.setFilter(null);
+        }
     }
 
     @Test

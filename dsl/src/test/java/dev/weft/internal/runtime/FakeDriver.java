@@ -43,12 +43,18 @@ public final class FakeDriver implements DriverDevice {
     volatile Consumer<Dispatch> body = _ -> {};
 
     public static DeviceFacts facts(String id, DeviceFacts.Kind kind, Fp64 fp64, List<Integer> subGroupSizes) {
+        return facts(id, kind, fp64, subGroupSizes, true);
+    }
+
+    static DeviceFacts facts(
+            String id, DeviceFacts.Kind kind, Fp64 fp64, List<Integer> subGroupSizes, boolean exactFloats) {
         return new DeviceFacts(
                 id,
                 "Fake",
                 "1.0",
                 kind,
                 fp64,
+                exactFloats,
                 false,
                 true,
                 subGroupSizes,

@@ -28,6 +28,7 @@ public abstract class HostDevice implements DriverDevice {
                 "Java " + Runtime.version(),
                 DeviceFacts.Kind.CPU,
                 Fp64.NATIVE,
+                /* hasExactFloats= */ true,
                 /* hasInt64Atomics= */ true,
                 /* guaranteesProgress= */ true,
                 SUB_GROUP_SIZES,
