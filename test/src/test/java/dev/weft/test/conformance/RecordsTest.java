@@ -71,6 +71,8 @@ class RecordsTest {
         return new Ordered(-1, -2);
     }
 
+    // Records must survive assignment inside an expression, and in the arms of a statement.
+    @SuppressWarnings({"AssignmentExpression", "RefactorSwitch"})
     private static void onRecords(int a, int b, LongConsumer out) {
         var ray = new Ray(new Vector(a * 0.3f, b * 0.7f), Vector.diagonal(), new Ordered(a, b));
         out.accept(bits(ray.end().x()));
