@@ -163,6 +163,7 @@ class BuildsTest {
                         public final class Api {
                             private Api() {}
                             @Kernel public static void open(WorkItem it, int device, int queue, int range, int launch) {}
+                            @Kernel static void yield(WorkItem it, int ApiKernels) {}
                             @Kernel static void closed(WorkItem it) {}
                         }""").succeeds().output();
         try (URLClassLoader loader =

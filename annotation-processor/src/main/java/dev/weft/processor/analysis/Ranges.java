@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What is known, at one point of a kernel, of the ranges of its integers and of the conditions that hold. */
 public final class Ranges {
@@ -24,24 +25,31 @@ public final class Ranges {
     private final Map<Expr, Interval> here;
     private final Map<Expr, Boolean> conditions;
 
+    /** Conditions that no assignment can change. There may be thousands, so they are neither copied nor searched. */
+    private final Map<Expr, Boolean> lasting = new HashMap<>();
+
+    private final @Nullable Ranges outer;
+
     public Ranges(Signature.Options options) {
-        this(options, new HashMap<>(), new HashMap<>(), new HashMap<>());
+        this(options, new HashMap<>(), new HashMap<>(), new HashMap<>(), null);
     }
 
     private Ranges(
             Signature.Options options,
             Map<Variable, Interval> definitions,
             Map<Expr, Interval> here,
-            Map<Expr, Boolean> conditions) {
+            Map<Expr, Boolean> conditions,
+            @Nullable Ranges outer) {
         this.options = options;
         this.definitions = definitions;
         this.here = here;
         this.conditions = conditions;
+        this.outer = outer;
     }
 
     /** For a branch. What the copy learns is lost with it, but for the ranges of variables that never change. */
     public Ranges copy() {
-        return new Ranges(options, definitions, new HashMap<>(here), new HashMap<>(conditions));
+        return new Ranges(options, definitions, new HashMap<>(here), new HashMap<>(conditions), this);
     }
 
     public void assign(Variable variable, Interval range) {
@@ -63,7 +71,8 @@ public final class Ranges {
     /** Learns that a check has passed. It narrows no range: an item that failed it may still have barriers to meet. */
     public void remember(Expr condition, boolean holds) {
         if (Exprs.loads(condition).findAny().isEmpty()) {
-            conditions.put(condition, holds);
+            boolean changes = Exprs.reads(condition).anyMatch(read -> read.kind() == Variable.Kind.MUTABLE);
+            (changes ? conditions : lasting).put(condition, holds);
         }
     }
 
@@ -109,7 +118,12 @@ public final class Ranges {
         Interval truth = of(condition);
         return truth.low() == truth.high()
                 ? Optional.of(truth.low() != 0)
-                : Optional.ofNullable(conditions.get(condition));
+                : Optional.ofNullable(conditions.get(condition)).or(() -> lasting(condition));
+    }
+
+    private Optional<Boolean> lasting(Expr condition) {
+        return Optional.ofNullable(lasting.get(condition))
+                .or(() -> outer == null ? Optional.empty() : outer.lasting(condition));
     }
 
     public Interval of(Expr expr) {

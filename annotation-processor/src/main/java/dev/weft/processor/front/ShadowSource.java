@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.lang.model.element.ModuleElement;
 import javax.tools.JavaFileObject;
@@ -14,6 +16,8 @@ import javax.tools.SimpleJavaFileObject;
 
 /** One of the user's files, for the {@link Shadow}. That has no modules, so it imports their packages instead. */
 final class ShadowSource extends SimpleJavaFileObject {
+    private static final Pattern BLANK = Pattern.compile("(?:\\s++|//.*+|/\\*[\\s\\S]*?\\*/)*+");
+
     private final CompilationUnitTree original;
     private final String text;
     private final int growth;
@@ -54,6 +58,12 @@ final class ShadowSource extends SimpleJavaFileObject {
 
     String fileName() {
         return original.getSourceFile().getName().replaceFirst(".*[/\\\\]", "");
+    }
+
+    /** The first offset from this one that is neither space nor comment; -1 stays -1. */
+    int nextToken(int offset) {
+        Matcher blank = BLANK.matcher(text).region(Math.max(0, offset), text.length());
+        return offset >= 0 && blank.lookingAt() ? blank.end() : offset;
     }
 
     /** Where a stretch of this text, after the imports, is in the original. */

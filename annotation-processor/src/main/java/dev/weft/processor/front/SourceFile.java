@@ -1,6 +1,9 @@
 package dev.weft.processor.front;
 
+import com.sun.source.tree.ArrayAccessTree;
+import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.ParenthesizedTree;
@@ -89,15 +92,22 @@ final class SourceFile {
                 && error.getPosition() < offsets.getEndPosition(unit, tree);
     }
 
-    /** A call is on the line of its name, as in a stack trace; a declaration on that of its type, past annotations. */
+    /** A call or an operation is on the line of its name or operator. */
     private long offset(Tree tree) {
         long offset = switch (tree) {
             case MethodInvocationTree call -> offsets.getEndPosition(unit, call.getMethodSelect()) - 1;
             case MethodTree method
             when method.getReturnType() != null -> offsets.getStartPosition(unit, method.getReturnType());
+            case BinaryTree binary -> after(binary.getLeftOperand());
+            case CompoundAssignmentTree assignment -> after(assignment.getVariable());
+            case ArrayAccessTree access -> after(access.getExpression());
             default -> -1;
         };
         return offset >= 0 ? offset : offsets.getStartPosition(unit, tree);
+    }
+
+    private long after(Tree operand) {
+        return source.nextToken((int) offsets.getEndPosition(unit, operand));
     }
 
     Term refuse(Tree tree, String message) {

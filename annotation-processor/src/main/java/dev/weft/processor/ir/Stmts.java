@@ -152,6 +152,16 @@ public final class Stmts {
         return rewrite(body, stmt -> List.of(mapOperands(stmt, operand -> operand.rewrite(rule))));
     }
 
+    /** Sends the jumps to one label to another. */
+    public static List<Stmt> retarget(List<Stmt> body, Label from, Label to) {
+        return rewrite(
+                body,
+                stmt -> List.of(
+                        stmt instanceof Stmt.Exit exit && exit.label().equals(from)
+                                ? new Stmt.Exit(stmt.origin(), to)
+                                : stmt));
+    }
+
     /** Two statements that read alike are still two. */
     @SuppressWarnings("ReferenceEquality")
     public static boolean same(@Nullable Stmt one, Stmt other) {

@@ -10,6 +10,7 @@ import dev.weft.processor.lower.Dependencies;
 import dev.weft.processor.lower.KernelLowering;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.Signature;
+import dev.weft.processor.pass.NarrowExits;
 import dev.weft.processor.pass.Optimiser;
 import dev.weft.processor.pass.PollForFaults;
 import dev.weft.processor.pass.PromoteTables;
@@ -24,8 +25,8 @@ public record CompiledKernel(KernelIr ir, KernelFacts facts, Dependencies depend
     public static CompiledKernel compile(Signature signature, ClassModel home, ClassFinder classes) {
         KernelLowering.Result lowered = KernelLowering.lower(signature, home, classes);
         PrivateMemoryRule.check(lowered.kernel().body());
-        KernelIr written = Verifier.verified(
-                lowered.kernel().withBody(PromoteTables.apply(lowered.kernel().body())));
+        KernelIr written = Verifier.verified(lowered.kernel()
+                .withBody(NarrowExits.apply(PromoteTables.apply(lowered.kernel().body()))));
         UniformityRule.check(written.body());
         KernelIr optimised = Verifier.verified(
                 written.withBody(PollForFaults.apply(Optimiser.optimise(written.body(), signature.options()))));

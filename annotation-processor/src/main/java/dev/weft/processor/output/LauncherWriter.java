@@ -86,7 +86,8 @@ public final class LauncherWriter {
                             "Float",
                             "Double",
                             names.owner().topLevelClassName().simpleName(),
-                            names.code().simpleName())
+                            names.code().simpleName(),
+                            names.launchers().simpleName())
                     .forEach(variables::newName);
             method.getParameters().stream()
                     .skip(1)
@@ -104,7 +105,7 @@ public final class LauncherWriter {
                     .map(parameter -> ", " + parameter.name())
                     .collect(Collectors.joining());
             type.addMethod(launcher(DEVICE, device, range, "the device whose default queue runs it")
-                    .addStatement("$L($L.defaultQueue(), $L$L)", name, device, range, arguments)
+                    .addStatement("$T.$L($L.defaultQueue(), $L$L)", names.launchers(), name, device, range, arguments)
                     .build());
 
             MethodSpec.Builder onQueue = launcher(QUEUE, queue, range, "the queue that runs it");

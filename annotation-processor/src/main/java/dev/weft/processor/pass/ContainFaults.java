@@ -1,5 +1,6 @@
 package dev.weft.processor.pass;
 
+import dev.weft.processor.analysis.Hearsay;
 import dev.weft.processor.analysis.Skeleton;
 import dev.weft.processor.analysis.Steering;
 import dev.weft.processor.ir.Address;
@@ -26,11 +27,13 @@ final class ContainFaults {
     private final Skeleton essentialToGroup;
     private final Variable ok = Variable.faultFlag();
     private final LoopWatch watch = new LoopWatch(ok);
+    private final Hearsay hearsay;
     private boolean mayHaveFaulted;
 
     private ContainFaults(List<Stmt> body) {
         essential = Steering.of(body, Scope.SUB_GROUP).skeleton();
         essentialToGroup = Steering.of(body, Scope.GROUP).skeleton();
+        hearsay = new Hearsay(body);
     }
 
     static List<Stmt> apply(List<Stmt> body) {
@@ -56,7 +59,12 @@ final class ContainFaults {
     private List<Stmt> skippable(List<Stmt> run) {
         Origin origin = run.getFirst().origin();
         Label skipped = new Label("skip");
-        Stmt region = new Stmt.Block(origin, skipped, Stmts.rewrite(run, stmt -> switch (stmt) {
+        List<Stmt> watched = Stmts.rewrite(
+                run,
+                stmt -> stmt instanceof Stmt.Loop loop && mayHaveFaulted && !loop.brief() && hearsay.steers(loop)
+                        ? LoopWatch.byItem(loop)
+                        : List.of(stmt));
+        Stmt region = new Stmt.Block(origin, skipped, Stmts.rewrite(watched, stmt -> switch (stmt) {
             case Stmt.Fault fault ->
                 Stmts.concat(
                         List.of(new Stmt.Fault(

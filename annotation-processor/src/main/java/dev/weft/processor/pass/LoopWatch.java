@@ -19,8 +19,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Ends the loops that items run together once some item has faulted, since the fault may have spoilt their conditions.
- * All must leave in the same iteration, so one looks now and then, and tells the others.
+ * Ends loops once some item has faulted, since the fault may have spoilt their conditions. Items that run a loop
+ * together must leave it in the same iteration, so one looks now and then, and tells the others.
  */
 final class LoopWatch {
     /** A power of two. A look is a trip to global memory. */
@@ -102,6 +102,14 @@ final class LoopWatch {
         return List.of(
                 new Stmt.Assign(origin, trips, Exprs.ofInt(0)),
                 loop.withBody(Stmts.concat(List.of(count(origin, trips), look), loop.body())));
+    }
+
+    /** For a loop that an item runs alone. The poll is left for {@link ContainFaults} to act on. */
+    static List<Stmt> byItem(Stmt.Loop loop) {
+        Origin origin = loop.origin();
+        Variable trips = new Variable("trips", Type.INT, Variable.Kind.MUTABLE);
+        List<Stmt> look = List.of(count(origin, trips), Stmts.when(origin, isDue(trips), new Stmt.Poll(origin, null)));
+        return List.of(new Stmt.Assign(origin, trips, Exprs.ofInt(0)), loop.withBody(Stmts.concat(look, loop.body())));
     }
 
     private static Stmt count(Origin origin, Variable trips) {

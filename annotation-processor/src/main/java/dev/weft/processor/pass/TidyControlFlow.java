@@ -94,11 +94,12 @@ public final class TidyControlFlow {
                             branch.condition(),
                             tail(branch.then(), label, nest),
                             tail(Stmts.concat(branch.otherwise(), rest), label, nest));
-                case Stmt.Loop loop when isLast -> List.of(loop.withBody(retarget(loop.body(), label, loop.label())));
+                case Stmt.Loop loop
+                when isLast -> List.of(loop.withBody(Stmts.retarget(loop.body(), label, loop.label())));
                 case Stmt.Block inner
                 when isLast ->
                     List.of(new Stmt.Block(
-                            inner.origin(), inner.label(), retarget(inner.body(), label, inner.label())));
+                            inner.origin(), inner.label(), Stmts.retarget(inner.body(), label, inner.label())));
                 case Stmt.Exit exit when exit.label().equals(label) -> List.of();
                 default -> null;
             };
@@ -107,10 +108,6 @@ public final class TidyControlFlow {
             }
         }
         return body;
-    }
-
-    private static List<Stmt> retarget(List<Stmt> body, Label from, Label to) {
-        return Stmts.rewrite(body, stmt -> List.of(isExit(stmt, from) ? new Stmt.Exit(stmt.origin(), to) : stmt));
     }
 
     private static boolean endsInExit(List<Stmt> body, Label label) {

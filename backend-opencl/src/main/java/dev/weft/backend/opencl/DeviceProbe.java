@@ -44,6 +44,7 @@ final class DeviceProbe {
     private final boolean isGpu;
     private final boolean isPocl;
     private final boolean isNvidia;
+    private final boolean isIntelCpu;
 
     DeviceProbe(long platformHandle, long deviceHandle) {
         this.platformHandle = platformHandle;
@@ -58,6 +59,7 @@ final class DeviceProbe {
         isPocl = platform.text(CL_PLATFORM_NAME).equals("Portable Computing Language");
         // By the platform, since other drivers for NVIDIA's GPUs take no PTX.
         isNvidia = platform.text(CL_PLATFORM_NAME).startsWith("NVIDIA");
+        isIntelCpu = !isGpu && platform.text(CL_PLATFORM_NAME).startsWith("Intel");
     }
 
     boolean isUsable() {
@@ -80,7 +82,7 @@ final class DeviceProbe {
                 platform.text(CL_PLATFORM_NAME) + " " + device.text(CL_DRIVER_VERSION),
                 kind(),
                 fp64(),
-                floatsHave(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) && floatsHave(CL_FP_DENORM),
+                hasExactFloats(),
                 extensions.contains("cl_khr_int64_base_atomics") || isNvidia,
                 !isGpu || vendor == NVIDIA || vendor == AMD || vendor == INTEL,
                 subGroupSizes(subGroups),
@@ -101,8 +103,7 @@ final class DeviceProbe {
                 /* understatesGroupSize= */ isNvidia,
                 isNvidia ? Integer.MAX_VALUE : Long.MAX_VALUE,
                 /* cachesBuilds= */ isPocl,
-                /* installsCrashHandlers= */ !isGpu
-                        && platform.text(CL_PLATFORM_NAME).startsWith("Intel"));
+                /* installsCrashHandlers= */ isIntelCpu);
         String identity = String.join(
                 "\n",
                 facts.name(),
@@ -111,6 +112,11 @@ final class DeviceProbe {
                 platform.text(CL_PLATFORM_VERSION),
                 device.text(CL_DEVICE_EXTENSIONS));
         return new PhysicalDevice(platformHandle, deviceHandle, facts, quirks, identity, isAtLeast("2.1"));
+    }
+
+    /** Intel's CPU runtime does not claim correct rounding, but divides with the processor's own instructions. */
+    private boolean hasExactFloats() {
+        return floatsHave(CL_FP_DENORM) && (isIntelCpu || floatsHave(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT));
     }
 
     private boolean floatsHave(long capability) {

@@ -17,6 +17,7 @@ import dev.weft.Range;
 import dev.weft.StructArray;
 import dev.weft.WorkItem;
 import dev.weft.test.DeviceTest;
+import java.util.Arrays;
 
 /** After a fault the item stores nothing more, nobody hangs, and the device goes on working. */
 class FaultContainmentTest {
@@ -173,5 +174,54 @@ class FaultContainmentTest {
 
         FaultContainmentTestKernels.shift(device, Range.of(4), -1, out);
         Faults.assertIndex(assertThrows(KernelException.class, device::close), -1, 4);
+    }
+
+    /** An item that faults leaves its link pointing at itself, and the others follow the links. */
+    @Kernel(groupSize = GROUP)
+    static void findRoot(GroupItem it, IntArray parents, IntArray depths) {
+        IntArray links = it.localInts(GROUP);
+        int own = it.localIndex();
+        links.set(own, own);
+        it.barrier();
+        links.set(own, parents.get(own));
+        it.barrier();
+        int depth = 0;
+        for (int node = own; node >= 0; node = links.get(node)) {
+            depth++;
+        }
+        depths.set(own, depth);
+    }
+
+    @DeviceTest
+    void itemsThatDidNotFaultLeaveLoopsOverWhatItFailedToWrite(Device device) {
+        int[] chain = new int[GROUP];
+        Arrays.setAll(chain, node -> node + 1 < GROUP ? node + 1 : -1);
+        IntArray parents = IntArray.of(device, chain);
+        IntArray depths = IntArray.allocate(device, GROUP);
+        FaultContainmentTestKernels.findRoot(device, Range.of(GROUP), parents.slice(0, GROUP - 1), depths);
+        Faults.assertIndex(Faults.next(device, "the last link"), GROUP - 1, GROUP - 1);
+
+        FaultContainmentTestKernels.findRoot(device, Range.of(GROUP), parents, depths);
+        assertEquals(GROUP, depths.get(0));
+    }
+
+    private static int spread(int n) {
+        return new int[] { // The bracket's line counts, not the array's.
+                    1, 2
+                }
+                [n + 2];
+    }
+
+    @Kernel
+    static void lookUp(WorkItem it, IntArray value) {
+        value.set(0, spread(value.get(0)));
+    }
+
+    @DeviceTest
+    void anExpressionOnSeveralLinesFaultsWhereJavasDoes(Device device) {
+        FaultContainmentTestKernels.lookUp(device, Range.of(1), IntArray.allocate(device, 1));
+        assertEquals(
+                Faults.lineOnHost(() -> spread(0)),
+                Faults.next(device, "a look-up").line());
     }
 }
