@@ -148,6 +148,7 @@ final class ParallelLaunch implements Runnable {
         }
 
         @Override
+        @SuppressWarnings("ThreadPriorityCheck") // Yielding only saves time; progress does not depend on it.
         public void poll() {
             if (stopped) {
                 throw new Stop();

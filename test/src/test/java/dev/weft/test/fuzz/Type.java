@@ -37,7 +37,7 @@ sealed interface Type {
 
         /** The numeric types from {@code byte} up to this one. */
         List<Primitive> andNarrower() {
-            return ALL.subList(1, ordinal() + 1);
+            return ALL.subList(1, ALL.indexOf(this) + 1);
         }
 
         String capitalized() {

@@ -7,11 +7,12 @@ import dev.weft.backend.MethodMemory;
 import dev.weft.backend.cpu.host.HeapBuffer;
 import dev.weft.backend.cpu.reference.Scheduler.Failure;
 import dev.weft.spi.KernelDescription.Feature;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ final class Execution {
     final Scheduler<Item> scheduler;
 
     private final Function<Buffer, Storage> storageOf;
-    private final Map<Buffer, CheckedMemory> memories = new IdentityHashMap<>();
+    private final Map<Buffer, CheckedMemory> memories = new HashMap<>();
     private final @Nullable Access sought;
     private @Nullable Failure<Item> unwrittenRead;
 
@@ -50,11 +51,12 @@ final class Execution {
 
     /** Replays this run, which is of no further use. The result has the item and the stack of the access. */
     Failure<Item> find(Access access) {
-        Map<Buffer, Storage> originals = new IdentityHashMap<>();
+        Map<Buffer, Storage> originals = new HashMap<>();
         memories.forEach(
                 (buffer, memory) -> originals.put(buffer, memory.storage().rewound()));
         memories.clear();
-        return new Execution(dispatch, originals::get, access).run().orElseThrow();
+        // The replay goes no further than this run did, so it meets no other buffer.
+        return new Execution(dispatch, buffer -> Objects.requireNonNull(originals.get(buffer)), access).run().orElseThrow();
     }
 
     boolean isReplay() {

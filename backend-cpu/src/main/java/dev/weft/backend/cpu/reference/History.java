@@ -52,6 +52,7 @@ final class History {
         return page.get(latestSlot(Kind.WRITE), element) != 0 || page.get(latestSlot(Kind.ATOMIC_WRITE), element) != 0;
     }
 
+    @SuppressWarnings("EnumOrdinal") // Slots are read back through KINDS, so any order will do.
     private static int latestSlot(Kind kind) {
         return 2 * kind.ordinal();
     }

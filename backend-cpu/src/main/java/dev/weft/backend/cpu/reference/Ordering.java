@@ -108,6 +108,7 @@ final class Ordering {
         fenced = fenced.join(release());
     }
 
+    @SuppressWarnings("EnumOrdinal") // Keys need only differ, and are never stored.
     private static long key(Scope scope, long first) {
         return (first + 1) * 4 + scope.ordinal();
     }

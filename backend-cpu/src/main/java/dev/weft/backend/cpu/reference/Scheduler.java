@@ -88,7 +88,7 @@ final class Scheduler<T extends Scheduler.Task> {
             throw stuck();
         }
         handTo(next);
-        while (current != self) {
+        while (!self.equals(current)) {
             if (outcome.isDone()) {
                 throw new Abandoned();
             }
@@ -143,7 +143,7 @@ final class Scheduler<T extends Scheduler.Task> {
         current = task;
         if (thread == null) {
             Thread.ofVirtual().name("weft-item").start(() -> work(task));
-        } else if (thread != Thread.currentThread()) {
+        } else if (!thread.equals(Thread.currentThread())) {
             LockSupport.unpark(thread);
         }
     }
