@@ -46,15 +46,6 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
-        <executions>
-          <execution>
-            <id>default-testCompile</id>
-            <configuration>
-              <!-- Tests run on the class path, and need modules that the main code does not. -->
-              <useModulePath>false</useModulePath>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
       <!-- One JVM for each driver: CPU drivers that share a process hide each other's devices. -->
       <plugin>
