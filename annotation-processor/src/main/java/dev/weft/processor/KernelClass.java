@@ -21,14 +21,14 @@ import javax.lang.model.element.TypeElement;
 
 /** A class with kernels, on its way through the rounds: first its launchers are written, later its code. */
 final class KernelClass {
-    private final Session session;
+    private final Compilation compilation;
     private final String name;
 
     /** In order of declaration; empty for a kernel whose declaration was refused. */
     private final List<Optional<Signature>> signatures = new ArrayList<>();
 
-    KernelClass(Session session, TypeElement type) {
-        this.session = session;
+    KernelClass(Compilation compilation, TypeElement type) {
+        this.compilation = compilation;
         name = type.getQualifiedName().toString();
     }
 
@@ -38,7 +38,7 @@ final class KernelClass {
 
     /** Elements do not outlive their round, so the class is looked up each time. */
     TypeElement element() {
-        return session.type(name);
+        return compilation.type(name);
     }
 
     boolean canWriteLaunchers() {
@@ -49,7 +49,7 @@ final class KernelClass {
     boolean writeLaunchers() {
         TypeElement type = element();
         GeneratedNames names = new GeneratedNames(ClassName.get(type));
-        return session.attempt(type, () -> {
+        return compilation.attempt(type, () -> {
             LauncherWriter launchers = new LauncherWriter(
                     names,
                     Javac.enclosingTypes(type)
@@ -58,15 +58,15 @@ final class KernelClass {
                 signatures.add(signature(method));
                 signatures.getLast().ifPresent(signature -> launchers.add(method, signatures.size() - 1, signature));
             }
-            names.write(launchers.build(), session.filer(), type);
+            names.write(launchers.build(), compilation.filer(), type);
         });
     }
 
     private Optional<Signature> signature(ExecutableElement method) {
         try {
-            return Optional.of(new SignatureReader(session.javac()).read(method));
+            return Optional.of(new SignatureReader(compilation.javac()).read(method));
         } catch (SignatureReader.InvalidException e) {
-            session.reporter().error(e.element(), String.valueOf(e.getMessage()));
+            compilation.reporter().error(e.element(), String.valueOf(e.getMessage()));
             return Optional.empty();
         }
     }
@@ -75,25 +75,25 @@ final class KernelClass {
     boolean writeCode(boolean lastRound) {
         TypeElement type = element();
         GeneratedNames names = new GeneratedNames(ClassName.get(type));
-        CodeWriter code = new CodeWriter(names, session.library());
+        CodeWriter code = new CodeWriter(names, compilation.library());
         List<ExecutableElement> methods = SignatureReader.kernelsOf(type);
         Map<ExecutableElement, Refusal> refusals = new LinkedHashMap<>();
         boolean sound = signatures.stream().allMatch(Optional::isPresent);
         for (int i = 0; i < methods.size(); i++) {
             int number = i;
             ExecutableElement method = methods.get(i);
-            sound &= session.attempt(
+            sound &= compilation.attempt(
                     method, () -> compile(number, code).ifPresent(refusal -> refusals.put(method, refusal)));
         }
-        if (sound && !lastRound && refusals.values().stream().anyMatch(session.sources()::isUnresolved)) {
+        if (sound && !lastRound && refusals.values().stream().anyMatch(compilation.sources()::isUnresolved)) {
             return false;
         }
-        refusals.forEach(session.reporter()::refuse);
+        refusals.forEach(compilation.reporter()::refuse);
         if (sound && refusals.isEmpty()) {
-            session.attempt(type, () -> {
-                names.write(code.build(), session.filer(), type);
+            compilation.attempt(type, () -> {
+                names.write(code.build(), compilation.filer(), type);
                 for (Map.Entry<String, String> resource : code.resources().entrySet()) {
-                    session.writeResource(resource.getKey(), resource.getValue(), type);
+                    compilation.writeResource(resource.getKey(), resource.getValue(), type);
                 }
             });
         }
@@ -104,8 +104,8 @@ final class KernelClass {
         try {
             signatures.get(number).ifPresent(signature -> {
                 ClassModel home =
-                        session.library().find(signature.method().owner()).orElseThrow();
-                code.add(number, CompiledKernel.compile(signature, home, session.library()));
+                        compilation.library().find(signature.method().owner()).orElseThrow();
+                code.add(number, CompiledKernel.compile(signature, home, compilation.library()));
             });
             return Optional.empty();
         } catch (Refusal refusal) {

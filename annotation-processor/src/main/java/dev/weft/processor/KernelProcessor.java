@@ -29,7 +29,7 @@ public final class KernelProcessor extends AbstractProcessor {
 
     private final List<KernelClass> waiting = new ArrayList<>();
     private final Set<String> deviceCode = new LinkedHashSet<>();
-    private @Nullable Session session;
+    private @Nullable Compilation compilation;
 
     /** For javac. */
     public KernelProcessor() {}
@@ -43,34 +43,34 @@ public final class KernelProcessor extends AbstractProcessor {
     @SuppressWarnings("DoNotClaimAnnotations")
     @Override
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
-        if (session == null) {
-            session = Session.start(processingEnv);
+        if (compilation == null) {
+            compilation = Compilation.start(processingEnv);
         }
-        run(session, annotations, round);
+        run(compilation, annotations, round);
         return true;
     }
 
-    private void run(Session session, Set<? extends TypeElement> annotations, RoundEnvironment round) {
+    private void run(Compilation compilation, Set<? extends TypeElement> annotations, RoundEnvironment round) {
         for (TypeElement annotation : annotations) {
             List<? extends Element> annotated = round.getElementsAnnotatedWith(annotation).stream()
-                    .filter(session::requireNamedClass)
+                    .filter(compilation::requireNamedClass)
                     .toList();
-            collect(session, annotation, annotated);
+            collect(compilation, annotation, annotated);
         }
-        session.sources().startRound();
-        deviceCode.forEach(name -> session.sources().expect(session.type(name)));
-        waiting.forEach(kernels -> session.sources().expect(kernels.element()));
+        compilation.sources().startRound();
+        deviceCode.forEach(name -> compilation.sources().expect(compilation.type(name)));
+        waiting.forEach(kernels -> compilation.sources().expect(kernels.element()));
 
         // Waiting a round lets other processors replace what they generated in an earlier build.
         waiting.removeIf(kernels -> kernels.hasLaunchers() && kernels.writeCode(round.processingOver()));
         waiting.removeIf(
                 kernels -> !kernels.hasLaunchers() && kernels.canWriteLaunchers() && !kernels.writeLaunchers());
         if (round.processingOver() && !round.errorRaised()) {
-            storeDeviceCode(session);
+            storeDeviceCode(compilation);
         }
     }
 
-    private void collect(Session session, TypeElement annotation, List<? extends Element> annotated) {
+    private void collect(Compilation compilation, TypeElement annotation, List<? extends Element> annotated) {
         if (annotation.getQualifiedName().contentEquals(DEVICE_CODE)) {
             ElementFilter.typesIn(annotated)
                     .forEach(type -> deviceCode.add(type.getQualifiedName().toString()));
@@ -78,20 +78,21 @@ public final class KernelProcessor extends AbstractProcessor {
             ElementFilter.methodsIn(annotated).stream()
                     .map(method -> (TypeElement) method.getEnclosingElement())
                     .distinct()
-                    .forEach(type -> waiting.add(new KernelClass(session, type)));
+                    .forEach(type -> waiting.add(new KernelClass(compilation, type)));
         }
     }
 
-    private void storeDeviceCode(Session session) {
+    private void storeDeviceCode(Compilation compilation) {
         for (String name : deviceCode) {
-            TypeElement type = session.type(name);
-            session.attempt(type, () -> session.sources().find(session.sources().nameOf(type)));
+            TypeElement type = compilation.type(name);
+            compilation.attempt(
+                    type, () -> compilation.sources().find(compilation.sources().nameOf(type)));
         }
-        for (ClassModel model : session.sources().deviceCode()) {
-            TypeElement type = session.type(model.name().topLevel());
-            session.attempt(
+        for (ClassModel model : compilation.sources().deviceCode()) {
+            TypeElement type = compilation.type(model.name().topLevel());
+            compilation.attempt(
                     type,
-                    () -> session.writeResource(
+                    () -> compilation.writeResource(
                             DeviceCodeFormat.path(model.name()), DeviceCodeFormat.write(model), type));
         }
     }

@@ -56,7 +56,9 @@ final class Execution {
                 (buffer, memory) -> originals.put(buffer, memory.storage().rewound()));
         memories.clear();
         // The replay goes no further than this run did, so it meets no other buffer.
-        return new Execution(dispatch, buffer -> Objects.requireNonNull(originals.get(buffer)), access).run().orElseThrow();
+        return new Execution(dispatch, buffer -> Objects.requireNonNull(originals.get(buffer)), access)
+                .run()
+                .orElseThrow();
     }
 
     boolean isReplay() {

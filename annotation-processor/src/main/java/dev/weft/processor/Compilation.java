@@ -16,16 +16,16 @@ import javax.lang.model.util.Elements;
 import javax.tools.StandardLocation;
 
 /** What lasts for one run of javac. */
-record Session(Elements elements, Filer filer, Javac javac, Sources sources, Library library, Reporter reporter) {
+record Compilation(Elements elements, Filer filer, Javac javac, Sources sources, Library library, Reporter reporter) {
     interface Work {
         void run() throws IOException;
     }
 
-    static Session start(ProcessingEnvironment environment) {
+    static Compilation start(ProcessingEnvironment environment) {
         Elements elements = environment.getElementUtils();
         Javac javac = new Javac(Trees.instance(environment), elements, environment.getTypeUtils());
         Sources sources = new Sources(javac, environment.isPreviewEnabled());
-        return new Session(
+        return new Compilation(
                 elements,
                 environment.getFiler(),
                 javac,
