@@ -92,7 +92,7 @@ class DispatchTest {
 
     /** More specific than the kernel, and no business of its launcher's. */
     static void methods(GroupItem it, LongArray operands, LongArray results) {
-        throw new AssertionError("the launcher called an overload");
+        results.set(0, -1);
     }
 
     @DeviceTest
