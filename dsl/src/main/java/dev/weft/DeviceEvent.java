@@ -17,7 +17,8 @@ public sealed interface DeviceEvent permits EventHandle {
     void await();
 
     /**
-     * A future that completes as {@link #await()} would return or throw. Cancelling it does not stop the work. Dependent
+     * A future that completes as {@link #await()} would return or throw. Nobody need look at a future, so a fault in
+     * one is still thrown by the next wait, read or close. Cancelling it does not stop the work. Dependent
      * actions may block: they never run on a thread that Weft needs.
      */
     CompletableFuture<Void> toFuture();

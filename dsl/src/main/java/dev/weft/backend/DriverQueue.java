@@ -34,6 +34,6 @@ public interface DriverQueue {
     /** Makes later commands wait for an open marker of another queue of this device. It may be closed meanwhile. */
     void waitFor(Marker marker);
 
-    /** Called once, when every command has been awaited. */
+    /** Called once, when every command has been awaited. Unlike the rest, it may wait, and overlap other queues' calls. */
     void close();
 }

@@ -2,6 +2,7 @@ package dev.weft.backend.opencl;
 
 import static org.lwjgl.opencl.CL10.*;
 
+import dev.weft.DeviceException;
 import dev.weft.backend.Buffer;
 import dev.weft.backend.Dispatch;
 import dev.weft.backend.DriverQueue;
@@ -52,6 +53,15 @@ final class OpenClQueue implements DriverQueue {
 
     @Override
     public Marker mark(boolean timed) {
+        try {
+            return enqueueMarker(timed);
+        } catch (DeviceException refusal) {
+            device.noteFailure();
+            return new RefusedMarker(refusal, faults.claimed());
+        }
+    }
+
+    private Marker enqueueMarker(boolean timed) {
         long timestamp = timed ? faults.timestamp() : 0;
         Runnable printing = prints.fetch();
         long fetch = faults.fetch();
@@ -62,7 +72,11 @@ final class OpenClQueue implements DriverQueue {
 
     @Override
     public void waitFor(Marker marker) {
-        commands.waitFor(((EventMarker) marker).event);
+        if (marker instanceof EventMarker accepted) {
+            commands.waitFor(accepted.event);
+        } else {
+            throw new DeviceException("The work that this must follow has failed.", ((RefusedMarker) marker).refusal);
+        }
     }
 
     @Override
@@ -71,6 +85,29 @@ final class OpenClQueue implements DriverQueue {
         faults.close();
         prints.close();
         clReleaseCommandQueue(commands.queue());
+    }
+
+    /** A broken context refuses markers too. The failure goes to whoever waits, so that closing still frees everything. */
+    private final class RefusedMarker implements Marker {
+        private final DeviceException refusal;
+        private final long launches;
+
+        RefusedMarker(DeviceException refusal, long launches) {
+            this.refusal = refusal;
+            this.launches = launches;
+        }
+
+        @Override
+        public void await() {
+            clFinish(commands.queue());
+            faults.abandon(launches);
+            throw refusal;
+        }
+
+        @Override
+        public long nanoTime() {
+            throw refusal;
+        }
     }
 
     private final class EventMarker implements Marker {

@@ -24,7 +24,13 @@ final class HostElements implements Elements {
 
     @Override
     public void set(long index, long bits) {
-        write(index, MemorySegment.ofArray(new long[] {bits}));
+        // Or an atomic that has read the old value would write over this one.
+        atomics.lock();
+        try {
+            write(index, MemorySegment.ofArray(new long[] {bits}));
+        } finally {
+            atomics.unlock();
+        }
     }
 
     @Override

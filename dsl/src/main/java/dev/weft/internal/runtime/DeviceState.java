@@ -93,6 +93,22 @@ final class DeviceState {
         });
     }
 
+    /** Frees something of the driver's on the reaper, since that may wait for the device. Called with the lock. */
+    void release(Runnable free) {
+        if (closed) {
+            free.run();
+            return;
+        }
+        enter();
+        Background.REAPER.execute(() -> {
+            try {
+                free.run();
+            } finally {
+                leave();
+            }
+        });
+    }
+
     Timeline newTimeline() {
         return locked(() -> {
             requireOpen();

@@ -40,7 +40,9 @@ public final class EventHandle implements DeviceEvent {
 
     @Override
     public CompletableFuture<Void> toFuture() {
-        return reached().thenRunAsync(this::await, Background.CALLBACKS);
+        return reached()
+                .thenRunAsync(
+                        () -> device.state.runLocked(() -> device.state.faults.showUpTo(fence)), Background.CALLBACKS);
     }
 
     private CompletableFuture<?> reached() {

@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A device's faults that have not been thrown yet, oldest first. Guarded by the device's lock. */
 final class Faults {
@@ -47,10 +48,19 @@ final class Faults {
     /** Throws the faults of the commands before a fence in its timeline. */
     void throwUpTo(Fence fence) {
         if (!isEmpty()) {
-            throwAmong(unseen.stream()
-                    .filter(fault -> fault.timeline == fence.timeline && fault.ticket <= fence.ticket)
-                    .toList());
+            throwAmong(upTo(fence).toList());
         }
+    }
+
+    /** Throws the first of those, but keeps it: for a future, which may have been abandoned. */
+    void showUpTo(Fence fence) {
+        upTo(fence).findFirst().ifPresent(fault -> {
+            throw fault.exception.get();
+        });
+    }
+
+    private Stream<Fault> upTo(Fence fence) {
+        return unseen.stream().filter(fault -> fault.timeline == fence.timeline && fault.ticket <= fence.ticket);
     }
 
     void throwAmong(Collection<Fault> candidates) {

@@ -74,6 +74,7 @@ final class Memory {
      */
     private void keepPace(long bytes) {
         if (facts.kind() != DeviceFacts.Kind.DISCRETE_GPU && device.locked(() -> openBytes + bytes > collectAt)) {
+            System.gc();
             closeDropped();
             device.runLocked(() -> collectAt = 2 * Math.max(slack, openBytes + bytes));
         }
@@ -122,18 +123,18 @@ final class Memory {
     }
 
     private void makeRoom() {
-        closeDropped();
-        device.runLocked(this::awaitClosing);
-        for (DeviceState other : OpenDevices.all()) {
-            if (other.facts.id().equals(facts.id())) {
-                other.memory.emptyPool();
+        System.gc();
+        for (DeviceState sharer : OpenDevices.all()) {
+            if (sharer.facts.id().equals(facts.id())) {
+                sharer.memory.closeDropped();
+                sharer.runLocked(sharer.memory::awaitClosing);
+                sharer.memory.emptyPool();
             }
         }
     }
 
     /** Does not wait for the cleaner, which would only come to the same blocks later. */
     private void closeDropped() {
-        System.gc();
         device.runLocked(() -> blocks.stream().filter(Block::isDropped).toList().forEach(Block::close));
     }
 

@@ -1,5 +1,6 @@
 package dev.weft.internal.runtime;
 
+import dev.weft.DeviceException;
 import dev.weft.KernelException;
 import java.util.List;
 import java.util.Set;
@@ -41,21 +42,25 @@ final class OpenDevices {
         CompletableFuture<Boolean> deadline =
                 new CompletableFuture<Boolean>().completeOnTimeout(false, EXIT_GRACE_SECONDS, TimeUnit.SECONDS);
         for (DeviceState device : all()) {
-            CompletableFuture<Void> idle = device.locked(() -> CompletableFuture.allOf(
-                    device.ends().stream().map(Fence::whenPassed).toArray(CompletableFuture<?>[]::new)));
-            CompletableFuture.anyOf(idle, deadline).join();
-            if (!idle.isDone()) {
-                device.driver.abandon();
-            }
-            reportingFaults(() -> device.runLocked(device.faults::throwAll));
+            reportingFaults(() -> finishWork(device, deadline));
         }
+    }
+
+    private static void finishWork(DeviceState device, CompletableFuture<?> deadline) {
+        CompletableFuture<Void> idle = device.locked(() -> CompletableFuture.allOf(
+                device.ends().stream().map(Fence::whenPassed).toArray(CompletableFuture<?>[]::new)));
+        CompletableFuture.anyOf(idle, deadline).join();
+        if (!idle.isDone()) {
+            device.driver.abandon();
+        }
+        device.runLocked(device.faults::throwAll);
     }
 
     /** For faults that there is nobody left to throw to. Loggers may have shut down by now. */
     static void reportingFaults(Runnable action) {
         try {
             action.run();
-        } catch (KernelException fault) {
+        } catch (KernelException | DeviceException fault) {
             System.err.println("A Weft device was never closed, and had a fault: " + fault.getMessage());
         }
     }

@@ -153,7 +153,7 @@ final class Timeline {
         if (!released) {
             released = true;
             device.forget(this);
-            driver.close();
+            device.release(driver::close);
         }
     }
 

@@ -24,7 +24,7 @@ final class Transfers {
     }
 
     void read(Block block, long offset, long bytes, int elementBytes, ChunkVisitor reader) {
-        MemorySegment direct = prepare(block, false);
+        MemorySegment direct = prepare(block, false, bytes);
         if (direct != null) {
             reader.visit(direct.asSlice(offset, bytes), 0);
         } else if (bytes > 0) {
@@ -42,7 +42,7 @@ final class Transfers {
     }
 
     void write(Block block, long offset, long bytes, int elementBytes, ChunkVisitor writer) {
-        MemorySegment direct = prepare(block, true);
+        MemorySegment direct = prepare(block, true, bytes);
         if (direct != null) {
             writer.visit(direct.asSlice(offset, bytes), 0);
         } else if (bytes > 0) {
@@ -58,13 +58,17 @@ final class Transfers {
         }
     }
 
-    /** Waits for conflicting work, unless the read can simply queue behind it. Returns the block's host memory. */
-    private @Nullable MemorySegment prepare(Block block, boolean writes) {
+    /** Waits for conflicting work, unless a short read can queue behind it. Returns the block's host memory. */
+    private @Nullable MemorySegment prepare(Block block, boolean writes, long bytes) {
         return device.lockedOrNull(() -> {
             device.requireOpen();
             block.requireOpen();
             MemorySegment direct = block.buffer().hostMemory();
-            if (writes || direct != null || writerToFollow(block) == null || !staging.isPlentiful()) {
+            if (writes
+                    || direct != null
+                    || bytes > Staging.HALF_BYTES / 2
+                    || writerToFollow(block) == null
+                    || !staging.isPlentiful()) {
                 block.conflicts(writes).forEach(Fence::await);
                 if (!writes) {
                     block.requireOpen();

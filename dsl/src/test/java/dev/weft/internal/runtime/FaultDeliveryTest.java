@@ -71,11 +71,14 @@ class FaultDeliveryTest extends OnFakeDevice {
     }
 
     @Test
-    void aFutureCompletesWithIt() {
+    void everyFutureFailsWithItAndNoneUsesItUp() {
         fail(queue, 3);
-        CompletionException failure =
-                assertThrows(CompletionException.class, queue.record().toFuture()::join);
-        assertInstanceOf(KernelException.class, failure.getCause());
+        DeviceEvent event = queue.record();
+        for (int future = 0; future < 2; future++) {
+            CompletionException failure = assertThrows(CompletionException.class, event.toFuture()::join);
+            assertInstanceOf(KernelException.class, failure.getCause());
+        }
+        assertEquals(3, assertThrows(KernelException.class, queue::synchronize).workItem());
     }
 
     @Test

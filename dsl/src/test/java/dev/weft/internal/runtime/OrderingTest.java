@@ -81,6 +81,18 @@ class OrderingTest extends OnFakeDevice {
     }
 
     @Test
+    void aLongReadThatWaitsHoldsUpNoOtherTransfer() {
+        IntArray large = IntArray.allocate(device, Staging.HALF_BYTES);
+        stall(other);
+        increment(other, a, large);
+        CompletableFuture<int[]> read = CompletableFuture.supplyAsync(large::toArray, Thread::startVirtualThread);
+        assertWaiting(read);
+        assertEquals(30, c.get(0));
+        gate.complete(null);
+        assertEquals(11, read.join()[0]);
+    }
+
+    @Test
     void anEventOrdersQueuesThatShareNoArray() {
         stall(queue);
         DeviceEvent event = queue.record();

@@ -18,6 +18,7 @@ import dev.weft.Range;
 import dev.weft.test.DeviceTest;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 class QueuesTest {
@@ -90,5 +91,21 @@ class QueuesTest {
                 KernelException.class,
                 assertThrows(CompletionException.class, faulty.record().toFuture()::join)
                         .getCause());
+        assertThrows(KernelException.class, tooShort::toArray);
+    }
+
+    @DeviceTest
+    void aFailingCompareAndSetOnTheHostUndoesNoStore(Device device) {
+        IntArray cell = IntArray.allocate(device, 1);
+        CompletableFuture<Void> stores = CompletableFuture.runAsync(() -> {
+            for (int value = 1; value <= 500; value++) {
+                cell.setRelease(0, value);
+                assertEquals(value, cell.getAcquire(0));
+            }
+        });
+        while (!stores.isDone()) {
+            cell.atomicCompareAndSet(0, -1, -2);
+        }
+        stores.join();
     }
 }
