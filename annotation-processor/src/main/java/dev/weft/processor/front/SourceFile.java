@@ -1,6 +1,5 @@
 package dev.weft.processor.front;
 
-import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.CompoundAssignmentTree;
@@ -100,7 +99,6 @@ final class SourceFile {
             when method.getReturnType() != null -> offsets.getStartPosition(unit, method.getReturnType());
             case BinaryTree binary -> after(binary.getLeftOperand());
             case CompoundAssignmentTree assignment -> after(assignment.getVariable());
-            case ArrayAccessTree access -> after(access.getExpression());
             default -> -1;
         };
         return offset >= 0 ? offset : offsets.getStartPosition(unit, tree);

@@ -206,7 +206,7 @@ class FaultContainmentTest {
     }
 
     private static int spread(int n) {
-        return new int[] { // The bracket's line counts, not the array's.
+        return new int[] { // Java reports the line on which the array starts.
                     1, 2
                 }
                 [n + 2];

@@ -25,9 +25,13 @@ class PlantedBugsTest {
                 source -> MASKED_SHIFT.matcher(source).replaceAll("$1 min((uint) ($2), $3u) $1 ((uint) ($2) > $3)"));
     }
 
+    /** NVIDIA's plain conversion saturates anyway, so this spells out what x86's does. */
     @DeviceTest
     void noSaturation(Device device) {
-        assertCaught(device, source -> source.replaceAll("convert_(int|long)_sat", "convert_$1"));
+        assertCaught(
+                device,
+                source -> source.replace("convert_int_sat(a)", "(fabs(a) < 0x1p31f ? convert_int(a) : INT_MIN)")
+                        .replace("convert_long_sat(a)", "(fabs(a) < 0x1p63f ? convert_long(a) : LONG_MIN)"));
     }
 
     @DeviceTest
