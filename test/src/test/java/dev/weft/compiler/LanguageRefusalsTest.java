@@ -133,6 +133,13 @@ class LanguageRefusalsTest {
     }
 
     @TestFactory
+    List<DynamicTest> codeThatMakesNoSense() {
+        return List.of(
+                line("Object o = x; x.set(0, (int) o);", "cannot use this value", "pass a primitive"),
+                with("static native int f();", "x.set(0, f());", "K.f has no body", "recompile"));
+    }
+
+    @TestFactory
     List<DynamicTest> printing() {
         return List.of(
                 line("it.printf(n > 0 ? \"a\" : \"b\");", "must be a constant", "as arguments"),
