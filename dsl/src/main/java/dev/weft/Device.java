@@ -85,6 +85,8 @@ public sealed interface Device extends AutoCloseable permits DeviceHandle {
      * Waits for all work, then frees every array and queue of this device. Closing it again does nothing.
      *
      * @throws KernelException if there was a fault that has not been thrown yet; the device is closed all the same
+     * @throws IllegalStateException if I/O or a native call is using a segment of a {@linkplain #newPinnedArena pinned
+     *     arena}. The device is closed and all else freed; that arena stays until it, or the device, is closed again.
      */
     @Override
     void close();

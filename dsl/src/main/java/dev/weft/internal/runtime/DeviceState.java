@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,10 @@ final class DeviceState {
     private final List<Timeline> timelines = new ArrayList<>();
     private final Condition vacated = lock.newCondition();
     private final CompletableFuture<@Nullable Void> freed = new CompletableFuture<>();
+
+    /** The device itself, and each pinned arena, whose memory would go with the driver. */
+    private final AtomicInteger driverUsers = new AtomicInteger(1);
+
     private int visitors;
     private volatile boolean closed;
 
@@ -124,30 +129,59 @@ final class DeviceState {
         }
     }
 
-    /** Several threads may be doing so. All wait, and the first frees everything and gets the faults. */
-    void close() {
-        if (!refuseWork()) {
-            freed.join();
-            return;
+    /** Keeps the driver open, even past the device's close, until {@link #letGoOfDriver}. */
+    void keepDriver() {
+        driverUsers.incrementAndGet();
+    }
+
+    void letGoOfDriver() {
+        if (driverUsers.decrementAndGet() == 0) {
+            driver.close();
         }
+    }
+
+    /** Several threads may be doing so. All wait, and the first frees what it can and gets the faults. */
+    void close() {
+        boolean first = refuseWork();
+        if (first) {
+            freeAllButArenas();
+        }
+        freed.join();
+        pinnedArenas.values().forEach(PinnedArena::tryClose);
+        try (var _ = locked()) {
+            if (first) {
+                faults.throwAll();
+            }
+        } catch (RuntimeException fault) {
+            if (!pinnedArenas.isEmpty()) {
+                fault.addSuppressed(arenaInUse());
+            }
+            throw fault;
+        }
+        if (!pinnedArenas.isEmpty()) {
+            throw arenaInUse();
+        }
+    }
+
+    private void freeAllButArenas() {
         try {
             try (var _ = locked()) {
                 drain();
             }
-            for (PinnedArena arena : pinnedArenas.values()) {
-                arena.close();
-            }
             memory.close();
             staging.close();
             kernels.close();
-            driver.close();
+            letGoOfDriver();
         } finally {
             OpenDevices.remove(this);
             freed.complete(null);
         }
-        try (var _ = locked()) {
-            faults.throwAll();
-        }
+    }
+
+    private IllegalStateException arenaInUse() {
+        return new IllegalStateException("The device " + facts
+                + " is closed, but I/O or a native call is still using a segment of its pinned memory."
+                + " When that has ended, close the segment's arena or the device again to free it.");
     }
 
     /** Returns false if another call got there first. */

@@ -40,6 +40,7 @@ final class PinnedArena implements Arena {
             device.state.requireOpen();
             PinnedArena arena = new PinnedArena(device);
             device.state.pinnedArenas.put(arena.scope(), arena);
+            device.state.keepDriver();
             return arena;
         }
     }
@@ -107,19 +108,42 @@ final class PinnedArena implements Arena {
 
     @Override
     public void close() {
+        if (!tryClose()) {
+            throw new IllegalStateException("Cannot close a pinned arena of " + device
+                    + " while I/O or a native call is using one of its segments. Close it when that has ended.");
+        }
+    }
+
+    /** Returns false, and frees nothing, while native code has a segment. */
+    boolean tryClose() {
         use.writeLock().lock();
         try {
             if (scope().isAlive()) {
-                lifetime.close();
+                if (!endLifetime()) {
+                    return false;
+                }
                 List<Buffer> buffers = List.copyOf(buffersByAddress.values());
                 buffersByAddress.clear();
                 try (var _ = device.state.locked()) {
-                    device.state.release(() -> buffers.forEach(Buffer::close));
+                    device.state.release(() -> {
+                        buffers.forEach(Buffer::close);
+                        device.state.letGoOfDriver();
+                    });
                 }
                 device.state.pinnedArenas.remove(scope());
             }
+            return true;
         } finally {
             use.writeLock().unlock();
+        }
+    }
+
+    private boolean endLifetime() {
+        try {
+            lifetime.close();
+            return true;
+        } catch (IllegalStateException acquired) {
+            return false;
         }
     }
 }
