@@ -20,15 +20,16 @@ import org.apache.maven.project.MavenProject;
  */
 record CompilerSetup(MavenProject project, Properties properties, String weftVersion, Optional<String> targets) {
     static final String PLUGIN = "org.apache.maven.plugins:maven-compiler-plugin";
+    static final String PROCESSOR = "weft-processor";
+    static final String KERNEL_PROCESSOR = "dev.weft.processor.KernelProcessor";
 
     private static final String DEFAULT_VERSION = "3.16.0";
 
     /** The first with both {@code release} and {@code annotationProcessorPaths}. */
     private static final String OLDEST_VERSION = "3.6.0";
 
-    private static final String PROCESSOR = "weft-processor";
     private static final List<String> PROCESSOR_CLASSES =
-            List.of("dev.weft.processor.OptionsProcessor", "dev.weft.processor.KernelProcessor");
+            List.of("dev.weft.processor.OptionsProcessor", KERNEL_PROCESSOR);
 
     void apply(Plugin compiler) throws MavenExecutionException {
         chooseVersion(compiler);
@@ -37,14 +38,8 @@ record CompilerSetup(MavenProject project, Properties properties, String weftVer
                         Stream.of(compiler), compiler.getExecutions().stream())
                 .toList();
         // A module that does not use Weft may have inherited the plugin.
-        if (owners.stream().map(Configuration::of).allMatch(this::processesNothing)
-                && project.getDependencies().stream()
-                        .map(Dependency::getGroupId)
-                        .anyMatch("dev.weft"::equals)) {
-            throw new MavenExecutionException(
-                    "Weft compiles kernels in an annotation processor, but maven-compiler-plugin has <proc>none</proc>."
-                            + " Remove that: javac then runs only the processors that the build names.",
-                    project.getFile());
+        if (project.getDependencies().stream().map(Dependency::getGroupId).anyMatch("dev.weft"::equals)) {
+            requireProcessing(owners.stream().map(Configuration::of).toList());
         }
         for (ConfigurationContainer owner : owners) {
             Configuration configuration = Configuration.of(owner);
@@ -56,6 +51,21 @@ record CompilerSetup(MavenProject project, Properties properties, String weftVer
                 addProcessor(configuration);
             }
             configuration.storeIn(owner);
+        }
+    }
+
+    private void requireProcessing(List<Configuration> configurations) throws MavenExecutionException {
+        if (configurations.stream().allMatch(this::processesNothing)) {
+            throw new MavenExecutionException(
+                    "Weft compiles kernels in an annotation processor, but maven-compiler-plugin has <proc>none</proc>."
+                            + " Remove that: javac then runs only the processors that the build names.",
+                    project.getFile());
+        }
+        for (Configuration configuration : configurations) {
+            Optional<String> hiding = RawOptions.of(configuration).hidingOfWeft();
+            if (hiding.isPresent()) {
+                throw new MavenExecutionException(hiding.get(), project.getFile());
+            }
         }
     }
 
@@ -118,8 +128,7 @@ record CompilerSetup(MavenProject project, Properties properties, String weftVer
     }
 
     private static Stream<String> arguments(Configuration configuration) {
-        return Stream.concat(
-                configuration.list("compilerArgs").stream(), configuration.value("compilerArgument").stream());
+        return RawOptions.of(configuration).words().stream();
     }
 
     private Optional<String> setting(Configuration configuration, String name) {

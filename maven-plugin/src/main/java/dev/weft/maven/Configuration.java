@@ -29,6 +29,10 @@ final class Configuration {
         owner.setConfiguration(root);
     }
 
+    Configuration child(String name) {
+        return Optional.ofNullable(root.getChild(name)).map(Configuration::new).orElseGet(Configuration::empty);
+    }
+
     List<String> names() {
         return Arrays.stream(root.getChildren()).map(Xpp3Dom::getName).toList();
     }

@@ -16,6 +16,7 @@ import org.apache.maven.model.io.xpp3.MavenXpp3ReaderEx;
 import org.apache.maven.project.MavenProject;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The corners of setting a build up. Whole builds are in {@code test/projects}. */
@@ -85,6 +86,32 @@ class WeftExtensionTest {
         MavenProject project = setUp(25, "", "<configuration>" + configuration + "</configuration>");
         assertFalse(Configuration.of(project.getPlugin(CompilerSetup.PLUGIN)).has("annotationProcessorPaths"));
         assertEquals("weft-processor", project.getDependencies().get(1).getArtifactId());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            <compilerArgs><arg>-processorpath</arg><arg>a.jar</arg></compilerArgs>            | -processorpath          | annotationProcessorPaths
+            <compilerArgs><arg>--processor-path=a.jar</arg></compilerArgs>                    | --processor-path        | annotationProcessorPaths
+            <compilerArgs>--processor-module-path, a.jar</compilerArgs>                       | --processor-module-path | annotationProcessorPaths
+            <compilerArgument>--processor-path=a.jar</compilerArgument>                       | --processor-path        | annotationProcessorPaths
+            <compilerArguments><processorpath>a.jar</processorpath></compilerArguments>       | -processorpath          | annotationProcessorPaths
+            <compilerArgs><arg>-processor</arg><arg>a.A</arg></compilerArgs>                  | -processor              | annotationProcessors
+            """)
+    void javacsOwnOptionsThatWouldHideWeftAreRefused(String configuration, String option, String instead) {
+        String own = "<configuration>" + configuration + "</configuration>";
+        for (String compiler : List.of(own, "<executions><execution>" + own + "</execution></executions>")) {
+            String message = refusal("", compiler);
+            assertTrue(message.contains("passes " + option + " to") && message.contains("<" + instead + ">"), message);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"-processorpath, a.jar:weft-processor-7.jar", "-processor, dev.weft.processor.KernelProcessor"})
+    void thoseThatNameWeftAreKept(String arguments) throws Exception {
+        assertEquals(
+                List.of(arguments.split(", ")),
+                compiler("", "<compilerArgs>" + arguments + "</compilerArgs>").list("compilerArgs"));
     }
 
     @Test
