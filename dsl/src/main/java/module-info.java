@@ -11,6 +11,7 @@ module dev.weft {
     exports dev.weft.backend;
     exports dev.weft.spi;
     exports dev.weft.backend.support to
+            dev.weft.algorithms,
             dev.weft.all,
             dev.weft.backend.cpu,
             dev.weft.backend.levelzero,

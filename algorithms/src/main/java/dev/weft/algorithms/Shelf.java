@@ -2,6 +2,7 @@ package dev.weft.algorithms;
 
 import dev.weft.CommandQueue;
 import dev.weft.DeviceArray;
+import dev.weft.backend.support.Temporaries;
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -41,6 +42,7 @@ final class Shelf {
             DeviceArray array = arrays.next();
             if (type.isInstance(array) && array.length() == length) {
                 arrays.remove();
+                Temporaries.reuse(array);
                 return Optional.of(type.cast(array));
             }
         }

@@ -1,6 +1,7 @@
 package dev.weft.algorithms;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotSame;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
@@ -8,14 +9,23 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.weft.CommandQueue;
 import dev.weft.Device;
+import dev.weft.HostEvent;
 import dev.weft.IntArray;
+import dev.weft.Kernel;
+import dev.weft.KernelException;
+import dev.weft.LongArray;
+import dev.weft.Range;
+import dev.weft.WorkItem;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletionException;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The reuse of temporaries. */
 class ScratchTest {
@@ -51,6 +61,41 @@ class ScratchTest {
             WeakReference<IntArray> shelved = new WeakReference<>(borrowAndReturn(device.defaultQueue(), 10));
             System.gc();
             assertNull(shelved.get());
+        }
+    }
+
+    @Kernel
+    static void overrun(WorkItem it, IntArray x) {
+        x.set(x.length(), 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aTemporaryPassesAFaultOnOnlyWithinItsCall(boolean inFlight) {
+        Device device = Device.open("cpu");
+        CommandQueue queue = device.defaultQueue();
+        Shelf held = Shelf.of(queue);
+        try (device) {
+            IntArray spoilt = IntArray.allocate(device, 1 << 20);
+            IntArray sound = IntArray.allocate(device, 1 << 20);
+            sound.fill(1);
+            LongArray wrong = LongArray.allocate(device, 1);
+            LongArray right = LongArray.allocate(device, 1);
+            HostEvent start = device.newHostEvent();
+            queue.waitFor(start);
+            ScratchTestKernels.overrun(device, Range.of(1), spoilt);
+            Algorithms.sumInto(spoilt, wrong);
+            if (!inFlight) {
+                start.signal();
+                assertThrows(CompletionException.class, queue.record().toFuture()::join);
+            }
+            Algorithms.sumInto(sound, right);
+            start.signal();
+            assertEquals(1 << 20, Algorithms.sum(sound));
+            assertEquals(1 << 20, right.get(0));
+            assertThrows(KernelException.class, wrong::toArray);
+        } finally {
+            Reference.reachabilityFence(held);
         }
     }
 

@@ -1,2 +1,2 @@
-/** What the run time shares with Weft's own back ends. Unlike {@code dev.weft.backend}, it may change. */
+/** What the run time shares with Weft's own back ends and algorithms. Unlike {@code dev.weft.backend}, it may change. */
 package dev.weft.backend.support;

@@ -70,6 +70,12 @@ public final class Allocation {
         cleanable.clean();
     }
 
+    public void reuse() {
+        try (var _ = device.state.locked()) {
+            block.reuse();
+        }
+    }
+
     public void read(long from, long count, ChunkVisitor reader) {
         transfer(from, count, false, reader, null);
     }

@@ -26,6 +26,7 @@ final class Block {
     private volatile @Nullable Buffer buffer;
     private volatile boolean closed;
     private boolean needsZeros;
+    private boolean reused;
     private int commands;
 
     /** The latest commands of one timeline on this block. */
@@ -154,6 +155,22 @@ final class Block {
                 conflicts(true).forEach(Fence::watch);
             }
         }
+    }
+
+    /** Notes that nothing will read what the commands so far leave here. */
+    void reuse() {
+        reused = true;
+    }
+
+    /** Whether a command is the first since {@link #reuse}. Those before it may still be in flight, and fail. */
+    boolean takeReuse() {
+        boolean first = reused;
+        reused = false;
+        return first;
+    }
+
+    void forgetFaults() {
+        faults.clear();
     }
 
     void spoil(Faults.Fault fault) {

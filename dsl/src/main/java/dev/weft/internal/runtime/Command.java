@@ -21,6 +21,7 @@ final class Command implements LaunchReport {
     private final Timeline timeline;
     private final List<Block> inputs = new ArrayList<>();
     private final List<Block> outputs = new ArrayList<>();
+    private final List<Block> reused = new ArrayList<>();
     private long ticket;
     private @Nullable KernelFacts kernel;
     private volatile @Nullable KernelFault fault;
@@ -41,11 +42,17 @@ final class Command implements LaunchReport {
     /** Orders this command after earlier work that conflicts with it, and keeps the block until it has ended. */
     void use(Block block, boolean writes) {
         (writes ? outputs : inputs).add(block);
+        if (block.takeReuse()) {
+            reused.add(block);
+        }
         block.acquire(timeline, ticket, writes);
     }
 
     /** Takes the driver's failure, if the command did not end normally. */
     void retire(Faults.@Nullable Fault lost) {
+        while (!reused.isEmpty()) {
+            reused.removeLast().forgetFaults();
+        }
         if (!timeline.device.faults.isEmpty()) {
             passOnFaults(inputs);
             passOnFaults(outputs);
