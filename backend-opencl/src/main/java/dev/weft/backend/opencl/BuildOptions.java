@@ -53,6 +53,9 @@ final class BuildOptions {
         if (quirks.reachesPinnedMemory()) {
             options.add("-DWEFT_FAULT_ECHO=" + FaultSlots.ECHO_WORD);
         }
+        if (quirks.hasQuickArithmetic()) {
+            options.add("-DWEFT_QUICK_ARITHMETIC");
+        }
         switch (quirks.subGroups()) {
             case NONE -> {}
             case NVIDIA -> options.add("-DWEFT_NVIDIA");

@@ -16,6 +16,8 @@ import static org.lwjgl.opencl.EXTFloatAtomics.CL_DEVICE_SINGLE_FP_ATOMIC_CAPABI
 import static org.lwjgl.opencl.INTELDeviceAttributeQuery.CL_DEVICE_ID_INTEL;
 import static org.lwjgl.opencl.INTELDeviceAttributeQuery.CL_DEVICE_IP_VERSION_INTEL;
 import static org.lwjgl.opencl.INTELRequiredSubgroupSize.CL_DEVICE_SUB_GROUP_SIZES_INTEL;
+import static org.lwjgl.opencl.NVDeviceAttributeQuery.CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV;
+import static org.lwjgl.opencl.NVDeviceAttributeQuery.CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV;
 
 import dev.weft.Fp64;
 import dev.weft.OpenClCSupport;
@@ -120,6 +122,7 @@ final class DeviceProbe {
                 subGroups,
                 options(facts),
                 floatsHave(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+                hasQuickArithmetic(),
                 /* commitsLazily= */ facts.kind() == Kind.DISCRETE_GPU,
                 /* needsFlush= */ !isNvidia,
                 /* understatesGroupSize= */ isNvidia,
@@ -141,6 +144,14 @@ final class DeviceProbe {
     /** Intel's CPU runtime does not claim correct rounding, but divides with the processor's own instructions. */
     private boolean hasExactFloats() {
         return floatsHave(CL_FP_DENORM) && (isIntelCpu || floatsHave(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT));
+    }
+
+    private boolean hasQuickArithmetic() {
+        if (!isNvidia || !extensions.contains("cl_nv_device_attribute_query")) {
+            return false;
+        }
+        long major = device.number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
+        return major <= 12 && 10 * major + device.number(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV) >= 75;
     }
 
     private boolean floatsHave(long capability) {

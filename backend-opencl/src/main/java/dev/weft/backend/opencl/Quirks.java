@@ -10,6 +10,8 @@ import java.util.Set;
  *
  * @param options build options for every kernel
  * @param roundsDivision whether single-precision division and square root can be correctly rounded
+ * @param hasQuickArithmetic whether the steps of the prelude's quick division and square root are those that the
+ *     driver's own compiler takes. They are for NVIDIA's compute capabilities 7.5 to 12.
  * @param commitsLazily whether a buffer takes memory only when first used. GPUs' drivers do that, so a shortage would
  *     surface in some later launch. Writing one byte at once costs a round trip for each buffer that is not pooled.
  * @param needsFlush whether a launch may sit in the driver until the queue is flushed. NVIDIA's starts by itself.
@@ -27,6 +29,7 @@ record Quirks(
         SubGroups subGroups,
         List<String> options,
         boolean roundsDivision,
+        boolean hasQuickArithmetic,
         boolean commitsLazily,
         boolean needsFlush,
         boolean understatesGroupSize,

@@ -20,14 +20,26 @@ class BuildOptionsTest {
         "NONE,   true,  FP64,      -w -cl-fp32-correctly-rounded-divide-sqrt -DWEFT_RANK=2",
         "KHR,    false, FP64,      -w -DWEFT_RANK=2 -DWEFT_SUB_GROUPS_KHR",
         "INTEL,  false, FP64,      -w -DWEFT_RANK=2 -DWEFT_SUB_GROUPS_INTEL -DWEFT_SUB_GROUP_SIZE=32",
-        "NVIDIA, true,  FAST_MATH, -w -cl-mad-enable -cl-unsafe-math-optimizations -DWEFT_RANK=2 -DWEFT_NVIDIA"
+        "NVIDIA, true,  FAST_MATH, -w -cl-mad-enable -cl-unsafe-math-optimizations -DWEFT_RANK=2"
+                + " -DWEFT_QUICK_ARITHMETIC -DWEFT_NVIDIA"
     })
     void followTheDriverAndTheKernel(SubGroups subGroups, boolean rounds, Feature feature, String expected) {
         SourceLine line = new SourceLine("Foo.java", 1);
         KernelFacts kernel = new DescribedKernel(
                 "Foo.bar", line, null, 0, Map.of(feature, line), List.of(), List.of(), List.of(), List.of(), null);
         Quirks quirks = new Quirks(
-                subGroups, List.of("-w"), rounds, false, false, false, Long.MAX_VALUE, false, false, false, Set.of());
+                subGroups,
+                List.of("-w"),
+                rounds,
+                subGroups == SubGroups.NVIDIA,
+                false,
+                false,
+                false,
+                Long.MAX_VALUE,
+                false,
+                false,
+                false,
+                Set.of());
         assertEquals(expected, BuildOptions.of(quirks, kernel, 2, OptionalInt.of(32)));
     }
 }

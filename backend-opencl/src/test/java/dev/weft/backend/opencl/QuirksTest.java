@@ -44,7 +44,18 @@ class QuirksTest {
         assumeFalse(devices.isEmpty(), "No OpenCL driver is installed");
         physical = devices.getFirst()
                 .with(new Quirks(
-                        Quirks.SubGroups.NONE, List.of(), false, true, false, true, 16, false, false, false, Set.of()));
+                        Quirks.SubGroups.NONE,
+                        List.of(),
+                        false,
+                        false,
+                        true,
+                        false,
+                        true,
+                        16,
+                        false,
+                        false,
+                        false,
+                        Set.of()));
         context = physical.retainContext();
     }
 
