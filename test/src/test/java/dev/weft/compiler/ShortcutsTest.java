@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -118,6 +119,36 @@ class ShortcutsTest {
         Build build = compile("@Kernel static void k(WorkItem it, FloatArray a, FloatArray b) { long i = it.index(); "
                 + statements + " }");
         assertEquals(wide, shortcut(build).contains("float4"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+            `if (x > 0) s = a.get(x - 1);`                                          ; out_held
+            `s = a.get((int) a.get(x));`                                            ; out_held
+            `for (int k = 0; k < n; k++) s += 1 / a.get(k);`                        ; weft_quick_divide
+            `for (long k = x; k <= n; k += 2) s += (float) Math.sqrt(a.get(k));`    ; weft_quick_sqrt
+            `for (int k = 0; k < n; k++) if (k != x) s += a.get(k) / 3;`            ; weft_quick_divide
+            `for (int k = 0; k < n; k++) s += a.get(k) / 2;`                        ;
+            `for (int k = n; k > 0; k--) s += 1 / a.get(k);`                        ;
+            `for (int k = 0; k < n; k++) a.set(k, 1 / a.get(k));`                   ;
+            """)
+    void shortKernelsAreInterleavedAndDivisionsBatched(String statements, String expected) {
+        String code = shortcut(kernel(statements));
+        assertEquals(
+                Stream.ofNullable(expected).toList(),
+                Stream.of("out_held", "weft_quick_divide", "weft_quick_sqrt")
+                        .filter(code::contains)
+                        .toList(),
+                code);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a.get(k), true", "bins.get(k & 7), false"})
+    void localAtomicsWaitForABatchOfLoadsUnlessTheLoopReadsThem(String value, boolean held) {
+        Build build = compile("@Kernel(groupSize = 8) static void k(GroupItem it, int n, IntArray a) {"
+                + " IntArray bins = it.localInts(8); for (int k = 0; k < n; k++) bins.atomicAdd(a.get(k), " + value
+                + "); }");
+        assertEquals(held, shortcut(build).contains("bins_held"));
     }
 
     @Test

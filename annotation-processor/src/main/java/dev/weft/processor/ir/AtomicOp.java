@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** An atomic access. All are relaxed but for the last two. */
+/** An atomic access. */
 public enum AtomicOp {
     ADD("atomicAdd"),
     MIN("atomicMin"),
@@ -31,6 +31,10 @@ public enum AtomicOp {
     /** Its name on Weft's arrays. */
     public String method() {
         return method;
+    }
+
+    public boolean isRelaxed() {
+        return this != LOAD_ACQUIRE && this != STORE_RELEASE;
     }
 
     public int arity() {

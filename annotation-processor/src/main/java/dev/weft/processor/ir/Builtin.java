@@ -20,6 +20,9 @@ public enum Builtin {
     ITEM_INDEX(Type.LONG, Scope.ITEM),
     IN_RANGE(Type.BOOLEAN, Scope.ITEM),
 
+    /** Whether the device has {@link Op#QUICK_DIVIDE} and {@link Op#QUICK_SQRT}. */
+    HAS_QUICK_ARITHMETIC(Type.BOOLEAN, Scope.GROUP),
+
     SUB_GROUP_SIZE(Type.INT, Scope.GROUP),
     SUB_GROUP_COUNT(Type.INT, Scope.GROUP),
     SUB_GROUP_INDEX(Type.INT, Scope.SUB_GROUP),
@@ -51,7 +54,10 @@ public enum Builtin {
 
     /** Whether it is the same for every item of a launch, so that the host can work it out. */
     public boolean isKnownAtLaunch() {
-        return uniformOver == Scope.GROUP && this != GROUP_ON_AXIS && this != GROUP_INDEX;
+        return uniformOver == Scope.GROUP
+                && this != GROUP_ON_AXIS
+                && this != GROUP_INDEX
+                && this != HAS_QUICK_ARITHMETIC;
     }
 
     /** Asks for it, or gives the constant that the kernel's annotation fixes it to. */

@@ -70,6 +70,10 @@ public final class Memory {
         return space;
     }
 
+    public boolean isGlobal() {
+        return space == Space.GLOBAL;
+    }
+
     public boolean holdsRecords() {
         return element == null;
     }

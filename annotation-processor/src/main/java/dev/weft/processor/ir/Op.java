@@ -76,7 +76,11 @@ public enum Op {
     HYPOT(2, "hypot"),
     ERF(1, "erf"),
     ERFC(1, "erfc"),
-    GAMMA(1, "gamma");
+    GAMMA(1, "gamma"),
+
+    /** Correctly rounded unless an operand is extreme, which {@code QuickArithmetic} tests for. */
+    QUICK_DIVIDE(2, "quickDivide"),
+    QUICK_SQRT(1, "quickSqrt");
 
     private final int arity;
     private final String symbol;

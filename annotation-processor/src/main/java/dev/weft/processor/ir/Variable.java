@@ -36,6 +36,11 @@ public final class Variable {
         return new Variable("ok", Type.BOOLEAN, Kind.MUTABLE, true);
     }
 
+    /** A new variable, like this one. */
+    public Variable another() {
+        return new Variable(name, type, kind);
+    }
+
     public boolean isFaultFlag() {
         return faultFlag;
     }

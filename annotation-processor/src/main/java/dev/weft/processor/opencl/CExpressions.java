@@ -52,9 +52,11 @@ final class CExpressions extends ExpressionWriter {
             case GROUP_ON_AXIS -> "weft_group_id";
             case LOCAL_ON_AXIS, LOCAL_INDEX -> "weft_local_id";
             case SUB_GROUP_SIZE -> "weft_sub_group_size";
+            case HAS_QUICK_ARITHMETIC -> "weft_has_quick_arithmetic";
             default -> throw new IllegalArgumentException(query + " should have been derived");
         };
-        return Text.primary(name + (query.builtin() == Builtin.SUB_GROUP_SIZE ? "()" : "(" + query.axis() + ")"));
+        boolean takesAxis = query.builtin().hasAxis() || query.builtin() == Builtin.LOCAL_INDEX;
+        return Text.primary(name + (takesAxis ? "(" + query.axis() + ")" : "()"));
     }
 
     @Override
@@ -84,6 +86,8 @@ final class CExpressions extends ExpressionWriter {
             case LEADING_ZEROS -> builtin("clz", apply).cast("int");
             case MULTIPLY_HIGH -> builtin("mul_hi", apply);
             case ABS -> builtin("fabs", apply);
+            case QUICK_DIVIDE -> builtin("weft_quick_divide", apply);
+            case QUICK_SQRT -> builtin("weft_quick_sqrt", apply);
             case GAMMA -> builtin("tgamma", apply);
             default -> apply.op().isInfix() ? infix(apply) : builtin(apply.op().symbol(), apply);
         };

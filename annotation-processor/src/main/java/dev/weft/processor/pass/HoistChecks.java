@@ -84,7 +84,7 @@ final class HoistChecks {
         Stmts.walk(List.of(loop), Stmt.Assign.class)
                 .filter(slice::contains)
                 .map(Stmt.Assign::target)
-                .forEach(old -> variables.putIfAbsent(old, new Variable(old.name(), old.type(), old.kind())));
+                .forEach(old -> variables.putIfAbsent(old, old.another()));
         List<Stmt> result = new ArrayList<>();
         variables.forEach((old, copy) -> {
             if (old.kind() == Variable.Kind.MUTABLE && !inner.contains(old)) {

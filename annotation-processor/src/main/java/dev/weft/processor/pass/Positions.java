@@ -93,7 +93,7 @@ public record Positions(Signature.Options options, boolean groups, boolean flat,
         Expr local = Builtin.LOCAL_INDEX.query();
         Expr lanes = Builtin.SUB_GROUP_SIZE.query();
         return switch (query.builtin()) {
-            case RANGE_SIZE_ON_AXIS, GROUP_COUNT_ON_AXIS, GROUP_ON_AXIS -> query;
+            case RANGE_SIZE_ON_AXIS, GROUP_COUNT_ON_AXIS, GROUP_ON_AXIS, HAS_QUICK_ARITHMETIC -> query;
             case GROUP_SIZE_ON_AXIS, SUB_GROUP_SIZE -> query.builtin().in(options, axis);
             case LOCAL_ON_AXIS -> localOnAxis(query);
             case LOCAL_INDEX -> flat ? query : flatten(Builtin.LOCAL_ON_AXIS, Builtin.GROUP_SIZE_ON_AXIS);

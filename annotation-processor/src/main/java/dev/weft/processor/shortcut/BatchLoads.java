@@ -1,7 +1,5 @@
 package dev.weft.processor.shortcut;
 
-import dev.weft.processor.analysis.Declarations;
-import dev.weft.processor.analysis.MemoryUse;
 import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
@@ -19,17 +17,15 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Lets a GPU keep the loads of several iterations in flight, in a small loop whose checks depend on what it loads, such
- * as a sparse matrix's row. A check that may leave the loop would make each load wait for the one before.
+ * as a sparse matrix's row, or which counts what it loads in local memory, as a histogram does. A check that may leave
+ * the loop, or an atomic, would make each load wait for the one before.
  *
  * <p>A new loop goes first, and runs the iterations in batches with no branch. A load whose check has failed, or whose
- * iteration is past the end, reads element 0, which every buffer has. A batch counts only if all its checks passed.
- * Otherwise the loop as written takes over where the batch began, and reports the fault.
+ * iteration is past the end, reads element 0, which every buffer has. A batch counts, and makes its atomics, only if
+ * all its checks passed. Otherwise the loop as written takes over where the batch began, and reports the fault.
  */
 final class BatchLoads {
     /** The best of 4, 8 and 16 on an H100, for rows of 8 to 24 entries. */
@@ -49,76 +45,59 @@ final class BatchLoads {
     /** An iteration's copy of each variable that the loop assigns. */
     private final Map<Variable, Variable> inIteration = new HashMap<>();
 
-    private BatchLoads(Stmt.Loop loop, Declarations declarations) {
+    private final List<HeldWrite> held = new ArrayList<>();
+
+    BatchLoads(Stmt.Loop loop, List<Variable> carried) {
         this.loop = loop;
         origin = loop.origin();
-        Set<Variable> inner = loop.body().stream()
-                .flatMap(stmt -> declarations.before(stmt).stream())
-                .collect(Collectors.toSet());
+        carried.forEach(variable -> inBatch.put(variable, variable.another()));
         Stmts.walk(loop.body(), Stmt.Assign.class)
-                .map(Stmt.Assign::target)
-                .distinct()
-                .forEach(variable -> {
-                    inIteration.put(variable, copy(variable));
-                    if (!inner.contains(variable)) {
-                        inBatch.put(variable, copy(variable));
-                    }
-                });
+                .forEach(assign -> inIteration.computeIfAbsent(assign.target(), Variable::another));
     }
 
-    static List<Stmt> apply(List<Stmt> body) {
-        return list(body, new Declarations(body, _ -> true));
-    }
-
-    static boolean appliesTo(List<Stmt> body) {
-        return Stmts.walk(body, Stmt.Loop.class).anyMatch(BatchLoads::gains);
-    }
-
-    private static List<Stmt> list(List<Stmt> body, Declarations declarations) {
-        return body.stream()
-                .flatMap(stmt -> stmt instanceof Stmt.Loop loop && gains(loop)
-                        ? Stream.of(new BatchLoads(loop, declarations).batches(), loop)
-                        : Stream.of(Stmts.mapBodies(stmt, inner -> list(inner, declarations))))
+    /** A brief loop is left to {@code HoistChecks}. */
+    static boolean gains(Stmt.Loop loop) {
+        List<Memory> loaded = loop.body().stream()
+                .flatMap(stmt -> Stmts.operands(stmt).stream())
+                .flatMap(Exprs::loads)
                 .toList();
-    }
-
-    /** A brief loop is left to {@code HoistChecks}. Only index checks may wait: a slice that failed its check could pass later ones. */
-    private static boolean gains(Stmt.Loop loop) {
-        Set<Memory> memories = MemoryUse.all(loop.body());
         return !loop.brief()
                 && Exprs.loads(loop.condition()).findAny().isEmpty()
-                && loop.body().stream().anyMatch(stmt -> Stmts.check(stmt).isPresent())
-                && loop.body().stream()
-                        .allMatch(stmt -> stmt instanceof Stmt.Assign
-                                || Stmts.check(stmt)
-                                        .filter(fault -> fault.site().kind() == FaultSite.Kind.INDEX)
-                                        .isPresent())
-                && !memories.isEmpty()
-                && memories.stream().allMatch(memory -> memory.space() == Memory.Space.GLOBAL)
+                && loop.body().stream().anyMatch(BatchLoads::holdsUpLoads)
+                && loop.body().stream().allMatch(stmt -> stmt instanceof Stmt.Assign || holdsUpLoads(stmt))
+                && !loaded.isEmpty()
+                && loaded.stream().allMatch(Memory::isGlobal)
                 && Stmts.expressions(loop.body()).count() <= LARGEST_BODY;
     }
 
-    private Stmt batches() {
+    /** Only index checks may wait: a slice that failed its check could pass later ones. */
+    private static boolean holdsUpLoads(Stmt stmt) {
+        return Stmts.check(stmt)
+                        .filter(fault -> fault.site().kind() == FaultSite.Kind.INDEX)
+                        .isPresent()
+                || isLocalAtomic(stmt);
+    }
+
+    private static boolean isLocalAtomic(Stmt stmt) {
+        return stmt instanceof Stmt.Atomic atomic
+                && atomic.target() == null
+                && atomic.op().isRelaxed()
+                && atomic.address().memory().space() == Memory.Space.LOCAL;
+    }
+
+    Stmt batches() {
         Label label = new Label("batches");
-        Variable done = new Variable("done", Type.INT, Variable.Kind.MUTABLE);
         List<Stmt> body = new ArrayList<>();
         inBatch.forEach((variable, copy) -> body.add(assign(copy, variable.read())));
         body.add(assign(passed, Exprs.TRUE));
-        body.add(assign(done, Exprs.ofInt(0)));
-        body.add(new Stmt.Loop(
-                origin,
-                new Label("batch"),
-                Exprs.binary(Op.LESS, done.read(), Exprs.ofInt(ITERATIONS)),
-                Stmts.concat(
-                        iteration(), List.of(assign(done, Exprs.binary(Op.ADD_EXACT, done.read(), Exprs.ofInt(1))))),
-                true,
-                true));
+        body.addAll(Repeat.unrolled(origin, "iteration", ITERATIONS, this::iteration));
         body.add(Stmts.when(origin, Exprs.not(passed.read()), new Stmt.Exit(origin, label)));
+        body.addAll(HeldWrite.make(origin, "iteration", ITERATIONS, held));
         inBatch.forEach((variable, copy) -> body.add(assign(variable, copy.read())));
         return new Stmt.Loop(origin, label, loop.condition(), body, false, false);
     }
 
-    private List<Stmt> iteration() {
+    private List<Stmt> iteration(Expr turn) {
         Variable live = new Variable("live", Type.BOOLEAN, Variable.Kind.VALUE);
         List<Stmt> body = new ArrayList<>();
         inBatch.forEach((variable, copy) -> body.add(assign(own(variable), copy.read())));
@@ -126,10 +105,16 @@ final class BatchLoads {
         body.add(assign(safe, live.read()));
         for (Stmt stmt : loop.body()) {
             Expr operand = speculate(Stmts.operands(stmt).getFirst());
-            body.add(
-                    stmt instanceof Stmt.Assign assign
-                            ? new Stmt.Assign(stmt.origin(), own(assign.target()), operand)
-                            : new Stmt.Assign(stmt.origin(), safe, Exprs.and(safe.read(), Exprs.not(operand))));
+            if (stmt instanceof Stmt.Atomic) {
+                HeldWrite write = new HeldWrite(Stmts.mapOperands(stmt, this::speculate), ITERATIONS);
+                held.add(write);
+                body.addAll(write.takeDown(turn));
+                body.add(Stmts.when(origin, Exprs.not(live.read()), write.cancel(turn)));
+            } else if (stmt instanceof Stmt.Assign assign) {
+                body.add(new Stmt.Assign(stmt.origin(), own(assign.target()), operand));
+            } else {
+                body.add(new Stmt.Assign(stmt.origin(), safe, Exprs.and(safe.read(), Exprs.not(operand))));
+            }
         }
         body.add(assign(
                 passed, Exprs.binary(Op.AND, passed.read(), Exprs.binary(Op.OR, safe.read(), Exprs.not(live.read())))));
@@ -159,9 +144,5 @@ final class BatchLoads {
 
     private Stmt assign(Variable target, Expr value) {
         return new Stmt.Assign(origin, target, value);
-    }
-
-    private static Variable copy(Variable variable) {
-        return new Variable(variable.name(), variable.type(), variable.kind());
     }
 }

@@ -2,7 +2,6 @@ package dev.weft.processor.shortcut;
 
 import dev.weft.processor.analysis.MemoryUse;
 import dev.weft.processor.ir.Address;
-import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Flow;
 import dev.weft.processor.ir.KernelIr;
@@ -32,8 +31,6 @@ record Elementwise(List<Memory> loaded, List<Memory> stored, Map<Memory, Expr> p
     /** In expressions. Each is compiled once for each of a thread's items. */
     private static final int LARGEST = 600;
 
-    static final Set<Expr> POSITIONS = Set.of(Builtin.ITEM_INDEX.query(), Builtin.ITEM_ON_AXIS.on(0));
-
     private record Access(Memory memory, boolean stores) {}
 
     static Optional<Elementwise> of(KernelIr kernel) {
@@ -48,9 +45,9 @@ record Elementwise(List<Memory> loaded, List<Memory> stored, Map<Memory, Expr> p
 
     private static Optional<Elementwise> of(List<Stmt> body, Map<Memory, Expr> positions) {
         List<Memory> loaded =
-                MemoryUse.read(body).stream().filter(Elementwise::isGlobal).toList();
+                MemoryUse.read(body).stream().filter(Memory::isGlobal).toList();
         List<Memory> stored =
-                MemoryUse.written(body).stream().filter(Elementwise::isGlobal).toList();
+                MemoryUse.written(body).stream().filter(Memory::isGlobal).toList();
         Set<Access> certain = certain(body);
         return !stored.isEmpty()
                         && loaded.stream().allMatch(memory -> certain.contains(new Access(memory, false)))
@@ -70,7 +67,7 @@ record Elementwise(List<Memory> loaded, List<Memory> stored, Map<Memory, Expr> p
                         && store.address().memory().equals(stored)))
                 .skip(1)
                 .flatMap(MemoryUse::read)
-                .anyMatch(memory -> isGlobal(memory) && !memory.equals(stored));
+                .anyMatch(memory -> memory.isGlobal() && !memory.equals(stored));
     }
 
     /** A kernel with a loop is seldom held back by memory, and would miss the threads. */
@@ -82,10 +79,6 @@ record Elementwise(List<Memory> loaded, List<Memory> stored, Map<Memory, Expr> p
                 || stmt instanceof Stmt.Exit;
     }
 
-    private static boolean isGlobal(Memory memory) {
-        return memory.space() == Memory.Space.GLOBAL;
-    }
-
     /** Empty unless each array has elements that vectors can hold, and is always indexed by the same position. */
     private static Optional<Map<Memory, Expr>> positions(List<Stmt> body) {
         Map<Variable, Expr> definitions = Stmts.walk(body, Stmt.Assign.class)
@@ -95,10 +88,10 @@ record Elementwise(List<Memory> loaded, List<Memory> stored, Map<Memory, Expr> p
         for (Address address : Stmts.walk(body).flatMap(Stmts::addresses).toList()) {
             Memory memory = address.memory();
             Expr index = source(address.index(), definitions);
-            if (isGlobal(memory)
+            if (memory.isGlobal()
                     && (memory.holdsRecords()
                             || memory.elementBytes() < Integer.BYTES
-                            || !POSITIONS.contains(index)
+                            || !Row.POSITIONS.contains(index)
                             || !positions.computeIfAbsent(memory, _ -> index).equals(index))) {
                 return Optional.empty();
             }

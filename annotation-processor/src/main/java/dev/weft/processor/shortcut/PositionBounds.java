@@ -49,7 +49,8 @@ record PositionBounds(BoundsArithmetic arithmetic, Signature signature) {
             case LOCAL_INDEX -> below(of(Builtin.GROUP_SIZE, 0));
             case ITEM_ON_AXIS -> below(items(axis));
             case ITEM_INDEX -> below(signature.groups() ? paddedIndices() : product(this::items));
-            case IN_RANGE, SUB_GROUP_SIZE, SUB_GROUP_COUNT, SUB_GROUP_INDEX, LANE -> Optional.empty();
+            case IN_RANGE, HAS_QUICK_ARITHMETIC, SUB_GROUP_SIZE, SUB_GROUP_COUNT, SUB_GROUP_INDEX, LANE ->
+                Optional.empty();
         };
     }
 

@@ -28,12 +28,12 @@ public record Shortcut(
         int itemsPerThread,
         boolean needsDisjointArrays,
         Precondition precondition) {
-    /** Leaves room for the padding of the largest group. */
+    /** Leaves room for the padding of the largest group, with several items a thread. */
     private static final Demands SMALL_RANGE = IntStream.range(0, 3)
             .mapToObj(axis -> Demands.that(
                     Builtin.RANGE_SIZE_ON_AXIS.on(axis),
                     Op.LESS,
-                    Exprs.ofLong(Integer.MAX_VALUE - Ranges.LARGEST_GROUP)))
+                    Exprs.ofLong(Integer.MAX_VALUE - Interleave.ITEMS * Ranges.LARGEST_GROUP)))
             .reduce(Demands.NONE, Demands::and);
 
     /** Takes an optimised kernel that does not poll yet. */
@@ -60,10 +60,13 @@ public record Shortcut(
                     !elementwise.get().toleratesAliases(),
                     precondition));
         }
-        return BatchLoads.appliesTo(serial.body()) || Worth.savesEnough(kernel.body(), serial.body())
-                ? Optional.of(
-                        new Shortcut(serial, parallel(serial, BatchLoads.apply(serial.body())), 1, false, precondition))
-                : Optional.empty();
+        if (Interleave.appliesTo(serial)) {
+            return Optional.of(new Shortcut(
+                    serial, parallel(serial, Interleave.apply(serial)), Interleave.ITEMS, false, precondition));
+        }
+        return Batches.apply(serial)
+                .or(() -> Optional.of(serial.body()).filter(body -> Worth.savesEnough(kernel.body(), body)))
+                .map(body -> new Shortcut(serial, parallel(serial, body), 1, false, precondition));
     }
 
     private static KernelIr parallel(KernelIr serial, List<Stmt> body) {

@@ -5,7 +5,6 @@ import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.KernelIr;
-import dev.weft.processor.ir.Label;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
@@ -30,14 +29,13 @@ import java.util.stream.Stream;
  */
 final class Widen {
     private static final int VECTOR_BYTES = 16;
-    private static final Expr SIZE = Builtin.RANGE_SIZE_ON_AXIS.on(0);
 
     private final KernelIr kernel;
     private final Elementwise arrays;
     private final Origin origin;
     private final int items;
     private final Map<Memory, Memory> lanes = new HashMap<>();
-    private final Variable row = new Variable("row", Type.LONG, Variable.Kind.VALUE);
+    private final Row row = new Row();
     private final Variable first = new Variable("first", Type.LONG, Variable.Kind.VALUE);
     private final Variable whole = new Variable("whole", Type.BOOLEAN, Variable.Kind.VALUE);
 
@@ -65,27 +63,19 @@ final class Widen {
 
     /** In the result, an item's x coordinate numbers the threads. */
     List<Stmt> apply() {
-        Expr plane = Exprs.binary(Op.MULTIPLY_EXACT, Builtin.RANGE_SIZE_ON_AXIS.on(1), Builtin.ITEM_ON_AXIS.on(2));
-        Expr rowsBefore = Exprs.binary(Op.ADD_EXACT, plane, Builtin.ITEM_ON_AXIS.on(1));
+        List<Stmt> thread = new ArrayList<>(List.of(new Stmt.Assign(origin, whole, isWhole())));
+        thread.add(move(
+                arrays.loaded(), this::loadVector, (array, lane) -> copy(element(array, lane), lane(array, lane))));
+        thread.addAll(Repeat.unrolled(origin, "lane", items, this::item));
+        thread.add(move(
+                arrays.stored(), this::storeVector, (array, lane) -> copy(lane(array, lane), element(array, lane))));
         return List.of(
-                new Stmt.Assign(origin, row, Exprs.binary(Op.MULTIPLY_EXACT, SIZE, rowsBefore)),
+                row.find(origin),
                 new Stmt.Assign(
                         origin,
                         first,
                         Exprs.binary(Op.MULTIPLY_EXACT, Builtin.ITEM_ON_AXIS.on(0), Exprs.ofLong(items))),
-                Stmts.when(
-                        origin,
-                        Exprs.binary(Op.LESS, first.read(), SIZE),
-                        new Stmt.Assign(origin, whole, isWhole()),
-                        move(
-                                arrays.loaded(),
-                                this::loadVector,
-                                (array, lane) -> copy(element(array, lane), lane(array, lane))),
-                        eachLane(),
-                        move(
-                                arrays.stored(),
-                                this::storeVector,
-                                (array, lane) -> copy(lane(array, lane), element(array, lane)))));
+                new Stmt.If(origin, Exprs.binary(Op.LESS, first.read(), Row.LENGTH), thread, List.of()));
     }
 
     private Expr isWhole() {
@@ -97,7 +87,8 @@ final class Widen {
                         Exprs.ofLong(perVector(array.memory()) - 1)))
                 .reduce(Exprs.ofLong(0), (a, b) -> Exprs.binary(Op.OR, a, b));
         return Exprs.and(
-                Exprs.binary(Op.LESS_OR_EQUAL, Exprs.binary(Op.ADD_EXACT, first.read(), Exprs.ofLong(items)), SIZE),
+                Exprs.binary(
+                        Op.LESS_OR_EQUAL, Exprs.binary(Op.ADD_EXACT, first.read(), Exprs.ofLong(items)), Row.LENGTH),
                 Exprs.binary(Op.EQUAL, misalignment, Exprs.ofLong(0)));
     }
 
@@ -142,45 +133,29 @@ final class Widen {
         return List.of(new Stmt.Store(origin, to, new Expr.Load(from)));
     }
 
-    private Stmt eachLane() {
-        Variable lane = new Variable("lane", Type.INT, Variable.Kind.MUTABLE);
+    private List<Stmt> item(Expr lane) {
         Function<Address, Address> inLane = address ->
-                lanes.containsKey(address.memory()) ? lane(address.memory(), 0).at(lane.read()) : address;
-        List<Stmt> body = Stmts.rewriteExpressions(kernel.body(), expr -> switch (expr) {
-            case Expr.Load(Address address) -> new Expr.Load(inLane.apply(address));
-            case Expr.Query query when Elementwise.POSITIONS.contains(query) -> position(query, x(lane.read()));
-            default -> expr;
-        });
-        body = Stmts.rewrite(
-                body,
+                lanes.containsKey(address.memory()) ? lane(address.memory(), 0).at(lane) : address;
+        List<Stmt> body = Stmts.rewriteExpressions(
+                kernel.body(),
+                expr -> expr instanceof Expr.Load(Address address) ? new Expr.Load(inLane.apply(address)) : expr);
+        return Stmts.rewrite(
+                row.at(x(lane), body),
                 stmt -> List.of(
                         stmt instanceof Stmt.Store store
                                 ? Stmts.withAddress(store, inLane.apply(store.address()))
                                 : stmt));
-        Stmt step = new Stmt.Assign(origin, lane, Exprs.binary(Op.ADD_EXACT, lane.read(), Exprs.ofInt(1)));
-        Expr more = Exprs.binary(Op.LESS, lane.read(), Exprs.ofInt(items));
-        return new Stmt.Block(
-                origin,
-                new Label("lanes"),
-                List.of(
-                        new Stmt.Assign(origin, lane, Exprs.ofInt(0)),
-                        new Stmt.Loop(
-                                origin, new Label("lanes"), more, Stmts.concat(body, List.of(step)), true, true)));
     }
 
     private Expr x(Expr lane) {
         return Exprs.binary(
                 Op.MIN,
                 Exprs.binary(Op.ADD_EXACT, first.read(), Exprs.convert(Type.LONG, lane)),
-                Exprs.binary(Op.SUBTRACT_EXACT, SIZE, Exprs.ofLong(1)));
+                Exprs.binary(Op.SUBTRACT_EXACT, Row.LENGTH, Exprs.ofLong(1)));
     }
 
     private Expr position(Memory array, Expr x) {
-        return position(arrays.positions().getOrDefault(array, x), x);
-    }
-
-    private Expr position(Expr query, Expr x) {
-        return query.equals(Builtin.ITEM_INDEX.query()) ? Exprs.binary(Op.ADD_EXACT, row.read(), x) : x;
+        return row.position(arrays.positions().getOrDefault(array, x), x);
     }
 
     private Address element(Memory array, int lane) {

@@ -2,13 +2,16 @@ package dev.weft.processor.spirv;
 
 import dev.weft.processor.analysis.KernelFacts;
 import dev.weft.processor.ir.Argument;
+import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
+import dev.weft.processor.pass.TidyControlFlow;
 import java.util.List;
 
 /** Writes a kernel as one self-contained SPIR-V module. */
@@ -39,7 +42,7 @@ public final class SpirvEmitter {
         Routine.calledBy(kernel.body()).forEach(this::routine);
         parameters();
         Expr printCapacity = frame.variables.given(Type.LONG, frame.launch().printCapacity());
-        List<Stmt> body = reports.apply(kernel.origin(), kernel.body(), printCapacity);
+        List<Stmt> body = reports.apply(kernel.origin(), withoutQuickArithmetic(kernel.body()), printCapacity);
         Statements.write(frame, ExpandAtomics.apply(body, this::addsInHardware));
         frame.code.end(Opcode.RETURN);
 
@@ -49,6 +52,15 @@ public final class SpirvEmitter {
         module.addEntryPoint(function, entryPoint, globals.inputsUsed());
         modes(function);
         return module.toBytes();
+    }
+
+    /** Only NVIDIA has it, which takes no SPIR-V. */
+    private static List<Stmt> withoutQuickArithmetic(List<Stmt> body) {
+        Expr query = Builtin.HAS_QUICK_ARITHMETIC.query();
+        return Stmts.expressions(body).noneMatch(query::equals)
+                ? body
+                : TidyControlFlow.apply(
+                        Stmts.rewriteExpressions(body, expr -> expr.equals(query) ? Exprs.FALSE : expr));
     }
 
     /** Inlined, since a call that takes the launch would force a copy of it into memory. */

@@ -11,13 +11,17 @@ enum Family {
     INDICES,
 
     /** Each item on its own elements, of slices that are misaligned or overlap. */
-    ELEMENTWISE;
+    ELEMENTWISE,
+
+    /** Loops that divide or count, on operands and indices of which some are extreme. */
+    BATCHES;
 
     RandomKernel kernel(long seed) {
         return switch (this) {
             case LANGUAGE -> RandomKernel.of(seed);
             case INDICES -> IndexKernels.of(seed);
             case ELEMENTWISE -> ElementwiseKernels.of(seed);
+            case BATCHES -> BatchKernels.of(seed);
         };
     }
 
@@ -28,6 +32,7 @@ enum Family {
                 case LANGUAGE -> Outcome.of(kernel, launcher);
                 case INDICES -> IndexTrial.run(kernel, launcher);
                 case ELEMENTWISE -> ElementwiseTrial.run(kernel, launcher);
+                case BATCHES -> BatchTrial.run(kernel, launcher);
             };
         } catch (RuntimeException thrown) {
             return new Outcome.Broke(thrown.toString());

@@ -50,7 +50,9 @@ final class IndexKernels {
                 int fuel = 0;
                 #}
                 """,
-                groups ? dice.pick("(groupSize = 4)", "(groupSize = 6)", "(groupSize = {4, 2})") : "",
+                groups
+                        ? dice.pick("(groupSize = 4)", "(groupSize = 6)", "(groupSize = {4, 2})")
+                        : dice.pick("", "(groupSize = 2)"),
                 groups ? "GroupItem" : "WorkItem",
                 block(new Names(new ArrayList<>(), new ArrayList<>(), false), 3));
     }

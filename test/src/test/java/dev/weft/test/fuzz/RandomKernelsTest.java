@@ -33,6 +33,13 @@ class RandomKernelsTest {
         assertAgreement(device, Family.ELEMENTWISE, 20, 8);
     }
 
+    /** On {@code cpu} there are no batches. */
+    @DeviceTest
+    void loopsAgreeInBatches(Device device) throws Exception {
+        assumeFalse(device.info().id().equals("cpu"));
+        assertAgreement(device, Family.BATCHES, 0, 8);
+    }
+
     private static void assertAgreement(Device device, Family family, int onCpu, int onADriver) throws Exception {
         assumeFalse(device.info().id().equals("reference"), "it is what the others are compared with");
         assumeFalse(device.info().fp64() == Fp64.NONE, "random kernels use double");

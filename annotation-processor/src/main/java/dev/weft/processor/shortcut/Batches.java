@@ -1,0 +1,61 @@
+package dev.weft.processor.shortcut;
+
+import dev.weft.processor.analysis.Declarations;
+import dev.weft.processor.ir.KernelIr;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.ir.Variable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Puts a loop that runs iterations in batches ahead of each loop that gains by it. */
+final class Batches {
+    private final Declarations declarations;
+    private final boolean roundsCorrectly;
+    private boolean hasBatched;
+
+    private Batches(KernelIr kernel) {
+        declarations = new Declarations(kernel.body(), _ -> true);
+        roundsCorrectly = !kernel.signature().options().fastMath();
+    }
+
+    /** Empty if no loop gains. */
+    static Optional<List<Stmt>> apply(KernelIr kernel) {
+        Batches pass = new Batches(kernel);
+        List<Stmt> body = pass.list(kernel.body());
+        return pass.hasBatched ? Optional.of(body) : Optional.empty();
+    }
+
+    private List<Stmt> list(List<Stmt> body) {
+        List<Stmt> result = new ArrayList<>();
+        for (Stmt stmt : body) {
+            List<Stmt> batches = stmt instanceof Stmt.Loop loop ? ahead(loop) : List.of();
+            hasBatched |= !batches.isEmpty();
+            result.addAll(batches);
+            result.add(Stmts.mapBodies(stmt, this::list));
+        }
+        return result;
+    }
+
+    private List<Stmt> ahead(Stmt.Loop loop) {
+        if (BatchLoads.gains(loop)) {
+            return List.of(new BatchLoads(loop, carried(loop)).batches());
+        }
+        return roundsCorrectly ? QuickArithmetic.ahead(loop, carried(loop)) : List.of();
+    }
+
+    /** The variables that carry a value out of an iteration. */
+    private List<Variable> carried(Stmt.Loop loop) {
+        Set<Variable> inner = Stmts.walk(loop.body())
+                .flatMap(stmt -> declarations.before(stmt).stream())
+                .collect(Collectors.toSet());
+        return Stmts.walk(loop.body(), Stmt.Assign.class)
+                .map(Stmt.Assign::target)
+                .distinct()
+                .filter(variable -> !inner.contains(variable))
+                .toList();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.weft.processor.shortcut;
+
+import dev.weft.processor.ir.Address;
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Memory;
+import dev.weft.processor.ir.Op;
+import dev.weft.processor.ir.Origin;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.ir.Type;
+import dev.weft.processor.model.Primitive;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A store, or an atomic whose result is unused, that each turn of an unrolled loop only takes down. A second loop makes
+ * the writes. No load may move above a write that might alias it, so this lets all turns' loads be in flight together.
+ */
+final class HeldWrite {
+    private final Stmt write;
+    private final Origin origin;
+    private final List<Expr> operands;
+    private final Type indexType;
+
+    /** For each of the write's operands, the index first, what each turn took down. No index is negative. */
+    private final List<Memory> slots;
+
+    HeldWrite(Stmt write, int turns) {
+        this.write = write;
+        origin = write.origin();
+        operands = new ArrayList<>(Stmts.operands(write));
+        operands.set(0, Exprs.unwidened(operands.getFirst()));
+        indexType = operands.getFirst().type();
+        String name = Stmts.address(write).orElseThrow().memory().name() + "_held";
+        slots = operands.stream()
+                .map(operand -> Primitive.valueOf(operand.type().name()))
+                .map(type -> new Memory(name, Memory.Space.PRIVATE, type, type.bytes(), Exprs.ofLong(turns), List.of()))
+                .toList();
+    }
+
+    /** Stands in place of the write. */
+    List<Stmt> takeDown(Expr turn) {
+        return IntStream.range(0, slots.size())
+                .<Stmt>mapToObj(i -> new Stmt.Store(origin, slot(i, turn), operands.get(i)))
+                .toList();
+    }
+
+    /** Leaves the turn with nothing to write, unless it takes something down later. */
+    Stmt cancel(Expr turn) {
+        return new Stmt.Store(origin, slot(0, turn), Exprs.integer(indexType, -1));
+    }
+
+    /** The second loop. Within a turn, the writes keep their order. */
+    static List<Stmt> make(Origin origin, String turn, int turns, Collection<HeldWrite> writes) {
+        return writes.isEmpty()
+                ? List.of()
+                : Repeat.unrolled(
+                        origin,
+                        turn,
+                        turns,
+                        each -> writes.stream().map(write -> write.make(each)).toList());
+    }
+
+    private Stmt make(Expr turn) {
+        Iterator<Expr> taken = IntStream.range(0, slots.size())
+                .<Expr>mapToObj(i -> new Expr.Load(slot(i, turn)))
+                .iterator();
+        Expr isDue = Exprs.binary(Op.GREATER_OR_EQUAL, new Expr.Load(slot(0, turn)), Exprs.zero(indexType));
+        return Stmts.when(origin, isDue, Stmts.mapOperands(write, _ -> taken.next()));
+    }
+
+    private Address slot(int operand, Expr turn) {
+        return new Address(slots.get(operand), slots.get(operand).unit(), turn);
+    }
+}

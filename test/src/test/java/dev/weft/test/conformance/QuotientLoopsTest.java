@@ -1,0 +1,113 @@
+package dev.weft.test.conformance;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.weft.Device;
+import dev.weft.FloatArray;
+import dev.weft.GroupItem;
+import dev.weft.IntArray;
+import dev.weft.Kernel;
+import dev.weft.KernelException;
+import dev.weft.Range;
+import dev.weft.WorkItem;
+import dev.weft.test.DeviceTest;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** Loops that divide floats and take their roots, which a device may do in a quicker way unless an operand is extreme. */
+class QuotientLoopsTest {
+    private static final int ROW = 9;
+    private static final int RANDOM_PAIRS = 3000;
+
+    @Kernel
+    static void rows(WorkItem it, int n, FloatArray a, FloatArray b, IntArray out) {
+        int row = it.x() * n;
+        int quotients = 0;
+        for (int j = 0; j < n; j++) {
+            quotients = 31 * quotients + Float.floatToIntBits(a.get(row + j) / b.get(row + j));
+        }
+        int roots = 0;
+        for (int j = 0; j < n; j++) {
+            roots = 31 * roots + Float.floatToIntBits((float) Math.sqrt(a.get(row + j)));
+        }
+        out.set(it.index(), quotients ^ roots);
+    }
+
+    /** A row has only one pair of interest, so that no other can be why it is worked out again. */
+    @DeviceTest
+    void eachExtremePairIsNoticed(Device device) {
+        assumeTrue(device.info().hasExactFloats());
+        float[] edges = Edges.floats();
+        int ofEdges = edges.length * edges.length;
+        int rows = ofEdges + RANDOM_PAIRS;
+        float[] a = new float[rows * ROW];
+        float[] b = new float[rows * ROW];
+        Arrays.fill(a, 2);
+        Arrays.fill(b, 3);
+        Random random = new Random(4);
+        int[] expected = new int[rows];
+        for (int row = 0; row < rows; row++) {
+            int at = row * ROW + random.nextInt(ROW - 1);
+            a[at] = row < ofEdges ? edges[row / edges.length] : Float.intBitsToFloat(random.nextInt());
+            b[at] = row < ofEdges ? edges[row % edges.length] : Float.intBitsToFloat(random.nextInt());
+            expected[row] = hash(row, i -> a[i] / b[i]) ^ hash(row, i -> (float) Math.sqrt(a[i]));
+        }
+        IntArray out = IntArray.allocate(device, rows);
+        QuotientLoopsTestKernels.rows(
+                device, Range.of(rows), ROW, FloatArray.of(device, a), FloatArray.of(device, b), out);
+        assertArrayEquals(expected, out.toArray());
+    }
+
+    private interface Term {
+        float at(int index);
+    }
+
+    private static int hash(int row, Term term) {
+        return IntStream.range(row * ROW, (row + 1) * ROW)
+                .map(i -> Float.floatToIntBits(term.at(i)))
+                .reduce(0, (hash, bits) -> 31 * hash + bits);
+    }
+
+    private static float harmonic(int from, int to) {
+        float sum = 0;
+        for (int j = from; j < to; j += 2) {
+            sum += 1f / j;
+        }
+        return sum;
+    }
+
+    @Kernel(groupSize = 4)
+    static void steering(GroupItem it, int from, int to, IntArray places, FloatArray out) {
+        FloatArray shared = it.localFloats(4);
+        shared.set(places.get(it.localIndex()), it.localIndex());
+        float sum = harmonic(from, to);
+        if (sum != 0) {
+            it.barrier();
+            sum *= shared.get(it.localIndex());
+        }
+        out.set(it.localIndex(), sum);
+    }
+
+    @DeviceTest
+    void aSumDecidesABarrierWhereverItsCounterLies(Device device) {
+        assumeTrue(device.info().hasExactFloats());
+        IntArray reversed = IntArray.of(device, new int[] {3, 2, 1, 0});
+        FloatArray out = FloatArray.allocate(device, 4);
+        int least = Integer.MIN_VALUE;
+        int most = Integer.MAX_VALUE;
+        for (int[] ends :
+                new int[][] {{1, 16}, {1, 15}, {-6, 60}, {most - 44, most}, {least, least + 41}, {most, least}}) {
+            QuotientLoopsTestKernels.steering(device, Range.of(4), ends[0], ends[1], reversed, out);
+            float sum = harmonic(ends[0], ends[1]);
+            assertArrayEquals(new float[] {3 * sum, 2 * sum, sum, 0 * sum}, out.toArray());
+        }
+
+        IntArray oneBad = IntArray.of(device, new int[] {3, 2, 4, 0});
+        QuotientLoopsTestKernels.steering(device, Range.of(4), 1, 99, oneBad, out);
+        assertEquals(2, assertThrows(KernelException.class, out::toArray).workItem());
+    }
+}
