@@ -80,7 +80,9 @@ public enum Op {
 
     /** Correctly rounded unless an operand is extreme, which {@code QuickArithmetic} tests for. */
     QUICK_DIVIDE(2, "quickDivide"),
-    QUICK_SQRT(1, "quickSqrt");
+    QUICK_SQRT(1, "quickSqrt"),
+    /** Whether a condition holds for this item, and for any others that the device happens to run in step with it. */
+    ALL_IN_STEP(1, "allInStep");
 
     private final int arity;
     private final String symbol;

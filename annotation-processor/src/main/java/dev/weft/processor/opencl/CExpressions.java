@@ -88,6 +88,7 @@ final class CExpressions extends ExpressionWriter {
             case ABS -> builtin("fabs", apply);
             case QUICK_DIVIDE -> builtin("weft_quick_divide", apply);
             case QUICK_SQRT -> builtin("weft_quick_sqrt", apply);
+            case ALL_IN_STEP -> builtin("weft_all_in_step", apply);
             case GAMMA -> builtin("tgamma", apply);
             default -> apply.op().isInfix() ? infix(apply) : builtin(apply.op().symbol(), apply);
         };

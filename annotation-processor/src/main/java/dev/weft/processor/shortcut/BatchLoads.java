@@ -1,6 +1,5 @@
 package dev.weft.processor.shortcut;
 
-import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.FaultSite;
@@ -24,7 +23,7 @@ import java.util.Map;
  * the loop, or an atomic, would make each load wait for the one before.
  *
  * <p>A new loop goes first, and runs the iterations in batches with no branch. A load whose check has failed, or whose
- * iteration is past the end, reads element 0, which every buffer has. A batch counts, and makes its atomics, only if
+ * iteration is past the end, is a {@link Speculation}. A batch counts, and makes its atomics, only if
  * all its checks passed. Otherwise the loop as written takes over where the batch began, and reports the fault.
  */
 final class BatchLoads {
@@ -109,7 +108,7 @@ final class BatchLoads {
                 HeldWrite write = new HeldWrite(Stmts.mapOperands(stmt, this::speculate), ITERATIONS);
                 held.add(write);
                 body.addAll(write.takeDown(turn));
-                body.add(Stmts.when(origin, Exprs.not(live.read()), write.cancel(turn)));
+                body.add(new Stmt.If(origin, Exprs.not(live.read()), write.cancel(turn), List.of()));
             } else if (stmt instanceof Stmt.Assign assign) {
                 body.add(new Stmt.Assign(stmt.origin(), own(assign.target()), operand));
             } else {
@@ -123,19 +122,8 @@ final class BatchLoads {
         return body;
     }
 
-    /** Past the loop's end, arithmetic may wrap after all. */
-    private Expr speculate(Expr whole) {
-        return whole.rewrite(expr -> switch (expr) {
-            case Expr.Read(Variable variable) -> own(variable).read();
-            case Expr.Load(Address address) -> new Expr.Load(address.at(ifSafe(address.index())));
-            case Expr.Apply apply -> Exprs.apply(apply.op().wrapping(), apply.type(), apply.operands());
-            default -> expr;
-        });
-    }
-
-    private Expr ifSafe(Expr index) {
-        Expr narrow = Exprs.unwidened(index);
-        return Exprs.select(safe.read(), narrow, Exprs.zero(narrow.type()));
+    private Expr speculate(Expr expr) {
+        return Speculation.of(expr.substitute(variable -> own(variable).read()), safe.read());
     }
 
     private Variable own(Variable variable) {

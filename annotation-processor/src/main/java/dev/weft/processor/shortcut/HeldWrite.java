@@ -9,11 +9,11 @@ import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
-import dev.weft.processor.model.Primitive;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -37,21 +37,29 @@ final class HeldWrite {
         indexType = operands.getFirst().type();
         String name = Stmts.address(write).orElseThrow().memory().name() + "_held";
         slots = operands.stream()
-                .map(operand -> Primitive.valueOf(operand.type().name()))
+                .map(operand -> operand.type().primitive())
                 .map(type -> new Memory(name, Memory.Space.PRIVATE, type, type.bytes(), Exprs.ofLong(turns), List.of()))
                 .toList();
     }
 
     /** Stands in place of the write. */
     List<Stmt> takeDown(Expr turn) {
-        return IntStream.range(0, slots.size())
-                .<Stmt>mapToObj(i -> new Stmt.Store(origin, slot(i, turn), operands.get(i)))
-                .toList();
+        return fill(turn, operands::get);
     }
 
     /** Leaves the turn with nothing to write, unless it takes something down later. */
-    Stmt cancel(Expr turn) {
-        return new Stmt.Store(origin, slot(0, turn), Exprs.integer(indexType, -1));
+    List<Stmt> cancel(Expr turn) {
+        return fill(
+                turn,
+                i -> i == 0
+                        ? Exprs.integer(indexType, -1)
+                        : Exprs.zero(operands.get(i).type()));
+    }
+
+    private List<Stmt> fill(Expr turn, IntFunction<Expr> values) {
+        return IntStream.range(0, slots.size())
+                .<Stmt>mapToObj(i -> new Stmt.Store(origin, slot(i, turn), values.apply(i)))
+                .toList();
     }
 
     /** The second loop. Within a turn, the writes keep their order. */

@@ -81,11 +81,11 @@ final class Interleave {
         List<Stmt> holding = holdLastStores(row.at(Exprs.convert(Type.LONG, x.read()), body), lane);
 
         List<Stmt> item = new ArrayList<>();
-        held.forEach(store -> item.add(store.cancel(lane)));
+        held.forEach(store -> item.addAll(store.cancel(lane)));
         item.add(new Stmt.Assign(origin, x, Exprs.binary(Op.ADD_EXACT, offset, Builtin.LOCAL_ON_AXIS.on(0))));
         Expr inRow = Exprs.binary(Op.LESS, x.read(), Exprs.convert(Type.INT, Row.LENGTH));
         item.add(new Stmt.If(origin, inRow, holding, List.of()));
-        return item;
+        return Flatten.apply(item, lane);
     }
 
     /** A store that a load follows stays, since the item may be reading what it stored. */

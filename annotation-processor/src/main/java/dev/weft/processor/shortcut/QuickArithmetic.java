@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
  * across that branch.
  *
  * <p>A new loop goes first, and runs batches of iterations with just those instructions, noting whether any operand was
- * extreme. If one was, it runs the batch again as written. The loop as written takes the iterations that are left.
+ * extreme. If one was, the warp runs the batch again as written. The loop as written takes the iterations that are left.
  */
 final class QuickArithmetic {
     /** The best of 4, 8, 12 and 16 on an H100, for the forces between bodies. */
@@ -34,10 +34,13 @@ final class QuickArithmetic {
     private static final int LARGEST_BODY = 200;
 
     /**
-     * A thread earns 1 for a batch, and pays this for running one again, which holds up its whole warp. In debt it gives
-     * up on batches, so data that is full of zeros costs little more than it would have.
+     * A warp earns 1 for a batch, and pays this for running one again. In debt it gives up on batches, so data that is
+     * full of zeros costs little more than it would have.
      */
-    private static final int PRICE_OF_A_MISS = 32;
+    private static final int PRICE_OF_A_MISS = 4;
+
+    /** Enough for each item of a warp to meet itself once, as a body does among the others. */
+    private static final int FIRST_CREDIT = 5 * PRICE_OF_A_MISS;
 
     /** Above these, neither a remainder nor a result can be subnormal. Other extreme operands give NaN or zero. */
     private static final Expr LEAST_IN_DIVISION = Exprs.real(Type.FLOAT, 0x1p-100);
@@ -103,12 +106,12 @@ final class QuickArithmetic {
         again.add(add(credit, -PRICE_OF_A_MISS));
         batch.add(assign(sure, Exprs.TRUE));
         batch.addAll(Repeat.unrolled(origin, "iteration", ITERATIONS, _ -> quicken(iteration(carried))));
-        batch.add(new Stmt.If(origin, sure.read(), List.of(add(credit, 1)), again));
+        batch.add(new Stmt.If(origin, Exprs.unary(Op.ALL_IN_STEP, sure.read()), List.of(add(credit, 1)), again));
         Expr goesOn = Exprs.and(remains, Exprs.binary(Op.GREATER_OR_EQUAL, credit.read(), Exprs.ofInt(0)));
         return Stmts.when(
                 origin,
                 Builtin.HAS_QUICK_ARITHMETIC.query(),
-                assign(credit, Exprs.ofInt(2 * PRICE_OF_A_MISS)),
+                assign(credit, Exprs.ofInt(FIRST_CREDIT)),
                 new Stmt.Loop(origin, new Label("batches"), goesOn, batch, false, loop.brief()));
     }
 

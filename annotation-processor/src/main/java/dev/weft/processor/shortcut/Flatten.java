@@ -1,0 +1,94 @@
+package dev.weft.processor.shortcut;
+
+import dev.weft.processor.ir.Address;
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Op;
+import dev.weft.processor.ir.Origin;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.ir.Variable;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Runs both sides of cheap branches, and keeps what the side that was taken gives. A GPU waits for a branch's loads
+ * before it leaves the branch, so those of the next item could not start.
+ */
+final class Flatten {
+    private final Expr turn;
+    private final List<Stmt> result = new ArrayList<>();
+
+    private Flatten(Expr turn) {
+        this.turn = turn;
+    }
+
+    /** For the body of an unrolled loop, whose branches may take down {@link HeldWrite}s. */
+    static List<Stmt> apply(List<Stmt> body, Expr turn) {
+        Flatten pass = new Flatten(turn);
+        for (Stmt stmt : body) {
+            if (stmt instanceof Stmt.If branch && Stmts.walk(List.of(stmt)).allMatch(pass::isCheapAndHarmless)) {
+                pass.branch(branch, branch.condition(), Exprs.TRUE);
+            } else {
+                pass.result.add(Stmts.mapBodies(stmt, inner -> apply(inner, turn)));
+            }
+        }
+        return pass.result;
+    }
+
+    private boolean isCheapAndHarmless(Stmt stmt) {
+        boolean isHeld =
+                stmt instanceof Stmt.Store store && store.address().index().equals(turn);
+        return (stmt instanceof Stmt.Assign || stmt instanceof Stmt.If || isHeld)
+                && Stmts.operands(stmt).stream().flatMap(Expr::walk).allMatch(Flatten::isCheap);
+    }
+
+    private static boolean isCheap(Expr expr) {
+        return switch (expr) {
+            case Expr.Call _ -> false;
+            case Expr.Load load -> load.address().memory().isGlobal();
+            case Expr.Apply apply ->
+                switch (apply.op()) {
+                    case DIVIDE, REMAINDER -> apply.type().isInteger() && apply.second() instanceof Expr.Constant;
+                    default -> apply.op() != Op.SQRT && !apply.op().isApproximate();
+                };
+            default -> true;
+        };
+    }
+
+    private void branch(Stmt.If branch, Expr condition, Expr reached) {
+        Origin origin = branch.origin();
+        Expr taken = name(origin, "taken", Exprs.and(reached, condition));
+        list(branch.then(), taken);
+        if (!branch.otherwise().isEmpty()) {
+            list(branch.otherwise(), name(origin, "not_taken", Exprs.and(reached, Exprs.not(taken))));
+        }
+    }
+
+    private void list(List<Stmt> body, Expr reached) {
+        for (Stmt stmt : body) {
+            Origin origin = stmt.origin();
+            Expr operand = Speculation.of(Stmts.operands(stmt).getLast(), reached);
+            switch (stmt) {
+                case Stmt.If branch -> branch(branch, operand, reached);
+                case Stmt.Assign(Origin _, Variable target, Expr _) ->
+                    result.add(new Stmt.Assign(
+                            origin,
+                            target,
+                            target.kind() == Variable.Kind.MUTABLE
+                                    ? Exprs.select(reached, name(origin, target.name(), operand), target.read())
+                                    : operand));
+                case Stmt.Store(Origin _, Address slot, Expr _) ->
+                    result.add(new Stmt.Store(
+                            origin, slot, Exprs.select(reached, name(origin, "held", operand), new Expr.Load(slot))));
+                default -> throw new IllegalArgumentException(stmt + " has an effect");
+            }
+        }
+    }
+
+    private Expr name(Origin origin, String name, Expr value) {
+        Variable variable = new Variable(name, value.type(), Variable.Kind.VALUE);
+        result.add(new Stmt.Assign(origin, variable, value));
+        return variable.read();
+    }
+}
