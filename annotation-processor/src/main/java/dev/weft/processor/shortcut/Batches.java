@@ -14,12 +14,12 @@ import java.util.stream.Collectors;
 /** Puts a loop that runs iterations in batches ahead of each loop that gains by it. */
 final class Batches {
     private final Declarations declarations;
-    private final boolean roundsCorrectly;
+    private final boolean mayQuicken;
     private boolean hasBatched;
 
     private Batches(KernelIr kernel) {
         declarations = new Declarations(kernel.body(), _ -> true);
-        roundsCorrectly = !kernel.signature().options().fastMath();
+        mayQuicken = QuickArithmetic.suits(kernel);
     }
 
     /** Empty if no loop gains. */
@@ -44,7 +44,7 @@ final class Batches {
         if (BatchLoads.gains(loop)) {
             return List.of(new BatchLoads(loop, carried(loop)).batches());
         }
-        return roundsCorrectly ? QuickArithmetic.ahead(loop, carried(loop)) : List.of();
+        return mayQuicken ? QuickArithmetic.ahead(loop, carried(loop)) : List.of();
     }
 
     /** The variables that carry a value out of an iteration. */

@@ -35,6 +35,9 @@ final class Interleave {
     /** In expressions. A longer kernel waits for arithmetic, not memory. */
     private static final int LARGEST = 300;
 
+    /** An item that stores more, or 16 bytes at once, keeps memory busy by itself, and holding it all takes registers. */
+    private static final int MOST_STORES = 2;
+
     private final Origin origin;
     private final List<Stmt> body;
     private final Row row = new Row();
@@ -48,17 +51,20 @@ final class Interleave {
     static boolean appliesTo(KernelIr kernel) {
         List<Stmt> withHelpers =
                 Routine.calledBy(kernel.body()).stream().map(Routine::body).reduce(kernel.body(), Stmts::concat);
+        long stores =
+                Stmts.walk(kernel.body()).filter(Interleave::isGlobalStore).count();
         return !kernel.signature().groups()
-                && MemoryUse.written(kernel.body()).stream().anyMatch(Memory::isGlobal)
+                && stores > 0
+                && stores <= MOST_STORES
                 && Stmts.walk(withHelpers).allMatch(Interleave::isPlain)
                 && Stmts.expressions(withHelpers).count() <= LARGEST;
     }
 
     private static boolean isPlain(Stmt stmt) {
-        return !(stmt instanceof Stmt.Loop
-                || stmt instanceof Stmt.Atomic
-                || stmt instanceof Stmt.Fence
-                || stmt instanceof Stmt.Print);
+        return switch (stmt) {
+            case Stmt.Loop _, Stmt.Atomic _, Stmt.Fence _, Stmt.Print _, Stmt.LoadVector _, Stmt.StoreVector _ -> false;
+            default -> true;
+        };
     }
 
     /** In the result, an item's x coordinate numbers the threads. */
@@ -107,7 +113,6 @@ final class Interleave {
     }
 
     private static boolean isGlobalStore(Stmt stmt) {
-        return (stmt instanceof Stmt.Store || stmt instanceof Stmt.StoreVector)
-                && Stmts.address(stmt).orElseThrow().memory().isGlobal();
+        return stmt instanceof Stmt.Store store && store.address().memory().isGlobal();
     }
 }

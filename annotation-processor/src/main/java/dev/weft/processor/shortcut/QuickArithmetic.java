@@ -1,10 +1,13 @@
 package dev.weft.processor.shortcut;
 
 import dev.weft.processor.analysis.Counter;
+import dev.weft.processor.analysis.MemoryUse;
 import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Label;
+import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Stmt;
@@ -33,6 +36,8 @@ final class QuickArithmetic {
     /** In expressions. */
     private static final int LARGEST_BODY = 200;
 
+    private static final int LARGEST_KERNEL = 1000;
+
     /**
      * A warp earns 1 for a batch, and pays this for running one again. In debt it gives up on batches, so data that is
      * full of zeros costs little more than it would have.
@@ -54,6 +59,13 @@ final class QuickArithmetic {
     private QuickArithmetic(Stmt.Loop loop) {
         this.loop = loop;
         origin = loop.origin();
+    }
+
+    /** With batches it is built for 64 registers, which a long kernel or a private array might overflow. */
+    static boolean suits(KernelIr kernel) {
+        return !kernel.signature().options().fastMath()
+                && Stmts.expressions(kernel.body()).count() <= LARGEST_KERNEL
+                && MemoryUse.in(kernel.body(), Memory.Space.PRIVATE::equals).isEmpty();
     }
 
     /** Nothing, unless the loop gains. {@code carried} are the variables that carry values out of an iteration. */

@@ -33,7 +33,11 @@ final class BuildOptions {
 
     /** Code from an earlier processor ignores the macro. */
     static boolean echoesFaults(Quirks quirks, byte[] source) {
-        return quirks.reachesPinnedMemory() && new String(source, ISO_8859_1).contains("#ifdef WEFT_FAULT_ECHO");
+        return quirks.reachesPinnedMemory() && mentions(source, "#ifdef WEFT_FAULT_ECHO");
+    }
+
+    private static boolean mentions(byte[] source, String text) {
+        return new String(source, ISO_8859_1).contains(text);
     }
 
     private static List<String> common(Quirks quirks, KernelFacts kernel) {
@@ -47,14 +51,16 @@ final class BuildOptions {
         return options;
     }
 
-    static String of(Quirks quirks, KernelFacts kernel, int rank, OptionalInt subGroupSize) {
+    static String of(Quirks quirks, KernelFacts kernel, byte[] source, int rank, OptionalInt subGroupSize) {
         List<String> options = common(quirks, kernel);
         options.add("-DWEFT_RANK=" + rank);
         if (quirks.reachesPinnedMemory()) {
             options.add("-DWEFT_FAULT_ECHO=" + FaultSlots.ECHO_WORD);
         }
-        if (quirks.hasQuickArithmetic()) {
-            options.add("-DWEFT_QUICK_ARITHMETIC");
+        if (quirks.hasQuickArithmetic() && mentions(source, "WEFT_QUICK_ARITHMETIC")) {
+            // Left alone, NVIDIA's compiler may aim for 32 registers, and run a batch's iterations one after another at
+            // two thirds of the speed. With 64, a group can still have 1024 items.
+            options.addAll(List.of("-DWEFT_QUICK_ARITHMETIC", "-cl-nv-maxrregcount=64"));
         }
         switch (quirks.subGroups()) {
             case NONE -> {}

@@ -142,8 +142,8 @@ final class OpenClDevice implements DriverDevice, ForeignCompiler {
     }
 
     private Program fromSource(CompiledKernel kernel, int rank, OptionalInt subGroupSize) {
-        String options = BuildOptions.of(quirks(), kernel.facts(), rank, subGroupSize);
         byte[] source = kernel.code(TARGET);
+        String options = BuildOptions.of(quirks(), kernel.facts(), source, rank, subGroupSize);
         long handle = builder.build(kernel.facts().name(), source, options, kernel.entryPoint(TARGET));
         return new OpenClProgram(
                 physical,

@@ -1,5 +1,6 @@
 package dev.weft.backend.opencl;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.weft.backend.KernelFacts;
@@ -20,10 +21,20 @@ class BuildOptionsTest {
         "NONE,   true,  FP64,      -w -cl-fp32-correctly-rounded-divide-sqrt -DWEFT_RANK=2",
         "KHR,    false, FP64,      -w -DWEFT_RANK=2 -DWEFT_SUB_GROUPS_KHR",
         "INTEL,  false, FP64,      -w -DWEFT_RANK=2 -DWEFT_SUB_GROUPS_INTEL -DWEFT_SUB_GROUP_SIZE=32",
-        "NVIDIA, true,  FAST_MATH, -w -cl-mad-enable -cl-unsafe-math-optimizations -DWEFT_RANK=2"
-                + " -DWEFT_QUICK_ARITHMETIC -DWEFT_NVIDIA"
+        "NVIDIA, true,  FAST_MATH, -w -cl-mad-enable -cl-unsafe-math-optimizations -DWEFT_RANK=2 -DWEFT_NVIDIA"
     })
     void followTheDriverAndTheKernel(SubGroups subGroups, boolean rounds, Feature feature, String expected) {
+        assertEquals(expected, options(subGroups, rounds, feature, ""));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"NVIDIA, true", "NONE, false"})
+    void giveBatchesOfDivisionsTheirRegisters(SubGroups subGroups, boolean expected) {
+        String options = options(subGroups, true, Feature.FP64, "#if defined(WEFT_QUICK_ARITHMETIC)");
+        assertEquals(expected, options.contains("-DWEFT_QUICK_ARITHMETIC -cl-nv-maxrregcount=64"), options);
+    }
+
+    private static String options(SubGroups subGroups, boolean rounds, Feature feature, String source) {
         SourceLine line = new SourceLine("Foo.java", 1);
         KernelFacts kernel = new DescribedKernel(
                 "Foo.bar", line, null, 0, Map.of(feature, line), List.of(), List.of(), List.of(), List.of(), null);
@@ -40,6 +51,6 @@ class BuildOptionsTest {
                 false,
                 false,
                 Set.of());
-        assertEquals(expected, BuildOptions.of(quirks, kernel, 2, OptionalInt.of(32)));
+        return BuildOptions.of(quirks, kernel, source.getBytes(UTF_8), 2, OptionalInt.of(32));
     }
 }
