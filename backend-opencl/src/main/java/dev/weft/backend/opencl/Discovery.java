@@ -1,5 +1,6 @@
 package dev.weft.backend.opencl;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.lwjgl.opencl.CL10.CL_DEVICE_NOT_FOUND;
 import static org.lwjgl.opencl.CL10.CL_DEVICE_TYPE_ALL;
 import static org.lwjgl.opencl.CL10.CL_PLATFORM_NAME;
@@ -9,11 +10,12 @@ import static org.lwjgl.opencl.CL10.nclGetPlatformInfo;
 import static org.lwjgl.opencl.KHRICD.CL_PLATFORM_NOT_FOUND_KHR;
 
 import dev.weft.DeviceException;
+import dev.weft.backend.gpu.Downcall;
 import dev.weft.backend.gpu.SignalHandlers;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandles;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,12 +23,11 @@ import java.util.function.ToIntBiFunction;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.system.Configuration;
-import org.lwjgl.system.JNI;
 import org.lwjgl.system.MemoryStack;
-import org.lwjgl.system.Platform;
 
 /** Loads OpenCL and lists its devices. A platform or device that fails is logged, and does not hide the others. */
 final class Discovery {
+    private static final String LOADER = "libOpenCL.so.1";
     private static final String DRIVERS = "Install your GPU's driver (on Debian and Ubuntu, intel-opencl-icd, "
             + "nvidia-opencl-icd or mesa-opencl-icd), or pocl-opencl-icd for the CPU.";
 
@@ -38,12 +39,9 @@ final class Discovery {
     static Discovery run() {
         Discovery discovery = new Discovery();
         for (String library : libraries()) {
-            if (isOpenCl(library)) {
-                Configuration.OPENCL_LIBRARY_NAME.set(library);
-                // LWJGL's default, sun.misc.Unsafe, makes the JVM print warnings.
-                Configuration.MEMORY_BACKEND.set(Configuration.MEMORY_BACKEND.get("ffm"));
-                loadBindings();
-                return SignalHandlers.keptThroughStart(discovery::listPlatforms);
+            MemorySegment getPlatformIds = findIn(library);
+            if (getPlatformIds != null) {
+                return discovery.start(library, getPlatformIds);
             }
         }
         discovery.findings.add("The OpenCL loader, " + libraries().getLast()
@@ -51,13 +49,16 @@ final class Discovery {
         return discovery;
     }
 
-    /** LWJGL and the C library each take a tenth of a second or more to link, so they do it side by side. */
-    private static void loadBindings() {
-        SignalHandlers.prepareInBackground();
-        try {
-            MethodHandles.lookup().ensureInitialized(JNI.class);
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException("LWJGL's JNI class is public", e);
+    /** The first call loads the drivers, which takes about as long as loading LWJGL. So that one is made without it. */
+    private Discovery start(String library, MemorySegment getPlatformIds) {
+        try (Arena arena = Arena.ofConfined()) {
+            long count = arena.allocate(JAVA_INT).address();
+            Bindings bindings = new Bindings(library);
+            return SignalHandlers.keptThroughStart(() -> {
+                Downcall.call(getPlatformIds, 0, 0, count); // If it fails, so will the next.
+                bindings.await();
+                return listPlatforms();
+            });
         }
     }
 
@@ -74,27 +75,29 @@ final class Discovery {
         if (configured != null) {
             return List.of(configured);
         }
-        return switch (Platform.get()) {
-            case WINDOWS -> List.of("OpenCL.dll");
-            case MACOSX -> List.of("/System/Library/Frameworks/OpenCL.framework/Versions/Current/OpenCL");
-            // Tools such as Oclgrind preload their own OpenCL, and the system's crashes if it is loaded beside that.
-            // LWJGL's default, libOpenCL.so, comes only with a development package.
-            case LINUX, FREEBSD ->
-                List.of((System.getenv().getOrDefault("LD_PRELOAD", "") + " libOpenCL.so.1")
-                        .strip()
-                        .split("[ :]+"));
-        };
+        String system = System.getProperty("os.name");
+        if (system.startsWith("Windows")) {
+            return List.of("OpenCL.dll");
+        } else if (system.startsWith("Mac")) {
+            return List.of("/System/Library/Frameworks/OpenCL.framework/Versions/Current/OpenCL");
+        }
+        // Tools such as Oclgrind preload their own OpenCL, and the system's crashes if it is loaded beside that.
+        // LWJGL's default, libOpenCL.so, comes only with a development package.
+        String preloaded = System.getenv("LD_PRELOAD");
+        return preloaded == null
+                ? List.of(LOADER)
+                : List.of((preloaded + " " + LOADER).strip().split("[ :]+"));
     }
 
     /** Asked before LWJGL is, which would print advice about a missing library. */
     @SuppressWarnings("restricted")
-    private static boolean isOpenCl(String library) {
+    private static @Nullable MemorySegment findIn(String library) {
         try {
             return SymbolLookup.libraryLookup(library, Arena.global())
                     .find("clGetPlatformIDs")
-                    .isPresent();
+                    .orElse(null);
         } catch (IllegalArgumentException absent) {
-            return false;
+            return null;
         }
     }
 

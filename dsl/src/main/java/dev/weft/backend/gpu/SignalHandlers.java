@@ -1,11 +1,8 @@
 package dev.weft.backend.gpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
@@ -36,16 +33,6 @@ public final class SignalHandlers {
 
     private SignalHandlers() {}
 
-    /** Links the C library on another thread, for a caller that has something else to do first. */
-    public static void prepareInBackground() {
-        if (!WINDOWS) {
-            Thread.ofPlatform()
-                    .name("weft-linker")
-                    .daemon()
-                    .start(() -> Libc.sigaction(1, MemorySegment.NULL, MemorySegment.NULL));
-        }
-    }
-
     /** For what happens once, and is watched closely. */
     public static <T> T keptThroughStart(Supplier<T> call) {
         return keptThrough(call, START_TURN_NANOS);
@@ -66,49 +53,68 @@ public final class SignalHandlers {
         if (WINDOWS) {
             return call.get();
         }
+        Watcher watcher = new Watcher(turnNanos);
         enter();
-        AtomicBoolean over = new AtomicBoolean();
-        CompletableFuture<Void> watcher = CompletableFuture.runAsync(
-                () -> {
-                    while (!over.get()) {
-                        restore();
-                        LockSupport.parkNanos(turnNanos);
-                    }
-                },
-                Thread.ofPlatform().name("weft-signal-watcher").daemon()::start);
         try {
+            watcher.start();
+            watcher.hasStarted.acquireUninterruptibly();
             return call.get();
         } finally {
-            over.set(true);
-            watcher.join();
-            leave();
+            leave(watcher);
         }
+    }
+
+    private static final class Watcher extends Thread {
+        final Semaphore hasStarted = new Semaphore(0);
+        private final long turnNanos;
+
+        /** Guarded by the lock of {@code SignalHandlers}. */
+        boolean isOver;
+
+        Watcher(long turnNanos) {
+            super("weft-signal-watcher");
+            this.turnNanos = turnNanos;
+            setDaemon(true);
+        }
+
+        @Override
+        public void run() {
+            hasStarted.release();
+            while (takeTurn(this)) {
+                LockSupport.parkNanos(turnNanos);
+            }
+        }
+    }
+
+    private static synchronized boolean takeTurn(Watcher watcher) {
+        if (!watcher.isOver) {
+            restore();
+        }
+        return !watcher.isOver;
     }
 
     private static synchronized void enter() {
         if (calls++ == 0) {
             for (int signal = 1; signal <= LAST_SIGNAL; signal++) {
-                Libc.sigaction(signal, MemorySegment.NULL, saved(signal));
+                Libc.sigaction(signal, 0, SAVED.address() + signal * ACTION_BYTES);
             }
+            restore(); // The first turn in a JVM is slow, so it comes before the driver's.
         }
     }
 
-    private static synchronized void leave() {
+    private static synchronized void leave(Watcher watcher) {
+        watcher.isOver = true;
         restore();
         calls--;
     }
 
-    private static synchronized void restore() {
+    private static void restore() {
         for (int signal = 1; signal <= LAST_SIGNAL; signal++) {
-            MemorySegment original = saved(signal);
-            if (Libc.sigaction(signal, MemorySegment.NULL, CURRENT) == 0
-                    && CURRENT.get(JAVA_LONG, 0) != original.get(JAVA_LONG, 0)) {
-                Libc.sigaction(signal, original, MemorySegment.NULL);
+            long saved = signal * ACTION_BYTES;
+            if (Libc.sigaction(signal, 0, CURRENT.address()) == 0
+                    && MemorySegment.mismatch(CURRENT, 0, Long.BYTES, SAVED, saved, saved + Long.BYTES) >= 0) {
+                Libc.sigaction(signal, SAVED.address() + saved, 0);
             }
         }
-    }
-
-    private static MemorySegment saved(int signal) {
-        return SAVED.asSlice(signal * ACTION_BYTES, ACTION_BYTES);
     }
 }

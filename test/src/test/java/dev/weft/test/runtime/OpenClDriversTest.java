@@ -1,6 +1,7 @@
 package dev.weft.test.runtime;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -51,6 +52,23 @@ class OpenClDriversTest {
     @Test
     void withNoLibraryTheOtherDevicesWorkAndNothingIsPrinted() throws Exception {
         assertEquals("", FreshJvm.run(NoLibrary.class, Map.of("WEFT_DEVICE", "")));
+    }
+
+    static final class NoLwjglLibrary {
+        public static void main(String[] args) {
+            System.setProperty("org.lwjgl.libname", "absent");
+            System.out.println(assertThrows(DeviceException.class, () -> Device.open("opencl:0"))
+                    .getMessage());
+        }
+    }
+
+    /** LWJGL loads on other threads. */
+    @DeviceTest
+    void whatKeepsLwjglFromLoadingReachesTheCaller(Device device) throws Exception {
+        assumeOpenCl(device);
+        String output = FreshJvm.run(NoLwjglLibrary.class, device);
+        assertTrue(output.endsWith("UnsatisfiedLinkError: Failed to locate library: libabsent.so\n"), output);
+        assertFalse(output.contains("Exception in thread"), output);
     }
 
     static final class BadDriver {

@@ -1,0 +1,96 @@
+package dev.weft.backend.opencl;
+
+import dev.weft.backend.support.Preloader;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandles;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+import org.lwjgl.opencl.CL10;
+import org.lwjgl.opencl.CL12;
+import org.lwjgl.opencl.CLCapabilities;
+import org.lwjgl.system.Configuration;
+import org.lwjgl.system.JNI;
+import org.lwjgl.system.MemoryStack;
+import org.lwjgl.system.MemoryUtil;
+
+/**
+ * Loads LWJGL on two threads of its own, while the caller starts the drivers. Generating its bindings and unpacking its
+ * native library each take a tenth of a second, and each shape of call some milliseconds to link. None of it needs OpenCL.
+ */
+final class Bindings {
+    private final Semaphore loaded = new Semaphore(0);
+    private volatile @Nullable Throwable failure;
+
+    /** Starts loading. */
+    Bindings(String library) {
+        Configuration.OPENCL_LIBRARY_NAME.set(library);
+        // LWJGL's default, sun.misc.Unsafe, makes the JVM print warnings.
+        Configuration.MEMORY_BACKEND.set(Configuration.MEMORY_BACKEND.get("ffm"));
+        start(this::generate);
+        start(this::unpack);
+    }
+
+    private static void start(Runnable work) {
+        Thread thread = new Thread(work, "weft-loader");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** Waits until LWJGL can be called, or throws what loading it threw. */
+    void await() {
+        loaded.acquireUninterruptibly(2);
+        if (failure instanceof Error error) {
+            throw error;
+        }
+    }
+
+    private void generate() {
+        if (initialize(JNI.class)) {
+            link(Linker.nativeLinker().defaultLookup().findOrThrow("abs").address());
+        }
+    }
+
+    private void unpack() {
+        if (initialize(MemoryUtil.class, MemoryStack.class, CL10.class, CL12.class, CLCapabilities.class)) {
+            Preloader.loadRunTimeAnd(DeviceProbe.class, OpenClDevice.class, OpenClQueue.class, OpenClProgram.class);
+        }
+    }
+
+    private boolean initialize(Class<?>... types) {
+        try {
+            for (Class<?> type : types) {
+                MethodHandles.lookup().ensureInitialized(type);
+            }
+            return true;
+        } catch (IllegalAccessException | Error e) {
+            failure = e;
+            return false;
+        } finally {
+            loaded.release();
+        }
+    }
+
+    /**
+     * Makes each shape of call that a first result needs, in the order that it does. The function is one that does nothing
+     * of note, and the 64-bit calling conventions let a caller pass it too many arguments.
+     */
+    private static void link(long function) {
+        JNI.callPPI(0, 0L, 0L, function); // clGetPlatformIDs
+        JNI.callPPPPI(0L, 0, 0L, 0L, 0L, function); // clGetPlatformInfo, clGetDeviceInfo
+        JNI.callPPP(0L, 0L, function); // clGetExtensionFunctionAddressForPlatform
+        JNI.callPJPPI(0L, 0L, 0, 0L, 0L, function); // clGetDeviceIDs
+        JNI.callPPPPPP(0L, 0, 0L, 0L, 0L, 0L, function); // clCreateContext
+        JNI.callPI(0L, function); // clRetainContext, clFlush
+        JNI.callPPJPP(0L, 0L, 0L, 0L, function); // clCreateCommandQueue
+        JNI.callPJPPPP(0L, 0L, 0L, 0L, 0L, function); // clCreateBuffer
+        JNI.callPPPPPPPI(0L, 0L, 0, 0L, 0L, 0L, 0, 0L, 0L, function); // clEnqueue{Read,Write}Buffer, a launch
+        JNI.callPPJPPPPPP(0L, 0L, 0, 0L, 0L, 0L, 0, 0L, 0L, 0L, function); // clEnqueueMapBuffer
+        JNI.callPPPPPPPPI(0L, 0L, 0L, 0L, 0L, 0L, 0, 0L, 0L, function); // clEnqueueFillBuffer
+        JNI.callPPPI(0L, 0, 0L, 0L, function); // clEnqueueMarkerWithWaitList, clSetKernelArg
+        JNI.callPI(0, 0L, function); // clWaitForEvents
+        JNI.callPPPPPPP(0L, 0, 0L, 0L, 0L, 0L, 0L, function); // clCreateProgramWithBinary
+        JNI.callPPPPPI(0L, 0, 0L, 0L, 0L, 0L, function); // clBuildProgram
+        JNI.callPPPP(0L, 0L, 0L, function); // clCreateKernel
+        JNI.callPPPPPI(0L, 0L, 0, 0L, 0L, 0L, function); // clGetKernelWorkGroupInfo
+    }
+}
