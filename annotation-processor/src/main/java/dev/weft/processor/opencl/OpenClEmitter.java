@@ -2,16 +2,13 @@ package dev.weft.processor.opencl;
 
 import dev.weft.processor.analysis.KernelFacts;
 import dev.weft.processor.analysis.MemoryUse;
-import dev.weft.processor.ir.Argument;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Names;
 import dev.weft.processor.ir.Routine;
-import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.MethodRef;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -49,7 +46,7 @@ public final class OpenClEmitter {
     private String program() {
         String entryPoint = entryPoint(kernel, names);
         // The user's names for parameters come before any that the compiler makes up.
-        List<String> parameters = parameters();
+        CParameters parameters = new CParameters(kernel, facts, names);
         MemoryUse.in(kernel.body(), Memory.Space.CONSTANT::equals).forEach(this::table);
         Routine.calledBy(kernel.body()).forEach(this::routine);
 
@@ -57,13 +54,13 @@ public final class OpenClEmitter {
         if (facts.uses(KernelFacts.Feature.SUB_GROUPS) && !shape.isEmpty()) {
             shape = List.of(shape.get(0) * shape.get(1) * shape.get(2), 1, 1);
         }
-        text.append("__kernel weft_required_sub_group_size\n");
+        text.append(parameters.types()).append("__kernel weft_required_sub_group_size\n");
         if (!shape.isEmpty()) {
             text.append("__attribute__((reqd_work_group_size(" + shape.get(0) + ", " + shape.get(1) + ", "
                     + shape.get(2) + ")))\n");
         }
-        text.append("void " + entryPoint + "(\n        " + String.join(",\n        ", parameters) + ")\n{\n");
-        declareMemory();
+        text.append("void " + entryPoint + "(" + parameters.opening());
+        declareMemory(parameters);
         text.append(CFunction.write(kernel.body(), names, facts, true)).append("}\n");
         return header(entryPoint) + Prelude.neededBy(text.toString()) + text;
     }
@@ -78,35 +75,7 @@ public final class OpenClEmitter {
                 + "\n";
     }
 
-    private List<String> parameters() {
-        List<String> parameters = new ArrayList<>();
-        for (Argument argument : kernel.arguments()) {
-            List<String> parts = new ArrayList<>();
-            if (argument instanceof Argument.Array array) {
-                parts.add("__global " + CNames.type(array.memory().unit()) + " *" + names.of(array.memory()));
-            }
-            argument.words().forEach(word -> parts.add(declaration(word)));
-            parameters.add(String.join(", ", parts));
-        }
-        // A local argument is aligned as its type is.
-        facts.localArrays().stream()
-                .filter(array -> !array.hasFixedLength())
-                .forEach(array -> parameters.add("__local uint4 *" + storage(array)));
-        parameters.add("weft_launch launch");
-        if (!facts.faults().isEmpty()) {
-            parameters.add("__global long *faults");
-        }
-        if (!facts.prints().isEmpty()) {
-            parameters.add("__global long *prints");
-        }
-        return parameters;
-    }
-
-    private String storage(Memory array) {
-        return names.of(List.of(array), array.name() + "_storage");
-    }
-
-    private void declareMemory() {
+    private void declareMemory(CParameters parameters) {
         Set<Memory> used = MemoryUse.all(kernel.body());
         for (Memory memory : used) {
             String type = CNames.type(memory.unit());
@@ -116,7 +85,7 @@ public final class OpenClEmitter {
                 text.append("    __local " + type + " " + sized(memory) + ALIGNED + ";\n");
             } else if (memory.space().isLocal()) {
                 text.append("    __local " + type + " *" + names.of(memory) + " = (__local " + type + " *) "
-                        + storage(memory) + ";\n");
+                        + parameters.storage(memory) + ";\n");
             }
         }
         kernel.arrays().stream()
@@ -152,9 +121,5 @@ public final class OpenClEmitter {
         text.append("static " + CNames.type(routine.result()) + " " + name + "(" + parameters + ")\n{\n")
                 .append(CFunction.write(routine.body(), own, facts, !routine.isLibrary()))
                 .append("}\n\n");
-    }
-
-    private String declaration(Variable variable) {
-        return CNames.type(variable.type()) + " " + names.of(variable);
     }
 }

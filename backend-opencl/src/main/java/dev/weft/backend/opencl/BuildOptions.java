@@ -3,6 +3,7 @@ package dev.weft.backend.opencl;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.weft.backend.KernelFacts;
+import dev.weft.backend.gpu.CallingConvention.Extras;
 import dev.weft.backend.gpu.FaultSlots;
 import dev.weft.backend.support.ForeignCode;
 import dev.weft.spi.KernelDescription.Feature;
@@ -31,9 +32,11 @@ final class BuildOptions {
         return String.join(" ", options).strip();
     }
 
-    /** Code from an earlier processor ignores the macro. */
-    static boolean echoesFaults(Quirks quirks, byte[] source) {
-        return quirks.reachesPinnedMemory() && mentions(source, "#ifdef WEFT_FAULT_ECHO");
+    /** Code from an earlier processor ignores the macros. */
+    static Extras extras(Quirks quirks, byte[] source) {
+        return new Extras(
+                quirks.reachesPinnedMemory() && mentions(source, "#ifdef WEFT_FAULT_ECHO"),
+                quirks.packsArguments() && mentions(source, "#ifdef WEFT_PACKED_ARGUMENTS"));
     }
 
     private static boolean mentions(byte[] source, String text) {
@@ -56,6 +59,9 @@ final class BuildOptions {
         options.add("-DWEFT_RANK=" + rank);
         if (quirks.reachesPinnedMemory()) {
             options.add("-DWEFT_FAULT_ECHO=" + FaultSlots.ECHO_WORD);
+        }
+        if (quirks.packsArguments()) {
+            options.add("-DWEFT_PACKED_ARGUMENTS");
         }
         if (quirks.hasQuickArithmetic() && mentions(source, "WEFT_QUICK_ARITHMETIC")) {
             // Left alone, NVIDIA's compiler may aim for 32 registers, and run a batch's iterations one after another at

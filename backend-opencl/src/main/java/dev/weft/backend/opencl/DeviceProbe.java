@@ -7,6 +7,7 @@ import static org.lwjgl.opencl.CL11.CL_DEVICE_OPENCL_C_VERSION;
 import static org.lwjgl.opencl.CL11.CL_FP_SOFT_FLOAT;
 import static org.lwjgl.opencl.CL12.CL_DEVICE_DOUBLE_FP_CONFIG;
 import static org.lwjgl.opencl.CL12.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+import static org.lwjgl.opencl.CL20.CL_DEVICE_SVM_CAPABILITIES;
 import static org.lwjgl.opencl.CL21.CL_DEVICE_IL_VERSION;
 import static org.lwjgl.opencl.CL30.CL_DEVICE_OPENCL_C_ALL_VERSIONS;
 import static org.lwjgl.opencl.CL30.CL_DEVICE_OPENCL_C_FEATURES;
@@ -118,6 +119,7 @@ final class DeviceProbe {
                 extensions.contains("cl_intel_bfloat16_conversions"),
                 new Languages(spirvVersions(), this::openClC),
                 Set.of());
+        boolean followsAddresses = isIntelCpu || (isNvidia && Platform.get() == Platform.LINUX);
         Quirks quirks = new Quirks(
                 subGroups,
                 options(facts),
@@ -129,7 +131,8 @@ final class DeviceProbe {
                 isNvidia ? Integer.MAX_VALUE : Long.MAX_VALUE,
                 /* cachesBuilds= */ isPocl,
                 /* installsCrashHandlers= */ isIntelCpu,
-                /* reachesPinnedMemory= */ isIntelCpu || (isNvidia && Platform.get() == Platform.LINUX),
+                /* reachesPinnedMemory= */ followsAddresses,
+                /* packsArguments= */ followsAddresses && hasSharedVirtualMemory(),
                 spirvFeatures(subGroups));
         String identity = String.join(
                 "\n",
@@ -152,6 +155,10 @@ final class DeviceProbe {
         }
         long major = device.number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
         return major <= 12 && 10 * major + device.number(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV) >= 75;
+    }
+
+    private boolean hasSharedVirtualMemory() {
+        return isAtLeast("2.0") && device.number(CL_DEVICE_SVM_CAPABILITIES) != 0;
     }
 
     private boolean floatsHave(long capability) {

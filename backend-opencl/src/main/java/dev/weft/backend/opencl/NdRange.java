@@ -1,12 +1,10 @@
 package dev.weft.backend.opencl;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.lwjgl.opencl.CL10.nclEnqueueNDRangeKernel;
 import static org.lwjgl.opencl.CL10.nclSetKernelArg;
 
 import dev.weft.backend.gpu.KernelArguments;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import dev.weft.backend.gpu.NativeWords;
 import java.lang.ref.Reference;
 
 /** Prepares a {@code cl_kernel} and enqueues it, allocating nothing. Not thread-safe. */
@@ -16,7 +14,7 @@ final class NdRange implements KernelArguments.Setter {
     private final long kernel;
 
     /** The global sizes, then the local ones. */
-    private final MemorySegment sizes = Arena.ofAuto().allocate(JAVA_LONG, 2 * AXES);
+    private final NativeWords sizes = new NativeWords(2 * AXES);
 
     NdRange(long kernel) {
         this.kernel = kernel;
@@ -28,8 +26,8 @@ final class NdRange implements KernelArguments.Setter {
     }
 
     void setGroups(int axis, long count, long size) {
-        sizes.setAtIndex(JAVA_LONG, axis, count * size);
-        sizes.setAtIndex(JAVA_LONG, AXES + axis, size);
+        sizes.set(axis, count * size);
+        sizes.set(AXES + axis, size);
     }
 
     /** Returns the driver's status. */

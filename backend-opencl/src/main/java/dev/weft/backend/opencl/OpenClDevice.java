@@ -12,6 +12,7 @@ import dev.weft.backend.DriverDevice;
 import dev.weft.backend.DriverQueue;
 import dev.weft.backend.KernelFacts;
 import dev.weft.backend.Program;
+import dev.weft.backend.gpu.CallingConvention.Extras;
 import dev.weft.backend.gpu.Libc;
 import dev.weft.backend.opencl.Quirks.SubGroups;
 import dev.weft.backend.spirv.SpirvCode;
@@ -73,15 +74,19 @@ final class OpenClDevice implements DriverDevice, ForeignCompiler {
         if (shape.bytes() > quirks().fillLimit()) {
             fillKernel.build();
         }
-        DeviceBuffer buffer = allocate(shape.bytes());
+        DeviceBuffer buffer = allocatePlain(shape.bytes());
         if (quirks().commitsLazily()) {
             commit(buffer);
         }
         return buffer;
     }
 
-    DeviceBuffer allocate(long bytes) {
-        return new DeviceBuffer(createBuffer(CL_MEM_READ_WRITE, bytes));
+    DeviceBuffer allocateForReports(long bytes) {
+        return quirks().packsArguments() ? DeviceBuffer.addressable(context, bytes) : allocatePlain(bytes);
+    }
+
+    private DeviceBuffer allocatePlain(long bytes) {
+        return new DeviceBuffer(context, createBuffer(CL_MEM_READ_WRITE, bytes), 0);
     }
 
     private void commit(DeviceBuffer buffer) {
@@ -112,7 +117,8 @@ final class OpenClDevice implements DriverDevice, ForeignCompiler {
         KernelFacts facts = kernel.facts();
         if (ForeignCode.of(facts) instanceof SourceProgram source) {
             long handle = source.newKernel(facts.name(), subGroupSize);
-            return new OpenClProgram(physical, facts, handle, quirks().subGroups(), subGroupSize.isPresent(), false);
+            return new OpenClProgram(
+                    physical, facts, handle, quirks().subGroups(), subGroupSize.isPresent(), Extras.NONE);
         }
         boolean hasOnlySpirv = ForeignCode.of(facts) != null
                 || (!kernel.targets().contains(TARGET) && kernel.targets().contains(SpirvCode.TARGET));
@@ -138,7 +144,7 @@ final class OpenClDevice implements DriverDevice, ForeignCompiler {
                 kernel.entryPoint(SpirvCode.TARGET));
         boolean hasSingleLanes = !features.contains(SpirvFeature.SUB_GROUPS) && ForeignCode.of(kernel.facts()) == null;
         SubGroups subGroups = hasSingleLanes ? SubGroups.NONE : quirks().subGroups();
-        return new OpenClProgram(physical, kernel.facts(), handle, subGroups, subGroupSize.isPresent(), false);
+        return new OpenClProgram(physical, kernel.facts(), handle, subGroups, subGroupSize.isPresent(), Extras.NONE);
     }
 
     private Program fromSource(CompiledKernel kernel, int rank, OptionalInt subGroupSize) {
@@ -151,7 +157,7 @@ final class OpenClDevice implements DriverDevice, ForeignCompiler {
                 handle,
                 quirks().subGroups(),
                 subGroupSize.isPresent(),
-                BuildOptions.echoesFaults(quirks(), source));
+                BuildOptions.extras(quirks(), source));
     }
 
     @Override

@@ -10,9 +10,12 @@ import dev.weft.backend.KernelFacts;
 import dev.weft.backend.Program;
 import dev.weft.backend.gpu.BuildLog;
 import dev.weft.backend.gpu.CallingConvention;
+import dev.weft.backend.gpu.CallingConvention.Extras;
 import dev.weft.backend.gpu.FaultSlots;
+import dev.weft.backend.gpu.LastNumbers;
 import dev.weft.backend.gpu.PrintBuffer;
 import dev.weft.backend.opencl.Quirks.SubGroups;
+import dev.weft.backend.support.ForeignCode;
 import java.lang.foreign.Arena;
 
 /** A built kernel. */
@@ -21,7 +24,9 @@ final class OpenClProgram implements Program {
     private final KernelFacts facts;
     private final long kernel;
     private final NdRange range;
+    private final LastNumbers inRange = new LastNumbers();
     private final SubBuffers slices;
+    private final boolean isForeign;
     private final CallingConvention convention;
     private final SubGroups subGroups;
     private final boolean hasRequiredSubGroupSize;
@@ -38,7 +43,7 @@ final class OpenClProgram implements Program {
             long kernel,
             SubGroups subGroups,
             boolean hasRequiredSubGroupSize,
-            boolean echoesFaults) {
+            Extras extras) {
         this.device = device;
         this.facts = facts;
         this.kernel = kernel;
@@ -46,8 +51,9 @@ final class OpenClProgram implements Program {
         this.hasRequiredSubGroupSize = hasRequiredSubGroupSize;
         range = new NdRange(kernel);
         slices = new SubBuffers(device);
-        convention = new CallingConvention(facts, range, slices, echoesFaults);
-        this.echoesFaults = echoesFaults;
+        isForeign = ForeignCode.of(facts) != null;
+        convention = new CallingConvention(facts, range, slices, extras);
+        echoesFaults = extras.echoesFaults();
         Query info = (name, size, value, returned) ->
                 nclGetKernelWorkGroupInfo(kernel, device.handle(), name, size, value, returned);
         reportedGroupSize = Math.clamp(info.number(CL_KERNEL_WORK_GROUP_SIZE), 1, Integer.MAX_VALUE);
@@ -101,15 +107,19 @@ final class OpenClProgram implements Program {
     void enqueue(long queue, Dispatch launch, FaultSlots faults, PrintBuffer prints) {
         try {
             convention.setArguments(launch, faults, prints);
-            for (int axis = 0; axis < launch.rank(); axis++) {
-                range.setGroups(axis, launch.groupCount(axis), convention.groupSize(launch, axis));
+            if (inRange.replaceWith(launch)) {
+                for (int axis = 0; axis < launch.rank(); axis++) {
+                    range.setGroups(axis, launch.groupCount(axis), convention.groupSize(launch, axis));
+                }
             }
             int status = range.enqueue(queue, launch.rank());
             if (status != CL_SUCCESS) {
                 throw refusal(status, CallingConvention.groupItems(launch));
             }
         } finally {
-            slices.release();
+            if (isForeign) {
+                slices.release();
+            }
         }
     }
 

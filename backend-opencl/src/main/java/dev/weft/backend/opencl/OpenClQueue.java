@@ -18,10 +18,12 @@ final class OpenClQueue implements DriverQueue {
     private final Commands commands;
     private final FaultSlots faults;
     private final PrintBuffer prints;
+    private final boolean needsFlush;
     private boolean hasEchoAddress;
 
     OpenClQueue(OpenClDevice device, long queue) {
         this.device = device;
+        needsFlush = device.quirks().needsFlush();
         commands = new Commands(queue);
         OpenClReports reports = new OpenClReports(device, commands);
         faults = new FaultSlots(reports);
@@ -37,7 +39,7 @@ final class OpenClQueue implements DriverQueue {
             hasEchoAddress = true;
         }
         kernel.enqueue(commands.queue(), dispatch, faults, prints);
-        if (device.quirks().needsFlush()) {
+        if (needsFlush) {
             commands.flush();
         }
     }

@@ -8,7 +8,7 @@ import dev.weft.backend.gpu.ReportChannel;
 record OpenClReports(OpenClDevice device, Commands commands) implements ReportChannel {
     @Override
     public DeviceMemory allocate(int bytes) {
-        return device.allocate(bytes);
+        return device.allocateForReports(bytes);
     }
 
     @Override

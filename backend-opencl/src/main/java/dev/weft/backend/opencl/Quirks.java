@@ -24,6 +24,9 @@ import java.util.Set;
  * @param installsCrashHandlers whether this is Intel's CPU runtime; see {@link SignalHandlers}
  * @param reachesPinnedMemory whether a kernel can write to mapped host memory by its address. That is outside the
  *     standard, but Intel's CPU runtime and, on Linux, NVIDIA's driver allow it. A wait then reads no fault records.
+ * @param packsArguments whether a kernel gets its numbers in one struct, with the address of its fault buffer. NVIDIA's
+ *     driver takes 0.06 microseconds a launch for each argument, changed or not, and 0.3 for each buffer. The address is
+ *     of shared virtual memory, which the same two drivers let a kernel reach unannounced.
  */
 record Quirks(
         SubGroups subGroups,
@@ -37,6 +40,7 @@ record Quirks(
         boolean cachesBuilds,
         boolean installsCrashHandlers,
         boolean reachesPinnedMemory,
+        boolean packsArguments,
         Set<SpirvFeature> spirvFeatures) {
 
     /** How generated code reaches sub-groups. */

@@ -50,6 +50,7 @@ class BuildOptionsTest {
                 false,
                 false,
                 false,
+                false,
                 Set.of());
         return BuildOptions.of(quirks, kernel, source.getBytes(UTF_8), 2, OptionalInt.of(32));
     }

@@ -55,6 +55,7 @@ class QuirksTest {
                         false,
                         false,
                         false,
+                        false,
                         Set.of()));
         context = physical.retainContext();
     }

@@ -2,6 +2,7 @@ package dev.weft.backend.gpu;
 
 import dev.weft.backend.Dispatch;
 import dev.weft.backend.KernelFacts;
+import dev.weft.backend.KernelFacts.ArrayParameter;
 import dev.weft.backend.KernelFacts.LocalArray;
 import dev.weft.backend.KernelFacts.Parameter;
 import dev.weft.backend.KernelFacts.ScalarParameter;
@@ -13,11 +14,26 @@ import org.jspecify.annotations.Nullable;
 
 /** How {@code docs/formats.md} says that a kernel is called. Not thread-safe. */
 public final class CallingConvention {
+    // The words of the struct, after the range's sizes. The last two come only with packed arguments.
+    private static final int GROUP_SIZES = 3;
+    private static final int FAULT_SLOT = 6;
+    private static final int PRINT_CAPACITY = 7;
+    private static final int FAULT_ADDRESS = 8;
+    private static final int PARAMETERS = 9;
+
     private final KernelFacts facts;
     private final KernelArguments arguments;
     private final @Nullable ForeignConvention foreign;
+    private final NativeWords struct;
+    private final LastNumbers inStruct = new LastNumbers();
+    private final int arrays;
+    private final int packedWords;
+    private final boolean hasLocalArrays;
+    private final boolean checks;
+    private final boolean prints;
     private final boolean hasFlatGroups;
     private final boolean echoesFaults;
+    private final boolean isPacked;
 
     /** Gives what stands for part of a buffer, among the arguments of a foreign kernel. */
     public interface Slicer {
@@ -25,17 +41,40 @@ public final class CallingConvention {
         long slice(String subject, long buffer, long offset, long bytes);
     }
 
-    /** For a driver whose buffers are addresses. */
-    public CallingConvention(KernelFacts facts, KernelArguments.Setter setter) {
-        this(facts, setter, (_, address, offset, _) -> address + offset, false);
+    /**
+     * The ways of calling that a build has asked for, and that its code knows.
+     *
+     * @param echoesFaults see {@link FaultSlots}
+     * @param isPacked whether all numbers, and the fault buffer's address, travel in the struct
+     */
+    public record Extras(boolean echoesFaults, boolean isPacked) {
+        public static final Extras NONE = new Extras(false, false);
     }
 
-    /** See {@link FaultSlots} for echoes. */
-    public CallingConvention(KernelFacts facts, KernelArguments.Setter setter, Slicer slicer, boolean echoesFaults) {
-        this.echoesFaults = echoesFaults;
+    /** For a driver whose buffers are addresses. */
+    public CallingConvention(KernelFacts facts, KernelArguments.Setter setter) {
+        this(facts, setter, (_, address, offset, _) -> address + offset, Extras.NONE);
+    }
+
+    public CallingConvention(KernelFacts facts, KernelArguments.Setter setter, Slicer slicer, Extras extras) {
         this.facts = facts;
+        echoesFaults = extras.echoesFaults();
+        isPacked = extras.isPacked();
         foreign = ForeignCode.of(facts) == null ? null : new ForeignConvention(facts, setter, slicer);
         arguments = new KernelArguments(setter);
+        int arrayCount = 0;
+        int wordCount = 0;
+        for (Parameter parameter : facts.parameters()) {
+            arrayCount += parameter instanceof ArrayParameter ? 1 : 0;
+            wordCount += parameter.words();
+        }
+        arrays = arrayCount;
+        packedWords = isPacked ? wordCount : 0;
+        struct = new NativeWords(isPacked ? PARAMETERS + packedWords : PRINT_CAPACITY + 1);
+        struct.set(PRINT_CAPACITY, LaunchReport.PRINT_CAPACITY);
+        hasLocalArrays = !facts.localArrays().isEmpty();
+        checks = !facts.faultSites().isEmpty();
+        prints = !facts.printSites().isEmpty();
         hasFlatGroups = foreign == null && facts.uses(Feature.SUB_GROUPS);
     }
 
@@ -51,27 +90,47 @@ public final class CallingConvention {
         return launch.groupSize(axis);
     }
 
-    public void setArguments(Dispatch launch, FaultSlots faults, PrintBuffer prints) {
+    public void setArguments(Dispatch launch, FaultSlots faults, PrintBuffer printBuffer) {
         if (foreign != null) {
             foreign.setArguments(launch);
             return;
         }
         arguments.restart();
-        addParameters(launch);
-        addLocalArrays(launch);
-        boolean checks = !facts.faultSites().isEmpty();
-        for (int axis = 0; axis < 3; axis++) {
-            arguments.setField(axis, launch.size(axis));
-            arguments.setField(3 + axis, launch.groupSize(axis));
+        if (isPacked) {
+            for (int array = 0; array < arrays; array++) {
+                arguments.add((DeviceMemory) launch.buffer(array));
+            }
+        } else {
+            addParameters(launch);
         }
-        arguments.setField(6, checks ? faults.claim(launch.report(), echoesFaults) : 0);
-        arguments.setField(7, LaunchReport.PRINT_CAPACITY);
-        arguments.addStruct();
+        if (hasLocalArrays) {
+            addLocalArrays(launch);
+        }
+        if (inStruct.replaceWith(launch)) {
+            fillStruct(launch);
+        }
         if (checks) {
+            struct.set(FAULT_SLOT, faults.claim(launch.report(), echoesFaults));
+        }
+        if (checks && isPacked) {
+            struct.set(FAULT_ADDRESS, faults.address());
+        }
+        arguments.add(struct);
+        if (checks && !isPacked) {
             arguments.add(faults.buffer());
         }
-        if (!facts.printSites().isEmpty()) {
-            arguments.add(prints.claim(launch.report()));
+        if (prints) {
+            arguments.add(printBuffer.claim(launch.report()));
+        }
+    }
+
+    private void fillStruct(Dispatch launch) {
+        for (int axis = 0; axis < 3; axis++) {
+            struct.set(axis, launch.size(axis));
+            struct.set(GROUP_SIZES + axis, launch.groupSize(axis));
+        }
+        for (int word = 0; word < packedWords; word++) {
+            struct.set(PARAMETERS + word, launch.word(word));
         }
     }
 
@@ -93,10 +152,10 @@ public final class CallingConvention {
     }
 
     private void addLocalArrays(Dispatch launch) {
-        List<LocalArray> arrays = facts.localArrays();
-        for (int index = 0; index < arrays.size(); index++) {
-            if (arrays.get(index).sizedAtLaunch()) {
-                arguments.addLocal(arrays.get(index).bytes(launch.localLength(index)));
+        List<LocalArray> locals = facts.localArrays();
+        for (int index = 0; index < locals.size(); index++) {
+            if (locals.get(index).sizedAtLaunch()) {
+                arguments.addLocal(locals.get(index).bytes(launch.localLength(index)));
             }
         }
     }

@@ -6,4 +6,9 @@ import dev.weft.backend.Buffer;
 public interface DeviceMemory extends Buffer {
     /** What stands for it in the driver's calls, and among a kernel's arguments. */
     long handle();
+
+    /** Where kernels find it, or 0 if the driver does not say. */
+    default long address() {
+        return 0;
+    }
 }

@@ -21,11 +21,14 @@ public final class FaultSlots {
 
     private final ReportChannel channel;
     private final MirroredBuffer records;
-    private final @Nullable LaunchReport[] reports = new LaunchReport[CAPACITY];
+
+    /** Each a {@link LaunchReport}. A store to an array of those would cost a check of its type. */
+    private final @Nullable Object[] reports = new Object[CAPACITY];
 
     /** Records are cleared when next claimed, so that nothing is enqueued without the run time's lock. */
     private final boolean[] soiled = new boolean[CAPACITY];
 
+    private long address;
     private long claimed;
     private long fetched;
     private long delivered;
@@ -47,9 +50,11 @@ public final class FaultSlots {
     /** Returns the slot for a launch. */
     int claim(LaunchReport report, boolean echoes) {
         int slot = slot(claimed);
-        DeviceMemory ring = records.onDevice();
+        if (claimed == 0) {
+            address = buffer().address();
+        }
         if (soiled[slot]) {
-            channel.zero(ring, (long) slot * RECORD_BYTES, RECORD_BYTES);
+            channel.zero(buffer(), (long) slot * RECORD_BYTES, RECORD_BYTES);
             records.onHost().setAtIndex(JAVA_LONG, 4L * slot, 0);
             soiled[slot] = false;
         }
@@ -59,6 +64,11 @@ public final class FaultSlots {
         claimed++;
         reports[slot] = report;
         return slot;
+    }
+
+    /** Where kernels find {@link #buffer()}, if the driver says. Valid after a claim. */
+    long address() {
+        return address;
     }
 
     /** The number of launches so far. */
@@ -84,7 +94,8 @@ public final class FaultSlots {
             int slot = slot(delivered);
             int site = (int) word(slot, 0) - 1;
             if (site >= 0) {
-                Objects.requireNonNull(reports[slot]).fault(site, word(slot, 1), word(slot, 2), word(slot, 3));
+                ((LaunchReport) Objects.requireNonNull(reports[slot]))
+                        .fault(site, word(slot, 1), word(slot, 2), word(slot, 3));
                 soiled[slot] = true;
             }
         }

@@ -1,12 +1,7 @@
 package dev.weft.backend.gpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,25 +9,20 @@ import org.jspecify.annotations.Nullable;
  * next, so one that has not changed is not set again. Not thread-safe.
  */
 public final class KernelArguments {
-    private static final int STRUCT_WORDS = 8;
+    private static final Object NUMBER = new Object();
 
     private final Setter setter;
-    private final MemorySegment words = Arena.ofAuto().allocate(JAVA_LONG, STRUCT_WORDS);
-    private final List<Known> known = new ArrayList<>();
+    private final NativeWords value = new NativeWords(1);
+
+    /** What the driver has for each argument: a word, and whose it is. A new buffer may get a freed one's handle. */
+    private long[] words = {};
+
+    private @Nullable Object[] owners = {};
     private int next;
 
     /** {@code clSetKernelArg} or {@code zeKernelSetArgumentValue}. To both, the address 0 means local memory. */
     public interface Setter {
         void set(int index, long bytes, long address);
-    }
-
-    /** What the driver has for one argument. A buffer goes by identity, since a new one may get a freed one's handle. */
-    private static final class Known {
-        boolean isSet;
-        long word;
-
-        @Nullable
-        DeviceMemory buffer;
     }
 
     public KernelArguments(Setter setter) {
@@ -45,11 +35,11 @@ public final class KernelArguments {
 
     /** Adds the low bytes of a word. */
     public void add(long word, int bytes) {
-        add(word, bytes, null);
+        add(word, bytes, NUMBER);
     }
 
     public void add(long word) {
-        add(word, Long.BYTES, null);
+        add(word, Long.BYTES, NUMBER);
     }
 
     public void add(DeviceMemory buffer) {
@@ -57,42 +47,39 @@ public final class KernelArguments {
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private void add(long word, int bytes, @Nullable DeviceMemory buffer) {
-        while (known.size() <= next) {
-            known.add(new Known());
+    private void add(long word, int bytes, Object owner) {
+        int index = next++;
+        if (index >= words.length) {
+            words = Arrays.copyOf(words, 2 * index + 1);
+            owners = Arrays.copyOf(owners, words.length);
         }
-        Known last = known.get(next);
-        if (last.isSet && last.word == word && last.buffer == buffer) {
-            next++;
-            return;
+        if (owners[index] != owner || words[index] != word) {
+            owners[index] = null;
+            value.set(0, word);
+            set(index, bytes, value);
+            words[index] = word;
+            owners[index] = owner;
         }
-        last.isSet = false;
-        setField(0, word);
-        addWords(bytes);
-        last.word = word;
-        last.buffer = buffer;
-        last.isSet = true;
     }
 
     public void addLocal(long bytes) {
         setter.set(next++, bytes, 0);
     }
 
-    /** Prepares a word for {@link #addStruct}. */
-    void setField(int index, long word) {
-        words.setAtIndex(JAVA_LONG, index, word);
+    /** Adds a struct, which must be this argument at every launch, and no other. */
+    void add(NativeWords struct) {
+        int index = next++;
+        if (struct.hasChanged()) {
+            set(index, struct.bytes(), struct);
+            struct.markSeen();
+        }
     }
 
-    /** Adds a struct of eight words. */
-    void addStruct() {
-        addWords(STRUCT_WORDS * Long.BYTES);
-    }
-
-    private void addWords(int bytes) {
+    private void set(int index, long bytes, NativeWords source) {
         try {
-            setter.set(next++, bytes, words.address());
+            setter.set(index, bytes, source.address());
         } finally {
-            Reference.reachabilityFence(words);
+            Reference.reachabilityFence(source);
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.weft.UnsupportedKernelException;
 import dev.weft.backend.CompiledKernel;
 import dev.weft.backend.KernelFacts;
 import dev.weft.backend.KernelFacts.ArrayParameter;
+import dev.weft.backend.KernelFacts.LocalArray;
 import dev.weft.backend.KernelFacts.Parameter;
 import dev.weft.backend.support.ForeignCode;
 import dev.weft.spi.CpuLaunch;
@@ -33,6 +34,11 @@ public final class LoadedKernel implements CompiledKernel {
     private final Function<CpuLaunch, CpuProgram> cpuPrograms;
     private final List<ArrayParameter> arrays;
     private final int words;
+    private final boolean isForeign;
+    private final boolean prints;
+    private final boolean[] writes;
+    private final boolean isSteered;
+    private final boolean sizesLocalArrays;
     private @Nullable Shortcut shortcut;
     private boolean isShortcut;
 
@@ -65,6 +71,20 @@ public final class LoadedKernel implements CompiledKernel {
         }
         this.arrays = List.copyOf(found);
         this.words = count;
+        isForeign = ForeignCode.of(facts) != null;
+        prints = !facts.printSites().isEmpty();
+        writes = new boolean[arrays.size()];
+        boolean steered = false;
+        for (int index = 0; index < writes.length; index++) {
+            writes[index] = arrays.get(index).written();
+            steered |= arrays.get(index).steers();
+        }
+        isSteered = steered;
+        boolean sizes = false;
+        for (LocalArray array : facts.localArrays()) {
+            sizes |= array.sizedAtLaunch();
+        }
+        sizesLocalArrays = sizes;
     }
 
     public static LoadedKernel load(
@@ -118,6 +138,28 @@ public final class LoadedKernel implements CompiledKernel {
         return arrays;
     }
 
+    public boolean writes(int array) {
+        return writes[array];
+    }
+
+    /** Whether some array decides which barriers and group operations are reached. */
+    public boolean isSteered() {
+        return isSteered;
+    }
+
+    public boolean isForeign() {
+        return isForeign;
+    }
+
+    public boolean prints() {
+        return prints;
+    }
+
+    /** Whether the length of some local array is worked out at each launch. */
+    boolean sizesLocalArrays() {
+        return sizesLocalArrays;
+    }
+
     int words() {
         return words;
     }
@@ -154,7 +196,7 @@ public final class LoadedKernel implements CompiledKernel {
 
     @Override
     public String entryPoint(String target) {
-        return ForeignCode.of(facts) != null ? facts.name() : codeFor(target).entryPoint();
+        return isForeign ? facts.name() : codeFor(target).entryPoint();
     }
 
     private Code codeFor(String target) {

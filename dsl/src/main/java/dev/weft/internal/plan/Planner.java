@@ -7,10 +7,8 @@ import dev.weft.backend.KernelFacts;
 import dev.weft.backend.KernelFacts.GroupShape;
 import dev.weft.backend.Program;
 import dev.weft.backend.support.DeviceFacts;
-import dev.weft.backend.support.ForeignCode;
 import dev.weft.spi.KernelDescription.Feature;
 import java.lang.System.Logger.Level;
-import java.util.Arrays;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +68,7 @@ public final class Planner {
 
     public LaunchPlan describe(RangeSpec range) {
         LaunchState launch = new LaunchState(kernel);
-        plan(range, launch, false);
+        planAnew(range, launch, false);
         return new Plan(
                 launch.group[0],
                 launch.group[1],
@@ -80,46 +78,36 @@ public final class Planner {
                 negotiation.reason());
     }
 
-    /** Has a launch that has its arguments take the shortcut, if that admits it. Comes before {@link #plan}. */
-    public void tryShortcut(Shortcut shortcut, RangeSpec range, LaunchState launch) {
+    /** Completes a launch that has its arguments. The plan that it has from its last use often stands. */
+    public void plan(RangeSpec range, LaunchState launch, boolean mayTakeShortcut) {
+        if (!range.isSameAs(launch.plannedRange)
+                || mayTakeShortcut != launch.mayTakeShortcut
+                || (launch.hasNewWords && newWordsMatter(range, launch))) {
+            launch.mayTakeShortcut = mayTakeShortcut;
+            planAnew(range, launch, true);
+        }
+        launch.hasNewWords = false;
+    }
+
+    /** A plan depends on the words only through the lengths of local arrays and the shortcut's verdict. */
+    private boolean newWordsMatter(RangeSpec range, LaunchState launch) {
+        return kernel.sizesLocalArrays() || isAdmitted(range, launch) != launch.wasAdmitted;
+    }
+
+    private void planAnew(RangeSpec range, LaunchState launch, boolean hasArguments) {
+        launch.plannedRange = null;
         GroupShape fixed = fixedShape(range);
+        launch.rank = fixed == null ? range.rank() : Math.max(range.rank(), fixed.rank());
         if (fixed != null) {
             setShape(launch, fixed);
-        } else if (range.countsGroups()) {
-            // Its size depends on the groups, which depend on the build.
-            return;
+            setSizes(range, launch);
         } else {
-            Arrays.fill(launch.group, 1);
+            for (int axis = 0; axis < 3; axis++) {
+                launch.size[axis] = range.size(axis);
+            }
         }
-        setSizes(range, launch);
-        if (shortcut.precondition().test(launch)
-                && (fixed == null
-                        || launch.itemsInGroup()
-                                <= build(shortcut.kernel(), range, fixed).maxGroupSize())) {
-            launch.take(shortcut);
-        }
-    }
-
-    private Program build(LoadedKernel variant, RangeSpec range, @Nullable GroupShape fixed) {
-        return programs.get(variant, rank(range, fixed), negotiation.size());
-    }
-
-    private static int rank(RangeSpec range, @Nullable GroupShape fixed) {
-        return fixed == null ? range.rank() : Math.max(range.rank(), fixed.rank());
-    }
-
-    /** Completes a launch that has its arguments, and returns the program to run it with. */
-    public Program plan(RangeSpec range, LaunchState launch) {
-        return plan(range, launch, true);
-    }
-
-    private Program plan(RangeSpec range, LaunchState launch, boolean hasArguments) {
-        GroupShape fixed = fixedShape(range);
-        launch.rank = rank(range, fixed);
-        if (fixed != null) {
-            setShape(launch, fixed);
-        }
-        Program program = build(launch.kernel(), range, fixed);
+        launch.wasAdmitted = isAdmitted(range, launch);
+        Program program = chooseProgram(launch, fixed);
         int limit = Math.min(program.maxGroupSize(), device.maxGroupSize());
         if (fixed != null && launch.itemsInGroup() > limit) {
             throw oversized(fixed, "this kernel's limit", limit);
@@ -127,16 +115,40 @@ public final class Planner {
         for (int items = Integer.highestOneBit(Math.min(PREFERRED_GROUP_SIZE, limit)); ; items /= 2) {
             if (fixed == null) {
                 chooseShape(range, launch, items);
+                setSizes(range, launch);
             }
-            setSizes(range, launch);
             launch.subGroupSize = subGroupSize(program, launch.itemsInGroup());
             long bytes = LocalMemory.measure(launch, program.staticLocalBytes(), hasArguments);
             if (bytes <= device.localMemoryBytes()) {
-                return program;
+                launch.settle(range, program);
+                return;
             } else if (fixed != null || items == 1) {
                 throw LocalMemory.refusal(launch, bytes, device);
             }
         }
+    }
+
+    /** The shortcut needs the sizes, which for a count of groups of no fixed shape are known only after the build. */
+    private boolean isAdmitted(RangeSpec range, LaunchState launch) {
+        Shortcut shortcut = kernel.shortcut();
+        return shortcut != null
+                && launch.mayTakeShortcut
+                && (!range.countsGroups() || fixedShape(range) != null)
+                && shortcut.precondition().test(launch);
+    }
+
+    /** The shortcut's, if that admits the launch and can run its groups. */
+    private Program chooseProgram(LaunchState launch, @Nullable GroupShape fixed) {
+        Shortcut shortcut = kernel.shortcut();
+        if (shortcut != null && launch.wasAdmitted) {
+            Program program = programs.get(shortcut.kernel(), launch.rank, negotiation.size());
+            if (fixed == null || launch.itemsInGroup() <= program.maxGroupSize()) {
+                launch.run(shortcut.kernel(), shortcut.itemsPerThread());
+                return program;
+            }
+        }
+        launch.run(kernel, 1);
+        return programs.get(kernel, launch.rank, negotiation.size());
     }
 
     private @Nullable GroupShape fixedShape(RangeSpec range) {
@@ -179,9 +191,7 @@ public final class Planner {
             }
             launch.group[axis] =
                     Math.min(along, Integer.highestOneBit(device.maxGroupShape().get(axis)));
-            while (ForeignCode.of(facts) != null
-                    && !range.countsGroups()
-                    && range.size(axis) % launch.group[axis] != 0) {
+            while (kernel.isForeign() && !range.countsGroups() && range.size(axis) % launch.group[axis] != 0) {
                 launch.group[axis]--;
             }
             rest /= launch.group[axis];
@@ -196,7 +206,7 @@ public final class Planner {
             if (RangeSpec.overflows(groups, group) || RangeSpec.overflows(padded, groups * group)) {
                 throw unfit(range, "in whole groups it has more than 2^61 items");
             }
-            if (ForeignCode.of(facts) != null && !range.countsGroups() && range.size(axis) % group != 0) {
+            if (kernel.isForeign() && !range.countsGroups() && range.size(axis) % group != 0) {
                 throw unfit(
                         range,
                         "a kernel from elsewhere runs whole groups, and " + group + " does not divide "

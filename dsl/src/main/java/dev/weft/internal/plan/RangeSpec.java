@@ -2,6 +2,7 @@ package dev.weft.internal.plan;
 
 import dev.weft.Range;
 import dev.weft.backend.KernelFacts.GroupShape;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A range. The sizes count groups if {@code countsGroups}, otherwise points. */
@@ -32,6 +33,19 @@ public record RangeSpec(
     /** Whether the product of two counts passes {@link #MAX_ITEMS}. */
     static boolean overflows(long left, long right) {
         return Math.multiplyHigh(left, right) != 0 || Long.compareUnsigned(left * right, MAX_ITEMS) > 0;
+    }
+
+    /** As {@code equals}, whose first call on a record costs tens of milliseconds. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean isSameAs(@Nullable RangeSpec other) {
+        return other == this
+                || (other != null
+                        && rank == other.rank
+                        && x == other.x
+                        && y == other.y
+                        && z == other.z
+                        && countsGroups == other.countsGroups
+                        && Objects.equals(group, other.group));
     }
 
     long size(int axis) {

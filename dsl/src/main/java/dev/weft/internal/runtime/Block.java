@@ -29,6 +29,9 @@ final class Block {
     private boolean reused;
     private int commands;
 
+    /** The use, while there is just one: most blocks stay with one queue, and then need no search. */
+    private @Nullable Use sole;
+
     /** The latest commands of one timeline on this block. */
     private static final class Use {
         final Timeline timeline;
@@ -68,6 +71,7 @@ final class Block {
         buffer = null;
         closed = true;
         uses.clear();
+        sole = null;
         faults.clear();
         return taken;
     }
@@ -90,21 +94,7 @@ final class Block {
     void acquire(Timeline timeline, long ticket, boolean writes) {
         commands++;
         boolean changes = writes || needsZeros;
-        Use own = null;
-        for (int index = uses.size() - 1; index >= 0; index--) {
-            Use use = uses.get(index);
-            if (use.timeline == timeline) {
-                own = use;
-            } else if (use.timeline.isComplete(use.lastAccess)) {
-                uses.remove(index);
-            } else if (use.conflicts(changes)) {
-                timeline.followBeforeCommand(use.fence(changes));
-            }
-        }
-        if (own == null) {
-            own = new Use(timeline);
-            uses.add(own);
-        }
+        Use own = sole != null && sole.timeline == timeline ? sole : followOthers(timeline, changes);
         own.lastAccess = ticket;
         own.lastWrite = changes ? ticket : own.lastWrite;
         // Zeroing waits for the first use, and joins its queue, so that allocating ties no two queues together.
@@ -113,6 +103,30 @@ final class Block {
             timeline.driver.fill(buffer(), 0, bytes, 0, width);
             needsZeros = false;
         }
+    }
+
+    /** Returns the timeline's own use. */
+    private Use followOthers(Timeline timeline, boolean writes) {
+        Use own = null;
+        sole = null;
+        for (int index = uses.size() - 1; index >= 0; index--) {
+            Use use = uses.get(index);
+            if (use.timeline == timeline) {
+                own = use;
+            } else if (use.timeline.isComplete(use.lastAccess)) {
+                uses.remove(index);
+            } else if (use.conflicts(writes)) {
+                timeline.followBeforeCommand(use.fence(writes));
+            }
+        }
+        if (own == null) {
+            own = new Use(timeline);
+            uses.add(own);
+        }
+        if (uses.size() == 1) {
+            sole = own;
+        }
+        return own;
     }
 
     /** Notes that a command has ended. */

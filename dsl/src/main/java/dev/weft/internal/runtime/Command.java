@@ -6,6 +6,7 @@ import dev.weft.backend.LaunchReport;
 import dev.weft.internal.array.ApiAccess;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +20,13 @@ final class Command implements LaunchReport {
     private static final int MOST_INHERITED = 64;
 
     private final Timeline timeline;
-    private final List<Block> inputs = new ArrayList<>();
-    private final List<Block> outputs = new ArrayList<>();
-    private final List<Block> reused = new ArrayList<>();
+
+    // Small arrays rather than lists, since a command has left the processor's cache by its next turn in the ring.
+    private @Nullable Block[] blocks = new Block[4];
+    private boolean[] isOutput = new boolean[4];
+    private int count;
+
+    private @Nullable List<Block> reused;
     private long ticket;
     private @Nullable KernelFacts kernel;
     private volatile @Nullable KernelFault fault;
@@ -41,8 +46,14 @@ final class Command implements LaunchReport {
 
     /** Orders this command after earlier work that conflicts with it, and keeps the block until it has ended. */
     void use(Block block, boolean writes) {
-        (writes ? outputs : inputs).add(block);
+        if (count == blocks.length) {
+            blocks = Arrays.copyOf(blocks, 2 * count);
+            isOutput = Arrays.copyOf(isOutput, 2 * count);
+        }
+        blocks[count] = block;
+        isOutput[count++] = writes;
         if (block.takeReuse()) {
+            reused = reused == null ? new ArrayList<>() : reused;
             reused.add(block);
         }
         block.acquire(timeline, ticket, writes);
@@ -50,12 +61,12 @@ final class Command implements LaunchReport {
 
     /** Takes the driver's failure, if the command did not end normally. */
     void retire(Faults.@Nullable Fault lost) {
-        while (!reused.isEmpty()) {
+        while (reused != null && !reused.isEmpty()) {
             reused.removeLast().forgetFaults();
         }
         if (!timeline.device.faults.isEmpty()) {
-            passOnFaults(inputs);
-            passOnFaults(outputs);
+            passOnFaults(false);
+            passOnFaults(true);
         }
         KernelFault own = fault;
         if (own != null) {
@@ -65,28 +76,33 @@ final class Command implements LaunchReport {
         } else if (lost != null) {
             spoilOutputs(lost);
         }
-        release(inputs);
-        release(outputs);
+        while (count > 0) {
+            Block block = block(--count);
+            blocks[count] = null;
+            block.release();
+        }
         kernel = null;
     }
 
     /** What was computed from unspecified data is unspecified too, so reading it must throw as well. */
-    private void passOnFaults(List<Block> sources) {
-        for (Block source : sources) {
-            source.unseenFaults(MOST_INHERITED).forEach(this::spoilOutputs);
+    private void passOnFaults(boolean ofOutputs) {
+        for (int index = 0; index < count; index++) {
+            if (isOutput[index] == ofOutputs) {
+                block(index).unseenFaults(MOST_INHERITED).forEach(this::spoilOutputs);
+            }
         }
     }
 
     private void spoilOutputs(Faults.Fault cause) {
-        for (Block output : outputs) {
-            output.spoil(cause);
+        for (int index = 0; index < count; index++) {
+            if (isOutput[index]) {
+                block(index).spoil(cause);
+            }
         }
     }
 
-    private static void release(List<Block> blocks) {
-        while (!blocks.isEmpty()) {
-            blocks.removeLast().release();
-        }
+    private Block block(int index) {
+        return Objects.requireNonNull(blocks[index]);
     }
 
     synchronized void flushPrints() {

@@ -9,11 +9,9 @@ import dev.weft.DevicePolicy;
 import dev.weft.GroupItem;
 import dev.weft.LaunchPlan;
 import dev.weft.Range;
+import dev.weft.backend.BufferShape;
 import dev.weft.backend.Carrier;
-import dev.weft.backend.KernelFacts;
 import dev.weft.backend.KernelFacts.ArrayParameter;
-import dev.weft.backend.Program;
-import dev.weft.backend.support.ForeignCode;
 import dev.weft.internal.array.ApiAccess;
 import dev.weft.internal.array.Region;
 import dev.weft.internal.array.Strides;
@@ -24,8 +22,6 @@ import dev.weft.internal.plan.RangeSpec;
 import dev.weft.internal.plan.Shortcut;
 import dev.weft.internal.profile.Activity;
 import dev.weft.spi.Launch;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -34,21 +30,24 @@ import org.jspecify.annotations.Nullable;
 /** A launch on its way from the launcher to the driver. Each queue keeps one for reuse. */
 public final class PendingLaunch implements Launch {
     private final QueueHandle queue;
+    private final Timeline timeline;
     private final DeviceState device;
     private final LaunchState state;
+    private final LaunchArrays arrays = new LaunchArrays();
+    private final boolean callsMethod;
     private final boolean takesShortcuts;
-
-    /** The array arguments, which are also kept from being dropped, and the elements from and to which each reaches. */
-    private final List<Allocation> arrays = new ArrayList<>();
-
-    private long[] bounds = new long[16];
+    private LoadedKernel kernel;
+    private @Nullable Planner planner;
     private RangeSpec range;
 
     private PendingLaunch(QueueHandle queue, LoadedKernel kernel, RangeSpec range) {
         this.queue = queue;
+        this.timeline = queue.timeline;
         this.device = queue.device().state;
         this.state = new LaunchState(kernel);
-        this.takesShortcuts = !callsMethod() && !device.facts.policies().contains(DevicePolicy.NO_SHORTCUTS);
+        this.callsMethod = device.driver.callsMethod();
+        this.takesShortcuts = !callsMethod && !device.facts.policies().contains(DevicePolicy.NO_SHORTCUTS);
+        this.kernel = kernel;
         this.range = range;
     }
 
@@ -63,7 +62,11 @@ public final class PendingLaunch implements Launch {
         if (launch == null) {
             return new PendingLaunch(handle, kernel, spec);
         }
-        launch.state.start(kernel);
+        if (launch.kernel != kernel) {
+            launch.kernel = kernel;
+            launch.planner = null;
+            launch.state.switchTo(kernel);
+        }
         launch.range = spec;
         return launch;
     }
@@ -74,6 +77,7 @@ public final class PendingLaunch implements Launch {
         return state.kernels.planner(kernel).describe((RangeSpec) range);
     }
 
+    /** The kernel, or its shortcut if that was taken. */
     LoadedKernel kernel() {
         return state.kernel();
     }
@@ -103,13 +107,13 @@ public final class PendingLaunch implements Launch {
 
     private <T> T present(@Nullable T argument) {
         if (argument == null) {
-            throw new NullPointerException(about(arrays.size(), "is null."));
+            throw new NullPointerException(about(arrays.count(), "is null."));
         }
         return argument;
     }
 
     private void addMemory(Region region, long offset, long span) {
-        int index = arrays.size();
+        int index = arrays.count();
         Allocation allocation = region.allocation();
         if (allocation.device() != queue.device()) {
             throw new IllegalArgumentException(about(
@@ -122,36 +126,29 @@ public final class PendingLaunch implements Launch {
         }
         // An empty slice may start past the end of its buffer.
         long first = span == 0 ? 0 : region.offset() + offset;
-        if (bounds.length == 2 * index) {
-            bounds = Arrays.copyOf(bounds, 4 * index);
-        }
-        bounds[2 * index] = first;
-        bounds[2 * index + 1] = first + span;
-        arrays.add(allocation);
-        boolean inBytes = allocation.shape().carrier() == Carrier.BYTE;
-        boolean isForeign = ForeignCode.of(state.kernel().facts()) != null;
-        int elementBytes = allocation.shape().elementBytes();
-        state.addWord(inBytes || isForeign ? first * elementBytes : first);
-        state.addWord(isForeign ? span * elementBytes : span);
+        arrays.add(allocation, first, span);
+        BufferShape shape = allocation.shape();
+        state.addWord(kernel.isForeign() || shape.carrier() == Carrier.BYTE ? first * shape.elementBytes() : first);
+        state.addWord(kernel.isForeign() ? span * shape.elementBytes() : span);
     }
 
     @Override
     public boolean callsMethod() {
-        return device.driver.callsMethod();
+        return callsMethod;
     }
 
     @Override
     public void submit(@Nullable Consumer<GroupItem> method) {
         try {
-            requireSteeringArraysUnwritten();
-            Planner planner = device.kernels.planner(state.kernel());
-            Shortcut shortcut = state.kernel().shortcut();
-            if (shortcut != null && takesShortcuts && !(shortcut.needsDisjointArrays() && writesOverlap())) {
-                planner.tryShortcut(shortcut, range, state);
+            if (kernel.isSteered()) {
+                requireSteeringArraysUnwritten();
             }
-            Program program = planner.plan(range, state);
+            if (planner == null) {
+                planner = device.kernels.planner(kernel);
+            }
+            planner.plan(range, state, mayTakeShortcut());
             if (!state.isEmpty()) {
-                enqueueWithRoom(program, method);
+                enqueueWithRoom(method);
             }
         } finally {
             arrays.clear();
@@ -162,9 +159,9 @@ public final class PendingLaunch implements Launch {
 
     /** The compiler took loads from these to be the same for a whole group, which a store in the launch could undo. */
     private void requireSteeringArraysUnwritten() {
-        List<ArrayParameter> parameters = state.kernel().arrays();
-        for (int array = 0; array < arrays.size(); array++) {
-            int writer = parameters.get(array).steers() ? writerOver(array) : -1;
+        List<ArrayParameter> parameters = kernel.arrays();
+        for (int array = 0; array < arrays.count(); array++) {
+            int writer = parameters.get(array).steers() ? arrays.writerOver(array, kernel) : -1;
             if (writer >= 0) {
                 throw new IllegalArgumentException(about(
                         array,
@@ -174,63 +171,39 @@ public final class PendingLaunch implements Launch {
         }
     }
 
-    private boolean writesOverlap() {
-        for (int array = 0; array < arrays.size(); array++) {
-            if (writerOver(array) >= 0) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Another array that overlaps this one and is written, or -1. */
-    private int writerOver(int array) {
-        for (int other = 0; other < arrays.size(); other++) {
-            if (other != array && state.kernel().arrays().get(other).written() && overlap(array, other)) {
-                return other;
-            }
-        }
-        return -1;
-    }
-
-    private boolean overlap(int one, int other) {
-        return arrays.get(one) == arrays.get(other)
-                && Math.max(bounds[2 * one], bounds[2 * other]) < Math.min(bounds[2 * one + 1], bounds[2 * other + 1]);
+    private boolean mayTakeShortcut() {
+        Shortcut shortcut = kernel.shortcut();
+        return takesShortcuts && shortcut != null && !(shortcut.needsDisjointArrays() && arrays.writesOverlap(kernel));
     }
 
     /** As {@link Memory#withRoom}, but allocating nothing. A queue's first launch may need fault and print buffers. */
-    private void enqueueWithRoom(Program program, @Nullable Consumer<GroupItem> method) {
+    private void enqueueWithRoom(@Nullable Consumer<GroupItem> method) {
         try {
-            enqueue(program, method);
+            enqueue(method);
         } catch (DeviceOutOfMemoryException first) {
             device.memory.makeRoom();
-            enqueue(program, method);
+            enqueue(method);
         }
     }
 
-    private void enqueue(Program program, @Nullable Consumer<GroupItem> method) {
-        KernelFacts facts = state.kernel().facts();
-        List<ArrayParameter> parameters = state.kernel().arrays();
-        boolean prints = !facts.printSites().isEmpty();
-        Timeline timeline = queue.timeline;
+    private void enqueue(@Nullable Consumer<GroupItem> method) {
+        LoadedKernel variant = state.kernel();
         device.lock.lock();
         try {
-            timeline.awaitRoom(prints);
-            for (int index = 0; index < arrays.size(); index++) {
-                if (arrays.get(index).isClosed()) {
+            timeline.awaitRoom(variant.prints());
+            Command command = timeline.begin(variant.prints());
+            command.launches(variant.facts());
+            for (int index = 0; index < arrays.count(); index++) {
+                Block block = arrays.get(index).block;
+                if (block.isClosed()) {
                     throw closed(index);
                 }
-            }
-            Command command = timeline.begin(prints);
-            command.launches(facts);
-            for (int index = 0; index < arrays.size(); index++) {
-                Block block = arrays.get(index).block;
-                command.use(block, parameters.get(index).written());
+                command.use(block, variant.writes(index));
                 state.setBuffer(index, block.buffer());
             }
             state.setTargets(command, method);
             Stopwatch stopwatch = Stopwatch.start(timeline);
-            timeline.driver.launch(program, state);
+            timeline.driver.launch(state.program(), state);
             if (stopwatch != null) {
                 stopwatch.stopAndRecord(activity());
             }
@@ -253,7 +226,7 @@ public final class PendingLaunch implements Launch {
     }
 
     private String about(int array, String problem) {
-        return state.kernel().facts().name() + ": the argument "
-                + state.kernel().arrays().get(array).name() + " " + problem;
+        return kernel.facts().name() + ": the argument "
+                + kernel.arrays().get(array).name() + " " + problem;
     }
 }

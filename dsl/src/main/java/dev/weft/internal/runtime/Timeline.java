@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Timeline {
     /** So that a full queue can wait for its oldest commands while the device still has others to run. */
-    private static final int FENCE_INTERVAL = DriverQueue.CAPACITY / 4;
+    private static final int FENCE_INTERVAL = DriverQueue.CAPACITY / 2;
 
     final DeviceState device;
     final DriverQueue driver;
@@ -63,7 +63,7 @@ final class Timeline {
     }
 
     boolean hasRoom() {
-        return submitted - completed < ring.length;
+        return submitted - completed < DriverQueue.CAPACITY;
     }
 
     /** Waits until a command can be added. That lets go of the lock, so anything else must be checked afterwards. */
@@ -98,8 +98,8 @@ final class Timeline {
         return command;
     }
 
-    private int slot(long ticket) {
-        return (int) (ticket % ring.length);
+    private static int slot(long ticket) {
+        return (int) (ticket % DriverQueue.CAPACITY);
     }
 
     /** Makes later commands wait for a fence of any timeline of the device. */

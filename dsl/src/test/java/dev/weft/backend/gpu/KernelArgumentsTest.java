@@ -1,6 +1,7 @@
 package dev.weft.backend.gpu;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -37,5 +38,24 @@ class KernelArgumentsTest {
         assertEquals(List.of(1), setFor(buffer, 0));
         assertEquals(List.of(1, 2), setFor(buffer, 1L << 32));
         assertEquals(List.of(0, 1), setFor(new Handle(7), 1L << 32));
+    }
+
+    @Test
+    void aStructIsSetAgainUntilTheDriverHasTakenItsChange() {
+        NativeWords struct = new NativeWords(2);
+        KernelArguments refusing = new KernelArguments((_, _, _) -> {
+            throw new IllegalStateException();
+        });
+        arguments.add(struct);
+        struct.set(1, 0);
+        arguments.restart();
+        arguments.add(struct);
+        assertEquals(List.of(0), set);
+
+        struct.set(1, 5);
+        assertThrows(IllegalStateException.class, () -> refusing.add(struct));
+        arguments.restart();
+        arguments.add(struct);
+        assertEquals(List.of(0, 0), set);
     }
 }
