@@ -11,7 +11,7 @@ public abstract class ShortcutCode extends KernelCode {
     /**
      * Takes the version of the contract, and what the run time must see to.
      *
-     * @param itemsPerThread how many neighbours along x one thread of a driver runs; the generated Java ignores it
+     * @param itemsPerThread how many items of a row one thread of a driver runs; the generated Java ignores it
      * @param needsDisjointArrays whether an array that is written may overlap no other
      */
     protected ShortcutCode(int format, int itemsPerThread, boolean needsDisjointArrays) {

@@ -131,6 +131,10 @@ class ShortcutsTest {
             `for (int k = 0; k < n; k++) s += a.get(k) / 2;`                        ;
             `for (int k = n; k > 0; k--) s += 1 / a.get(k);`                        ;
             `for (int k = 0; k < n; k++) a.set(k, 1 / a.get(k));`                   ;
+            `for (int k = 0; k < n; k++) if (a.get(k) / 3 < 1) s++;`                ; weft_quick_divide
+            `for (int k = 0; k < n; k++) if (s / 3 < 1) s += a.get(k);`             ;
+            `for (int k = 0; k < n; k++) s += s / 3 < 1 ? a.get(k) : 0;`            ;
+            `for (int k = 0; k < n; k++) s = a.get((int) s & 7) / 3;`               ;
             """)
     void shortKernelsAreInterleavedAndDivisionsBatched(String statements, String expected) {
         String code = shortcut(kernel(statements));
@@ -149,6 +153,27 @@ class ShortcutsTest {
                 + " IntArray bins = it.localInts(8); for (int k = 0; k < n; k++) bins.atomicAdd(a.get(k), " + value
                 + "); }");
         assertEquals(held, shortcut(build).contains("bins_held"));
+    }
+
+    /** Drivers for the CPU forgive an item that misses a barrier, so only the code shows this. */
+    @ParameterizedTest
+    @CsvSource({
+        "a.get((int) a.get(k + x)), n, true",
+        "a.get((int) a.get(k + x)), total, false",
+        "x / a.get(k), n, true",
+        "x / a.get(k), total, false"
+    })
+    void aLoopThatDecidesABarrierIsNotBatched(String term, String decider, boolean batched) {
+        Build build = compile("""
+                @Kernel(groupSize = 8) static void k(GroupItem it, int n, FloatArray a, FloatArray out) {
+                    int x = it.x();
+                    int total = 0;
+                    float s = 0;
+                    for (int k = 0; k < n; k++) { total += k; s += %s; }
+                    if (%s > 9) it.barrier();
+                    out.set(x, s + total);
+                }""".formatted(term, decider));
+        assertEquals(batched, shortcut(build).contains("iteration"));
     }
 
     @Test

@@ -23,8 +23,8 @@ import java.util.Map;
  * the loop, or an atomic, would make each load wait for the one before.
  *
  * <p>A new loop goes first, and runs the iterations in batches with no branch. A load whose check has failed, or whose
- * iteration is past the end, is a {@link Speculation}. A batch counts, and makes its atomics, only if
- * all its checks passed. Otherwise the loop as written takes over where the batch began, and reports the fault.
+ * iteration is past the end, is a {@link Speculation}. A batch counts, and makes its atomics, only if all its checks
+ * passed. Otherwise the loop as written takes over where the batch began, and reports the fault.
  */
 final class BatchLoads {
     /** The best of 4, 8 and 16 on an H100, for rows of 8 to 24 entries. */
@@ -35,7 +35,11 @@ final class BatchLoads {
 
     private final Stmt.Loop loop;
     private final Origin origin;
+
+    /** Whether every check of the batch has passed so far. */
     private final Variable passed = new Variable("passed", Type.BOOLEAN, Variable.Kind.MUTABLE);
+
+    /** Whether the iteration is before the end, and its own checks have passed so far. */
     private final Variable safe = new Variable("safe", Type.BOOLEAN, Variable.Kind.MUTABLE);
 
     /** The batch's copy of each variable that carries a value out of an iteration. */
@@ -46,7 +50,7 @@ final class BatchLoads {
 
     private final List<HeldWrite> held = new ArrayList<>();
 
-    BatchLoads(Stmt.Loop loop, List<Variable> carried) {
+    private BatchLoads(Stmt.Loop loop, List<Variable> carried) {
         this.loop = loop;
         origin = loop.origin();
         carried.forEach(variable -> inBatch.put(variable, variable.another()));
@@ -69,6 +73,11 @@ final class BatchLoads {
                 && Stmts.expressions(loop.body()).count() <= LARGEST_BODY;
     }
 
+    /** For a loop that {@link #gains}. {@code carried} are the variables that carry values out of an iteration. */
+    static List<Stmt> ahead(Stmt.Loop loop, List<Variable> carried) {
+        return List.of(new BatchLoads(loop, carried).batches());
+    }
+
     /** Only index checks may wait: a slice that failed its check could pass later ones. */
     private static boolean holdsUpLoads(Stmt stmt) {
         return Stmts.check(stmt)
@@ -84,7 +93,7 @@ final class BatchLoads {
                 && atomic.address().memory().space() == Memory.Space.LOCAL;
     }
 
-    Stmt batches() {
+    private Stmt batches() {
         Label label = new Label("batches");
         List<Stmt> body = new ArrayList<>();
         inBatch.forEach((variable, copy) -> body.add(assign(copy, variable.read())));

@@ -1,7 +1,10 @@
 package dev.weft.processor.shortcut;
 
 import dev.weft.processor.analysis.Declarations;
+import dev.weft.processor.analysis.Skeleton;
+import dev.weft.processor.analysis.Steering;
 import dev.weft.processor.ir.KernelIr;
+import dev.weft.processor.ir.Scope;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Variable;
@@ -14,11 +17,13 @@ import java.util.stream.Collectors;
 /** Puts a loop that runs iterations in batches ahead of each loop that gains by it. */
 final class Batches {
     private final Declarations declarations;
+    private final Skeleton steering;
     private final boolean mayQuicken;
     private boolean hasBatched;
 
     private Batches(KernelIr kernel) {
         declarations = new Declarations(kernel.body(), _ -> true);
+        steering = Steering.of(kernel.body(), Scope.SUB_GROUP).skeleton();
         mayQuicken = QuickArithmetic.suits(kernel);
     }
 
@@ -41,8 +46,12 @@ final class Batches {
     }
 
     private List<Stmt> ahead(Stmt.Loop loop) {
+        // Items leave the batches at different times, but must run together whatever leads them to the same barriers.
+        if (steering.contains(loop)) {
+            return List.of();
+        }
         if (BatchLoads.gains(loop)) {
-            return List.of(new BatchLoads(loop, carried(loop)).batches());
+            return BatchLoads.ahead(loop, carried(loop));
         }
         return mayQuicken ? QuickArithmetic.ahead(loop, carried(loop)) : List.of();
     }

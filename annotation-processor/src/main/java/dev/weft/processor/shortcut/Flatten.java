@@ -37,6 +37,7 @@ final class Flatten {
     }
 
     private boolean isCheapAndHarmless(Stmt stmt) {
+        // Only the slots of a held write are indexed by the turn.
         boolean isHeld =
                 stmt instanceof Stmt.Store store && store.address().index().equals(turn);
         return (stmt instanceof Stmt.Assign || stmt instanceof Stmt.If || isHeld)
@@ -56,6 +57,7 @@ final class Flatten {
         };
     }
 
+    /** {@code reached} is whether the item, had it branched, would have come here. */
     private void branch(Stmt.If branch, Expr condition, Expr reached) {
         Origin origin = branch.origin();
         Expr taken = name(origin, "taken", Exprs.and(reached, condition));
@@ -71,6 +73,7 @@ final class Flatten {
             Expr operand = Speculation.of(Stmts.operands(stmt).getLast(), reached);
             switch (stmt) {
                 case Stmt.If branch -> branch(branch, operand, reached);
+                // A variable that is assigned only here is read only where this was reached, so it needs no select.
                 case Stmt.Assign(Origin _, Variable target, Expr _) ->
                     result.add(new Stmt.Assign(
                             origin,

@@ -81,8 +81,9 @@ final class Interleave {
 
     private List<Stmt> item(Expr lane) {
         Expr group = Exprs.convert(Type.INT, Builtin.GROUP_ON_AXIS.on(0));
-        Expr widths = Exprs.binary(Op.ADD_EXACT, Exprs.binary(Op.MULTIPLY_EXACT, group, Exprs.ofInt(ITEMS)), lane);
-        Expr offset = Exprs.binary(Op.MULTIPLY_EXACT, widths, Builtin.GROUP_SIZE_ON_AXIS.on(0));
+        // The thread's group runs ITEMS stretches of the row, each as wide as itself.
+        Expr stretch = Exprs.binary(Op.ADD_EXACT, Exprs.binary(Op.MULTIPLY_EXACT, group, Exprs.ofInt(ITEMS)), lane);
+        Expr offset = Exprs.binary(Op.MULTIPLY_EXACT, stretch, Builtin.GROUP_SIZE_ON_AXIS.on(0));
         Variable x = new Variable("lane_x", Type.INT, Variable.Kind.VALUE);
         List<Stmt> holding = holdLastStores(row.at(Exprs.convert(Type.LONG, x.read()), body), lane);
 
@@ -94,7 +95,7 @@ final class Interleave {
         return Flatten.apply(item, lane);
     }
 
-    /** A store that a load follows stays, since the item may be reading what it stored. */
+    /** A store that a load follows stays, since the item may be reading what it stored. With no load, all stay. */
     private List<Stmt> holdLastStores(List<Stmt> statements, Expr lane) {
         List<Stmt> inOrder = Stmts.walk(statements).toList();
         int lastLoad = IntStream.range(0, inOrder.size())

@@ -52,8 +52,12 @@ final class QuickArithmetic {
 
     private static final Expr LEAST_ROOT = Exprs.real(Type.FLOAT, 0x1p-50);
 
+    private static final int FRACTION_BITS = 0x7F_FFFF;
+
     private final Stmt.Loop loop;
     private final Origin origin;
+
+    /** Whether no operand of the batch has been extreme so far. */
     private final Variable sure = new Variable("sure", Type.BOOLEAN, Variable.Kind.MUTABLE);
 
     private QuickArithmetic(Stmt.Loop loop) {
@@ -61,7 +65,7 @@ final class QuickArithmetic {
         origin = loop.origin();
     }
 
-    /** With batches it is built for 64 registers, which a long kernel or a private array might overflow. */
+    /** A kernel with these batches is built for 64 registers, which a long one or a private array might overflow. */
     static boolean suits(KernelIr kernel) {
         return !kernel.signature().options().fastMath()
                 && Stmts.expressions(kernel.body()).count() <= LARGEST_KERNEL
@@ -78,8 +82,9 @@ final class QuickArithmetic {
                 && Stmts.walk(loop.body())
                         .flatMap(stmt -> Stmts.operands(stmt).stream())
                         .anyMatch(QuickArithmetic::hasSlowPart);
+        // A wrong result lives until its batch ends, and could meanwhile send an unchecked load out of bounds.
         return wholeBatchRemains(loop)
-                .filter(_ -> gains)
+                .filter(_ -> gains && !Influence.reachesALoad(loop.body(), QuickArithmetic::hasSlowPart))
                 .map(remains -> List.of(new QuickArithmetic(loop).batches(remains, carried)))
                 .orElse(List.of());
     }
@@ -166,16 +171,17 @@ final class QuickArithmetic {
         }
         if (slow.op() == Op.SQRT) {
             Expr root = name("root", Exprs.unary(Op.QUICK_SQRT, slow.first()), at, ahead);
-            ahead.add(needs(root, LEAST_ROOT, at));
+            ahead.add(requireAtLeast(root, LEAST_ROOT, at));
             return root;
         }
         Expr dividend = name("dividend", slow.first(), at, ahead);
         Expr quotient = name("quotient", Exprs.binary(Op.QUICK_DIVIDE, dividend, slow.second()), at, ahead);
-        ahead.add(needs(Exprs.unary(Op.ABS, dividend), LEAST_IN_DIVISION, at));
-        ahead.add(needs(Exprs.unary(Op.ABS, quotient), LEAST_IN_DIVISION, at));
+        ahead.add(requireAtLeast(Exprs.unary(Op.ABS, dividend), LEAST_IN_DIVISION, at));
+        ahead.add(requireAtLeast(Exprs.unary(Op.ABS, quotient), LEAST_IN_DIVISION, at));
         return quotient;
     }
 
+    /** Whether {@link #quicken(Expr, Origin, List)} would change it. */
     private static boolean hasSlowPart(Expr expr) {
         return expr instanceof Expr.Select select
                 ? hasSlowPart(select.condition())
@@ -186,12 +192,14 @@ final class QuickArithmetic {
     /** Drivers multiply in place of dividing by a power of two. */
     private static boolean isSlow(Expr.Apply apply) {
         return apply.type() == Type.FLOAT
-                && (apply.op() == Op.SQRT
-                        || (apply.op() == Op.DIVIDE
-                                && !(apply.second() instanceof Expr.Constant by && (by.bits() & 0x7F_FFFF) == 0)));
+                && (apply.op() == Op.SQRT || (apply.op() == Op.DIVIDE && !isPowerOfTwo(apply.second())));
     }
 
-    private Stmt needs(Expr value, Expr least, Origin at) {
+    private static boolean isPowerOfTwo(Expr divisor) {
+        return divisor instanceof Expr.Constant constant && (constant.bits() & FRACTION_BITS) == 0;
+    }
+
+    private Stmt requireAtLeast(Expr value, Expr least, Origin at) {
         Expr holds = Exprs.binary(Op.GREATER_OR_EQUAL, value, least);
         return new Stmt.Assign(at, sure, Exprs.binary(Op.AND, sure.read(), holds));
     }

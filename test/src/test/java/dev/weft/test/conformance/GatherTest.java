@@ -62,6 +62,35 @@ class GatherTest {
         check(device, GatherTestKernels::beforeABarrier);
     }
 
+    /** All items share the loop, since its total decides a barrier, but each has indices of its own to check. */
+    @Kernel(groupSize = 4)
+    static void steering(GroupItem it, int n, IntArray columns, IntArray x, IntArray out) {
+        IntArray shared = it.localInts(4);
+        int total = 0;
+        int own = 0;
+        for (int k = 0; k < n; k++) {
+            total += x.get(k);
+            own += x.get(columns.get(it.localIndex() * n + k));
+        }
+        shared.set(it.localIndex(), own);
+        if (total > 600) {
+            it.barrier();
+            out.set(it.localIndex(), shared.get(3 - it.localIndex()));
+        }
+    }
+
+    @DeviceTest
+    void oneItemFaultsInALoopThatDecidesABarrier(Device device) {
+        for (long item = 0; item < 4; item++) {
+            int[] columns = new int[4 * X.length];
+            columns[(int) item * X.length + 3] = -5;
+            IntArray out = IntArray.allocate(device, 4);
+            GatherTestKernels.steering(
+                    device, Range.of(4), X.length, IntArray.of(device, columns), IntArray.of(device, X), out);
+            assertEquals(item, assertThrows(KernelException.class, out::toArray).workItem());
+        }
+    }
+
     private static void check(Device device, Launcher kernel) {
         int[] columns =
                 IntStream.range(0, STARTS[ROWS]).map(k -> k * 7 % X.length).toArray();

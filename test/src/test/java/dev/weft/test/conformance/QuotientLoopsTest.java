@@ -81,19 +81,16 @@ class QuotientLoopsTest {
     }
 
     @Kernel(groupSize = 4)
-    static void steering(GroupItem it, int from, int to, IntArray places, FloatArray out) {
+    static void beforeABarrier(GroupItem it, int from, int to, IntArray places, FloatArray out) {
         FloatArray shared = it.localFloats(4);
         shared.set(places.get(it.localIndex()), it.localIndex());
         float sum = harmonic(from, to);
-        if (sum != 0) {
-            it.barrier();
-            sum *= shared.get(it.localIndex());
-        }
-        out.set(it.localIndex(), sum);
+        it.barrier();
+        out.set(it.localIndex(), sum * shared.get(it.localIndex()));
     }
 
     @DeviceTest
-    void aSumDecidesABarrierWhereverItsCounterLies(Device device) {
+    void aSumIsRightWhereverItsCounterLies(Device device) {
         assumeTrue(device.info().hasExactFloats());
         IntArray reversed = IntArray.of(device, new int[] {3, 2, 1, 0});
         FloatArray out = FloatArray.allocate(device, 4);
@@ -101,13 +98,34 @@ class QuotientLoopsTest {
         int most = Integer.MAX_VALUE;
         for (int[] ends :
                 new int[][] {{1, 16}, {1, 15}, {-6, 60}, {most - 44, most}, {least, least + 41}, {most, least}}) {
-            QuotientLoopsTestKernels.steering(device, Range.of(4), ends[0], ends[1], reversed, out);
+            QuotientLoopsTestKernels.beforeABarrier(device, Range.of(4), ends[0], ends[1], reversed, out);
             float sum = harmonic(ends[0], ends[1]);
             assertArrayEquals(new float[] {3 * sum, 2 * sum, sum, 0 * sum}, out.toArray());
         }
 
         IntArray oneBad = IntArray.of(device, new int[] {3, 2, 4, 0});
-        QuotientLoopsTestKernels.steering(device, Range.of(4), 1, 99, oneBad, out);
+        QuotientLoopsTestKernels.beforeABarrier(device, Range.of(4), 1, 99, oneBad, out);
         assertEquals(2, assertThrows(KernelException.class, out::toArray).workItem());
+    }
+
+    @Kernel(checked = false)
+    static void lookUp(WorkItem it, int n, FloatArray a, IntArray table, IntArray out) {
+        int sum = 0;
+        for (int j = 0; j < n; j++) {
+            sum += table.get(Float.floatToIntBits(1 / a.get(j)));
+        }
+        out.set(it.index(), sum);
+    }
+
+    /** The bits of a wrong quotient would be far outside the table. */
+    @DeviceTest
+    void anUncheckedIndexNeverComesFromAWrongQuotient(Device device) {
+        assumeTrue(device.info().hasExactFloats());
+        float[] a = new float[ROW];
+        Arrays.fill(a, Float.POSITIVE_INFINITY);
+        IntArray out = IntArray.allocate(device, 1);
+        QuotientLoopsTestKernels.lookUp(
+                device, Range.of(1), ROW, FloatArray.of(device, a), IntArray.of(device, new int[] {7}), out);
+        assertArrayEquals(new int[] {7 * ROW}, out.toArray());
     }
 }
