@@ -48,8 +48,12 @@ enum Buffer {
     }
 
     DeviceArray upload(Device device, Values values) {
-        Object data = Array.newInstance(Class.forPrimitiveName(element.toString()), ROWS * ROW_LENGTH);
-        for (int i = 0; i < ROWS * ROW_LENGTH; i++) {
+        return upload(device, values, ROWS * ROW_LENGTH);
+    }
+
+    DeviceArray upload(Device device, Values values, int length) {
+        Object data = Array.newInstance(Class.forPrimitiveName(element.toString()), length);
+        for (int i = 0; i < length; i++) {
             Array.set(data, i, values.boxed(element));
         }
         return switch (this) {
@@ -61,6 +65,20 @@ enum Buffer {
             case BFLOATS -> BFloat16Array.of(device, (float[]) data);
             case FLOATS -> FloatArray.of(device, (float[]) data);
             case DOUBLES -> DoubleArray.of(device, (double[]) data);
+        };
+    }
+
+    static DeviceArray slice(DeviceArray array, int from, int to) {
+        return switch (array) {
+            case ByteArray bytes -> bytes.slice(from, to);
+            case ShortArray shorts -> shorts.slice(from, to);
+            case IntArray ints -> ints.slice(from, to);
+            case LongArray longs -> longs.slice(from, to);
+            case HalfArray halves -> halves.slice(from, to);
+            case BFloat16Array bfloats -> bfloats.slice(from, to);
+            case FloatArray floats -> floats.slice(from, to);
+            case DoubleArray doubles -> doubles.slice(from, to);
+            default -> throw new IllegalArgumentException(array.toString());
         };
     }
 

@@ -1,10 +1,6 @@
 package dev.weft.test.fuzz;
 
 import dev.weft.DeviceArray;
-import dev.weft.DoubleArray;
-import dev.weft.FloatArray;
-import dev.weft.IntArray;
-import dev.weft.LongArray;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -42,8 +38,8 @@ final class ElementwiseTrial {
             int first = aligned ? 4 : dice.between(0, 4);
             // The same elements, or those that follow the first slice's items, where its spare length may reach.
             int second = dice.oneIn(3) ? first : first + (aligned ? Math.ceilDiv(items, 4) * 4 : items);
-            arguments.add(slice(array, first, first + least + (dice.oneIn(3) ? 5 : 0)));
-            arguments.add(slice(array, second, second + least + dice.between(0, 1)));
+            arguments.add(Buffer.slice(array, first, first + least + (dice.oneIn(3) ? 5 : 0)));
+            arguments.add(Buffer.slice(array, second, second + least + dice.between(0, 1)));
         }
         List<String> steps = launcher.launch(size, arguments)
                 .map(fault -> List.of(fault.toString()))
@@ -52,15 +48,5 @@ final class ElementwiseTrial {
                         .toList());
         arrays.forEach(DeviceArray::close);
         return steps;
-    }
-
-    private static DeviceArray slice(DeviceArray array, int from, int to) {
-        return switch (array) {
-            case IntArray ints -> ints.slice(from, to);
-            case LongArray longs -> longs.slice(from, to);
-            case FloatArray floats -> floats.slice(from, to);
-            case DoubleArray doubles -> doubles.slice(from, to);
-            default -> throw new IllegalArgumentException(array.toString());
-        };
     }
 }

@@ -13,6 +13,8 @@ enum Family {
     /** Each item on its own elements, of slices that are misaligned or overlap. */
     ELEMENTWISE,
 
+    /** Short kernels that read beyond their own elements, under branches. */
+    NEIGHBOURS,
     /** Loops that divide or count, on operands and indices of which some are extreme. */
     BATCHES;
 
@@ -21,6 +23,7 @@ enum Family {
             case LANGUAGE -> RandomKernel.of(seed);
             case INDICES -> IndexKernels.of(seed);
             case ELEMENTWISE -> ElementwiseKernels.of(seed);
+            case NEIGHBOURS -> NeighbourKernels.of(seed);
             case BATCHES -> BatchKernels.of(seed);
         };
     }
@@ -32,6 +35,7 @@ enum Family {
                 case LANGUAGE -> Outcome.of(kernel, launcher);
                 case INDICES -> IndexTrial.run(kernel, launcher);
                 case ELEMENTWISE -> ElementwiseTrial.run(kernel, launcher);
+                case NEIGHBOURS -> NeighbourTrial.run(kernel, launcher);
                 case BATCHES -> BatchTrial.run(kernel, launcher);
             };
         } catch (RuntimeException thrown) {

@@ -5,6 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -56,6 +59,23 @@ class GeneratorTest {
             })
     void theKernelsOfARunInCiUse(String construct) {
         assertTrue(SOURCES.contains(construct));
+    }
+
+    @Test
+    void mostNeighbourKernelsOfARunInCiAreInterleavedAndFlattened() throws IOException {
+        int count = RandomKernelsTest.NEIGHBOURS_ON_A_DRIVER;
+        List<String> programs = new ArrayList<>();
+        try (Batch batch = new Batch(
+                LongStream.range(0, count).mapToObj(NeighbourKernels::of).toList())) {
+            batch.rewriteOpenClC(program -> {
+                programs.add(program);
+                return program;
+            });
+        }
+        for (String sign : List.of("out_held", "bool taken")) {
+            long shown = programs.stream().filter(code -> code.contains(sign)).count();
+            assertTrue(2 * shown > count, shown + " have " + sign);
+        }
     }
 
     @Test

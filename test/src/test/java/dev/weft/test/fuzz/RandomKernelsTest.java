@@ -17,6 +17,8 @@ class RandomKernelsTest {
     /** A driver takes up to a second for each, and builds one at a time. */
     static final int KERNELS_ON_A_DRIVER = Integer.getInteger("weft.test.randomKernels", 100);
 
+    static final int NEIGHBOURS_ON_A_DRIVER = 10;
+
     @DeviceTest
     void everyKernelAgreesWithTheJvm(Device device) throws Exception {
         assertAgreement(device, Family.LANGUAGE, KERNELS_ON_CPU, KERNELS_ON_A_DRIVER);
@@ -31,6 +33,11 @@ class RandomKernelsTest {
     @DeviceTest
     void elementwiseKernelsAgreeOnAnySlices(Device device) throws Exception {
         assertAgreement(device, Family.ELEMENTWISE, 20, 8);
+    }
+
+    @DeviceTest
+    void shortKernelsAgreeWhenInterleaved(Device device) throws Exception {
+        assertAgreement(device, Family.NEIGHBOURS, 20, NEIGHBOURS_ON_A_DRIVER);
     }
 
     /** On {@code cpu} there are no batches. */
