@@ -125,6 +125,7 @@ class ShortcutsTest {
     @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
             `if (x > 0) s = a.get(x - 1);`                                          ; out_held
             `s = a.get((int) a.get(x));`                                            ; out_held
+            `s = (float) Math.sin(a.get(x + 1));`                                   ;
             `for (int k = 0; k < n; k++) s += 1 / a.get(k);`                        ; weft_quick_divide
             `for (long k = x; k <= n; k += 2) s += (float) Math.sqrt(a.get(k));`    ; weft_quick_sqrt
             `for (int k = 0; k < n; k++) if (k != x) s += a.get(k) / 3;`            ; weft_quick_divide

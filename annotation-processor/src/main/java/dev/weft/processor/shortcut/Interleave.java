@@ -57,7 +57,15 @@ final class Interleave {
                 && stores > 0
                 && stores <= MOST_STORES
                 && Stmts.walk(withHelpers).allMatch(Interleave::isPlain)
-                && Stmts.expressions(withHelpers).count() <= LARGEST;
+                && Stmts.expressions(withHelpers).count() <= LARGEST
+                && Stmts.expressions(withHelpers).noneMatch(Interleave::isLongInDisguise);
+    }
+
+    /** Such as the sine of a {@code double}. Where FP64 is emulated, a driver takes minutes to build four of each. */
+    private static boolean isLongInDisguise(Expr expr) {
+        return expr instanceof Expr.Apply apply
+                && apply.type() == Type.DOUBLE
+                && apply.op().isApproximate();
     }
 
     private static boolean isPlain(Stmt stmt) {
