@@ -137,15 +137,22 @@ class RememberedPlanTest extends OnFakeDevice {
         return Objects.requireNonNullElse(received.remove(tag), "empty ");
     }
 
-    /** Changes one choice at a time, and returns the kinds of outcome. */
+    /** Changes one choice at a time or undoes the last change, and returns the kinds of outcome. */
     private List<String> wander(int seed, int steps) {
         Random random = new Random(seed);
         int[] counts = {KERNELS.size(), RANGES.size(), SCALARS.size(), arrays.size(), arrays.size()};
         int[] choices = new int[counts.length];
+        int[] earlier = choices;
         List<String> kinds = new ArrayList<>();
         for (int step = 0; step < steps; step++) {
-            int which = random.nextInt(counts.length);
-            choices[which] = random.nextInt(counts[which]);
+            int[] next = earlier;
+            if (random.nextInt(3) > 0) {
+                int which = random.nextInt(counts.length);
+                next = choices.clone();
+                next[which] = random.nextInt(counts[which]);
+            }
+            earlier = choices;
+            choices = next;
             try (CommandQueue fresh = device.newQueue()) {
                 String expected = outcome(fresh, seed, choices);
                 assertEquals(expected, outcome(queue, seed, choices), "step " + step + " of seed " + seed);

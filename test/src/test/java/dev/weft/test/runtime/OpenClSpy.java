@@ -37,6 +37,8 @@ public final class OpenClSpy implements FunctionProviderLocal {
             entry("clCreateContext", 6),
             entry("clCreateCommandQueue", 4),
             entry("clCreateBuffer", 5),
+            entry("clSVMAlloc", 4),
+            entry("clSVMFree", 2),
             entry("clCreateProgramWithSource", 5),
             entry("clCreateProgramWithBinary", 7),
             entry("clCreateProgramWithIL", 4),
@@ -77,7 +79,7 @@ public final class OpenClSpy implements FunctionProviderLocal {
         return spy;
     }
 
-    /** The references to contexts, queues, buffers, programs, kernels and events that have not been released. */
+    /** The references to contexts, queues, memory, programs, kernels and events that have not been released. */
     public long handles() {
         return handles.get();
     }
@@ -128,11 +130,12 @@ public final class OpenClSpy implements FunctionProviderLocal {
     long pass(String function, long[] arguments) {
         calls.merge(function, 1, Integer::sum);
         long result = replacements.getOrDefault(function, original(function)).with(arguments);
-        boolean succeeded = function.startsWith("clCreate") ? result != 0 : (int) result == 0;
+        boolean creates = function.startsWith("clCreate") || function.equals("clSVMAlloc");
+        boolean succeeded = creates ? result != 0 : (int) result == 0;
         boolean givesEvent = function.startsWith("clEnqueue") && arguments[arguments.length - 1] != 0;
-        if (succeeded && function.startsWith("clRelease")) {
+        if (function.equals("clSVMFree") || (succeeded && function.startsWith("clRelease"))) {
             handles.decrementAndGet();
-        } else if (succeeded && (givesEvent || function.startsWith("clCreate") || function.startsWith("clRetain"))) {
+        } else if (succeeded && (givesEvent || creates || function.startsWith("clRetain"))) {
             handles.incrementAndGet();
         }
         return result;
