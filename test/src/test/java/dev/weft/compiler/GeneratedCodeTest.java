@@ -79,6 +79,13 @@ class GeneratedCodeTest {
     }
 
     @Test
+    void manyChecksShareTheIndexThatAFewWorkOutOnFailing() {
+        String kernel = "@Kernel static void k(GroupItem it, IntArray x) { int at = 0; %s x.set(at, 0); }";
+        assertTrue(openCl(kernel.formatted("at = x.get(at);")).contains("Item_index("));
+        assertFalse(openCl(kernel.formatted("at = x.get(at);".repeat(12))).contains("Item_index("));
+    }
+
+    @Test
     void checksABriefLoopBeforeItLoads() {
         String code = openCl("""
                 @Kernel static void k(WorkItem it, FloatArray x, FloatArray y) {

@@ -26,6 +26,9 @@ import java.util.stream.IntStream;
 public record Positions(Signature.Options options, boolean groups, boolean flat, boolean smallRange) {
     private static final Expr ONE = Exprs.ofLong(1);
 
+    /** Intel's CPU compiler takes up to half a second over each copy of the index's arithmetic. */
+    private static final int MOST_REPORTS_DEFERRED = 12;
+
     /** Starts a {@code WorkItem} kernel, which devices run in whole groups, by sending the padding home. */
     public static List<Stmt> guardRange(Origin origin, List<Stmt> body) {
         Label end = new Label("end");
@@ -33,8 +36,11 @@ public record Positions(Signature.Options options, boolean groups, boolean flat,
         return List.of(new Stmt.Block(origin, end, Stmts.concat(List.of(guard), body)));
     }
 
-    /** Works out a faulting item's index only when it faults: in a group kernel that costs more than most checks. */
+    /** Works out a faulting item's index only when it faults: in a group kernel that costs more than a few checks. */
     public List<Stmt> deferReports(Origin origin, List<Stmt> body) {
+        if (Stmts.walk(body, Stmt.Fault.class).count() > MOST_REPORTS_DEFERRED) {
+            return body;
+        }
         List<Stmt> answer = define(origin, List.of(new Stmt.Return(origin, Builtin.ITEM_INDEX.query())));
         Expr index = new Expr.Call(new Routine("Item_index", true, List.of(), answer, Type.LONG), List.of());
         return Stmts.rewrite(
