@@ -26,8 +26,11 @@ final class Batch implements AutoCloseable {
             new URLClassLoader(new URL[] {folder.toUri().toURL()}, Batch.class.getClassLoader());
     private final List<RandomKernel> compiled = new ArrayList<>();
     private final List<Failure> failures = new ArrayList<>();
+    private final String targets;
 
-    Batch(List<RandomKernel> kernels) throws IOException {
+    /** Takes the targets as the processor's option does. */
+    Batch(List<RandomKernel> kernels, String targets) throws IOException {
+        this.targets = targets;
         loader.setDefaultAssertionStatus(true);
         compile(kernels);
     }
@@ -94,6 +97,7 @@ final class Batch implements AutoCloseable {
         }
         List<String> options = List.of(
                 "-proc:full",
+                "-Aweft.targets=" + targets,
                 "-Xlint:all",
                 "-Xmaxwarns",
                 "100000",

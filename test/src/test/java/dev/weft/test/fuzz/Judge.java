@@ -30,7 +30,8 @@ record Judge(List<String> deviceIds, UnaryOperator<String> sabotage) {
 
     /** Opens the devices afresh, because a device keeps every kernel that it has built. */
     List<Failure> failuresOf(List<RandomKernel> kernels) {
-        try (Batch batch = new Batch(kernels)) {
+        // A third of javac's time goes on the Java, which only one device runs.
+        try (Batch batch = new Batch(kernels, deviceIds.contains("cpu") ? "opencl-c,spir-v,java" : "opencl-c,spir-v")) {
             batch.rewriteOpenClC(sabotage);
             List<Failure> failures = new ArrayList<>(batch.failures());
             Map<RandomKernel, Outcome> expected = run(batch, batch.compiled(), ORACLE, failures);
