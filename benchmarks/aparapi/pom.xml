@@ -14,6 +14,7 @@
 
   <properties>
     <args/>
+    <skipBenchmarks>false</skipBenchmarks>
   </properties>
 
   <dependencies>
@@ -42,6 +43,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
+              <skip>${skipBenchmarks}</skip>
               <executable>${weft.java}</executable>
               <workingDirectory>${session.executionRootDirectory}</workingDirectory>
               <commandlineArgs>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:MaxRAMPercentage=75 -classpath %classpath dev.weft.benchmarks.AparapiMain ${args}</commandlineArgs>
