@@ -22,6 +22,7 @@
     <module>maven-plugin</module>
     <module>test/parent</module>
     <module>test</module>
+    <module>test/slow</module>
     <module>examples</module>
     <module>benchmarks</module>
     <module>test/projects</module>

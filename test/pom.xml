@@ -59,6 +59,9 @@
             <id>default-test</id>
             <configuration>
               <excludedGroups>levelzero</excludedGroups>
+              <excludes>
+                <exclude>${weft.test.ofCompiler}</exclude>
+              </excludes>
             </configuration>
           </execution>
         </executions>
@@ -89,118 +92,6 @@
   </build>
 
   <profiles>
-    <!-- Level Zero on the driver in src/test/c; see docs/intel.md. Random kernels reach the same SPIR-V through OpenCL. -->
-    <profile>
-      <id>levelzero-test-driver</id>
-      <activation>
-        <os>
-          <name>linux</name>
-        </os>
-      </activation>
-      <properties>
-        <weft.levelzero.folder>${project.build.directory}/levelzero</weft.levelzero.folder>
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>build-levelzero-test-driver</id>
-                <phase>process-test-classes</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <skip>${skipTests}</skip>
-                  <executable>sh</executable>
-                  <arguments>
-                    <argument>${project.basedir}/src/test/c/levelzero/build</argument>
-                    <argument>${weft.levelzero.folder}</argument>
-                    <argument>${weft.icd.intel}</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>levelzero</id>
-                <goals>
-                  <goal>test</goal>
-                </goals>
-                <configuration>
-                  <groups>device | levelzero</groups>
-                  <excludes>
-                    <exclude>**/fuzz/**</exclude>
-                  </excludes>
-                  <reportNameSuffix>levelzero</reportNameSuffix>
-                  <environmentVariables>
-                    <OCL_ICD_VENDORS>${weft.icd.intel}</OCL_ICD_VENDORS>
-                    <LD_LIBRARY_PATH>${weft.levelzero.folder}</LD_LIBRARY_PATH>
-                    <ZE_ENABLE_ALT_DRIVERS>${weft.levelzero.folder}/libze_weft_test.so</ZE_ENABLE_ALT_DRIVERS>
-                    <ZE_ENABLE_VALIDATION_LAYER>1</ZE_ENABLE_VALIDATION_LAYER>
-                    <ZE_ENABLE_PARAMETER_VALIDATION>1</ZE_ENABLE_PARAMETER_VALIDATION>
-                    <ONEAPI_LTS>0</ONEAPI_LTS>
-                  </environmentVariables>
-                  <systemPropertyVariables>
-                    <weft.test.driver>levelzero</weft.test.driver>
-                    <weft.test.devices>levelzero:0</weft.test.devices>
-                  </systemPropertyVariables>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- SPIR-V through OpenCL. The whole conformance suite meets it in the levelzero execution. -->
-    <profile>
-      <id>opencl-spirv</id>
-      <activation>
-        <os>
-          <name>linux</name>
-        </os>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>intel-spirv</id>
-                <goals>
-                  <goal>test</goal>
-                </goals>
-                <configuration>
-                  <groups>device</groups>
-                  <includes>
-                    <include>**/RandomKernelsTest.java</include>
-                    <include>**/FloatingAtomicsTest.java</include>
-                    <include>**/PositionsTest.java</include>
-                    <include>**/PrintfTest.java</include>
-                  </includes>
-                  <reportNameSuffix>intel-spirv</reportNameSuffix>
-                  <environmentVariables>
-                    <OCL_ICD_VENDORS>${weft.icd.intel}</OCL_ICD_VENDORS>
-                    <WEFT_OPENCL_SPIRV>1</WEFT_OPENCL_SPIRV>
-                  </environmentVariables>
-                  <systemPropertyVariables>
-                    <weft.test.driver>intel</weft.test.driver>
-                    <weft.test.randomKernels>40</weft.test.randomKernels>
-                  </systemPropertyVariables>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
     <!-- The conformance suite on every real Level Zero device, of which there must be one. It runs despite -DskipTests. -->
     <profile>
       <id>intel-hardware</id>

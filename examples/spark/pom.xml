@@ -57,7 +57,11 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
+          <systemPropertyVariables>
+            <!-- These JVMs do little but start. -->
+            <spark.executor.extraJavaOptions>-XX:TieredStopAtLevel=1</spark.executor.extraJavaOptions>
+          </systemPropertyVariables>
           <forkedProcessTimeoutInSeconds>300</forkedProcessTimeoutInSeconds>
           <environmentVariables>
             <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>

@@ -22,8 +22,10 @@
     <!-- The exec plugin looks for this in the toolchain. -->
     <weft.java>java</weft.java>
     <weft.test.jvm>--enable-native-access=ALL-UNNAMED</weft.test.jvm>
-    <!-- Where a driver runs the kernels, the optimising JIT would only spend time on JUnit and javac. -->
+    <!-- Where a driver runs the kernels, or they are tiny, the optimising JIT would only spend time on JUnit and javac. -->
     <weft.test.driverJvm>${weft.test.jvm} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</weft.test.driverJvm>
+    <!-- The tests of weft-test that are left to weft-slow-tests on cpu and reference. -->
+    <weft.test.ofCompiler>**/compiler/*Test.java, **/fuzz/*Test.java, **/spirv/*Test.java</weft.test.ofCompiler>
   </properties>
 
   <dependencies>
