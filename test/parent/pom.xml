@@ -149,6 +149,8 @@
                   <argLine>${weft.test.driverJvm} -Duser.language=tr -Duser.country=TR</argLine>
                   <environmentVariables>
                     <OCL_ICD_VENDORS>${weft.icd.pocl}</OCL_ICD_VENDORS>
+                    <!-- So that shortcuts divide in batches, as they do on NVIDIA. -->
+                    <POCL_EXTRA_BUILD_FLAGS>-DWEFT_QUICK_ARITHMETIC</POCL_EXTRA_BUILD_FLAGS>
                   </environmentVariables>
                   <systemPropertyVariables>
                     <weft.test.driver>pocl</weft.test.driver>
