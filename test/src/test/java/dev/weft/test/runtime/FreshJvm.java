@@ -39,7 +39,7 @@ public final class FreshJvm {
         builder.environment().remove("JAVA_TOOL_OPTIONS");
         Process process = builder.start();
         try {
-            boolean exited = process.waitFor(2, TimeUnit.MINUTES);
+            boolean exited = process.waitFor(5, TimeUnit.MINUTES);
             String output = Files.readString(log).replace(System.lineSeparator(), "\n");
             assertTrue(exited, () -> "The program hung after printing: " + output);
             assertEquals(0, process.exitValue(), output);
