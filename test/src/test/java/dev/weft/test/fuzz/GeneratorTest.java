@@ -66,7 +66,7 @@ class GeneratorTest {
         int count = RandomKernelsTest.NEIGHBOURS_ON_A_DRIVER;
         List<String> programs = new ArrayList<>();
         try (Batch batch = new Batch(
-                LongStream.range(0, count).mapToObj(NeighbourKernels::of).toList())) {
+                LongStream.range(0, count).mapToObj(NeighbourKernels::of).toList(), "opencl-c")) {
             batch.rewriteOpenClC(program -> {
                 programs.add(program);
                 return program;
