@@ -147,6 +147,13 @@ class ShortcutsTest {
                 code);
     }
 
+    /** A driver for the CPU may put the branch back, and so hide a load that lacks its guard. */
+    @Test
+    void aLoadOnTheSideNotTakenReadsElementZero() {
+        String code = shortcut(kernel("if (x > 0) s = a.get(x - 1);"));
+        assertTrue(code.matches("(?s).* a\\[taken\\w* \\? [^]]* : 0].*"), code);
+    }
+
     @ParameterizedTest
     @CsvSource({"a.get(k), true", "bins.get(k & 7), false"})
     void localAtomicsWaitForABatchOfLoadsUnlessTheLoopReadsThem(String value, boolean held) {

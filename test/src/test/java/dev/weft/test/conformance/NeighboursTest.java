@@ -9,6 +9,7 @@ import dev.weft.IntArray;
 import dev.weft.Kernel;
 import dev.weft.KernelException;
 import dev.weft.Range;
+import dev.weft.StructArray;
 import dev.weft.WorkItem;
 import dev.weft.test.DeviceTest;
 import java.util.List;
@@ -75,5 +76,36 @@ class NeighboursTest {
             NeighboursTestKernels.scatter(device, range, IntArray.of(device, oneBad), out, out);
             assertEquals(1021, assertThrows(KernelException.class, out::toArray).workItem(), range::toString);
         }
+    }
+
+    record Mark(boolean linked, char grade) {}
+
+    @Kernel(checked = false)
+    static void follow(WorkItem it, IntArray links, IntArray in, StructArray<Mark> out) {
+        int link = links.get(it.index());
+        char grade = '-';
+        if (link >= 0) {
+            if (in.get(link) % 2 == 0) {
+                grade = 'e';
+            } else {
+                grade = '\uffff';
+            }
+        }
+        out.set(it.index(), new Mark(link >= 0, grade));
+    }
+
+    /** A link that must not be followed points far outside any array. */
+    @DeviceTest
+    void aBranchThatIsNotTakenNeitherLoadsNorAssigns(Device device) {
+        int[] links = IntStream.range(0, ITEMS)
+                .map(i -> i % 3 == 0 ? Integer.MIN_VALUE + i : i)
+                .toArray();
+        List<Mark> expected = IntStream.of(links)
+                .mapToObj(link -> new Mark(link >= 0, link < 0 ? '-' : link % 2 == 0 ? 'e' : '\uffff'))
+                .toList();
+        StructArray<Mark> out = StructArray.allocate(device, Mark.class, ITEMS);
+        NeighboursTestKernels.follow(
+                device, Range.of(ITEMS), IntArray.of(device, links), IntArray.of(device, SQUARES), out);
+        assertEquals(expected, List.of(out.toArray()));
     }
 }
