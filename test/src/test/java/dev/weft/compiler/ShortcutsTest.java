@@ -147,6 +147,14 @@ class ShortcutsTest {
                 code);
     }
 
+    @ParameterizedTest
+    @CsvSource({"it.x(), 16, true", "it.x(), 17, false", "0, 1, false"})
+    void itemsAreInterleavedIfTheyDifferAndAreLightInDoubles(String index, int operations, boolean interleaved) {
+        Build build = compile("@Kernel static void k(WorkItem it, double s, DoubleArray a, DoubleArray out) { out.set("
+                + index + ", a.get(1)" + " * s".repeat(operations) + "); }");
+        assertEquals(interleaved, shortcut(build).contains("out_held"));
+    }
+
     /** A driver for the CPU may put the branch back, and so hide a load that lacks its guard. */
     @Test
     void aLoadOnTheSideNotTakenReadsElementZero() {

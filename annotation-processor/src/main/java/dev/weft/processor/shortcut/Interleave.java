@@ -20,6 +20,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Gives each thread of a short {@code WorkItem} kernel several items, and holds their last stores back until all have
@@ -37,6 +38,9 @@ final class Interleave {
 
     /** An item that stores more, or 16 bytes at once, keeps memory busy by itself, and holding it all takes registers. */
     private static final int MOST_STORES = 2;
+
+    /** Enough for a seven-point stencil with a weight on each point. */
+    private static final int MOST_DOUBLE_OPERATIONS = 16;
 
     private final Origin origin;
     private final List<Stmt> body;
@@ -58,14 +62,19 @@ final class Interleave {
                 && stores <= MOST_STORES
                 && Stmts.walk(withHelpers).allMatch(Interleave::isPlain)
                 && Stmts.expressions(withHelpers).count() <= LARGEST
-                && Stmts.expressions(withHelpers).noneMatch(Interleave::isLongInDisguise);
+                && Stmts.expressions(kernel.body()).anyMatch(Row.POSITIONS::contains)
+                && isLightInDoubles(withHelpers);
     }
 
-    /** Such as the sine of a {@code double}. Where FP64 is emulated, a driver takes minutes to build four of each. */
-    private static boolean isLongInDisguise(Expr expr) {
-        return expr instanceof Expr.Apply apply
-                && apply.type() == Type.DOUBLE
-                && apply.op().isApproximate();
+    /** Most GPUs are slow at them. Where they are emulated, a driver takes minutes to build four copies of a sine. */
+    private static boolean isLightInDoubles(List<Stmt> body) {
+        List<Op> operations = Stmts.expressions(body)
+                .flatMap(expr -> expr instanceof Expr.Apply apply && apply.type() == Type.DOUBLE
+                        ? Stream.of(apply.op())
+                        : Stream.empty())
+                .toList();
+        return operations.size() <= MOST_DOUBLE_OPERATIONS
+                && operations.stream().noneMatch(Op::isApproximate);
     }
 
     private static boolean isPlain(Stmt stmt) {
