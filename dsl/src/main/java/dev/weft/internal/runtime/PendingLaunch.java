@@ -148,7 +148,7 @@ public final class PendingLaunch implements Launch {
             }
             planner.plan(range, state, mayTakeShortcut());
             if (!state.isEmpty()) {
-                enqueueWithRoom(method);
+                enqueue(method);
             }
         } finally {
             arrays.clear();
@@ -176,49 +176,47 @@ public final class PendingLaunch implements Launch {
         return takesShortcuts && shortcut != null && !(shortcut.needsDisjointArrays() && arrays.writesOverlap(kernel));
     }
 
-    /** As {@link Memory#withRoom}, but allocating nothing. A queue's first launch may need fault and print buffers. */
-    private void enqueueWithRoom(@Nullable Consumer<GroupItem> method) {
-        try {
-            enqueue(method);
-        } catch (DeviceOutOfMemoryException first) {
-            device.memory.makeRoom();
-            enqueue(method);
-        }
-    }
-
+    /**
+     * Tries twice, as {@link Memory#withRoom} does: a queue's first launch may need fault and print buffers.
+     *
+     * <p>It is in one piece so as to be too long for HotSpot to inline. Otherwise the JIT's limit on depth can fall inside
+     * the call of the driver, whose wrappers then allocate.
+     */
     private void enqueue(@Nullable Consumer<GroupItem> method) {
         LoadedKernel variant = state.kernel();
-        device.lock.lock();
-        try {
-            timeline.awaitRoom(variant.prints());
-            Command command = timeline.begin(variant.prints());
-            command.launches(variant.facts());
-            for (int index = 0; index < arrays.count(); index++) {
-                Block block = arrays.get(index).block;
-                if (block.isClosed()) {
-                    throw closed(index);
+        for (boolean hasMadeRoom = false; ; hasMadeRoom = true) {
+            device.lock.lock();
+            try {
+                timeline.awaitRoom(variant.prints());
+                Command command = timeline.begin(variant.prints());
+                command.launches(variant.facts());
+                for (int index = 0; index < arrays.count(); index++) {
+                    Block block = arrays.get(index).block;
+                    if (block.isClosed()) {
+                        throw closed(index);
+                    }
+                    command.use(block, variant.writes(index));
+                    state.setBuffer(index, block.buffer());
                 }
-                command.use(block, variant.writes(index));
-                state.setBuffer(index, block.buffer());
+                state.setTargets(command, method);
+                Stopwatch stopwatch = Stopwatch.start(timeline);
+                timeline.driver.launch(state.program(), state);
+                if (stopwatch != null) {
+                    long items = state.size(0) * state.size(1) * state.size(2);
+                    int groupItems = state.groupSize(0) * state.groupSize(1) * state.groupSize(2);
+                    stopwatch.stopAndRecord(new Activity.Launch(device.facts.id(), variant, items, groupItems));
+                }
+                timeline.submitted();
+                return;
+            } catch (DeviceOutOfMemoryException refusal) {
+                if (hasMadeRoom) {
+                    throw refusal;
+                }
+            } finally {
+                device.lock.unlock();
             }
-            state.setTargets(command, method);
-            Stopwatch stopwatch = Stopwatch.start(timeline);
-            timeline.driver.launch(state.program(), state);
-            if (stopwatch != null) {
-                stopwatch.stopAndRecord(activity());
-            }
-            timeline.submitted();
-        } finally {
-            device.lock.unlock();
+            device.memory.makeRoom();
         }
-    }
-
-    private Activity activity() {
-        return new Activity.Launch(
-                device.facts.id(),
-                state.kernel(),
-                state.size(0) * state.size(1) * state.size(2),
-                state.groupSize(0) * state.groupSize(1) * state.groupSize(2));
     }
 
     private IllegalStateException closed(int array) {

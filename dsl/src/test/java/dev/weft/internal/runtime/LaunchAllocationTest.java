@@ -9,8 +9,13 @@ import dev.weft.spi.KernelCode;
 import dev.weft.spi.KernelDescription.Fault;
 import dev.weft.spi.KernelDescription.Use;
 import dev.weft.spi.Launch;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.classfile.Attributes;
+import java.lang.classfile.ClassFile;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -52,5 +57,19 @@ class LaunchAllocationTest extends OnFakeDevice {
         bytesForLaunches(in, out, varies);
         long bytes = bytesForLaunches(in, out, varies);
         assertTrue(bytes < 2 * LAUNCHES, () -> bytes + " bytes");
+    }
+
+    /** HotSpot inlines a hot method of up to 325 bytes. */
+    @Test
+    void theJitCannotCarryItsCallersDepthIntoTheDriversCalls() throws IOException {
+        try (InputStream file = PendingLaunch.class.getResourceAsStream("PendingLaunch.class")) {
+            int length = ClassFile.of().parse(file.readAllBytes()).methods().stream()
+                    .filter(method -> method.methodName().equalsString("enqueue"))
+                    .flatMap(method -> method.findAttribute(Attributes.code()).stream())
+                    .findFirst()
+                    .orElseThrow()
+                    .codeLength();
+            assertTrue(length > 325, () -> length + " bytes");
+        }
     }
 }
