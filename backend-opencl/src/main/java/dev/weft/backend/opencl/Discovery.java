@@ -1,6 +1,5 @@
 package dev.weft.backend.opencl;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.lwjgl.opencl.CL10.CL_DEVICE_NOT_FOUND;
 import static org.lwjgl.opencl.CL10.CL_DEVICE_TYPE_ALL;
 import static org.lwjgl.opencl.CL10.CL_PLATFORM_NAME;
@@ -10,11 +9,9 @@ import static org.lwjgl.opencl.CL10.nclGetPlatformInfo;
 import static org.lwjgl.opencl.KHRICD.CL_PLATFORM_NOT_FOUND_KHR;
 
 import dev.weft.DeviceException;
-import dev.weft.backend.gpu.Downcall;
 import dev.weft.backend.gpu.SignalHandlers;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
@@ -36,12 +33,13 @@ final class Discovery {
 
     private Discovery() {}
 
-    static Discovery run() {
+    /** Takes the id of a device that is about to be opened, if any, and the types for which that may be begun early. */
+    static Discovery run(@Nullable String expected, long earlyTypes) {
         Discovery discovery = new Discovery();
         for (String library : libraries()) {
-            MemorySegment getPlatformIds = findIn(library);
-            if (getPlatformIds != null) {
-                return discovery.start(library, getPlatformIds);
+            SymbolLookup loader = load(library);
+            if (loader != null) {
+                return discovery.start(library, loader, expected, earlyTypes);
             }
         }
         discovery.findings.add("The OpenCL loader, " + libraries().getLast()
@@ -49,17 +47,30 @@ final class Discovery {
         return discovery;
     }
 
-    /** The first call loads the drivers, which takes about as long as loading LWJGL. So that one is made without it. */
-    private Discovery start(String library, MemorySegment getPlatformIds) {
+    private Discovery start(String library, SymbolLookup loader, @Nullable String expected, long earlyTypes) {
         try (Arena arena = Arena.ofConfined()) {
-            long count = arena.allocate(JAVA_INT).address();
+            EarlyStart early = new EarlyStart(loader, arena);
             Bindings bindings = new Bindings(library);
             return SignalHandlers.keptThroughStart(() -> {
-                Downcall.call(getPlatformIds, 0, 0, count); // If it fails, so will the next.
-                bindings.await();
-                return listPlatforms();
+                long[] platforms = early.loadDrivers();
+                // An application that gives LWJGL its own functions must see the context made through them.
+                if (expected != null && !Configuration.OPENCL_EXPLICIT_INIT.get(false)) {
+                    early.startContext(platforms, expected, earlyTypes);
+                }
+                try {
+                    bindings.await();
+                    listPlatforms();
+                } finally {
+                    early.awaitContext();
+                }
+                early.handOver(devices, expected);
+                return this;
             });
         }
+    }
+
+    static String id(int index) {
+        return "opencl:" + index;
     }
 
     List<PhysicalDevice> devices() {
@@ -91,17 +102,16 @@ final class Discovery {
 
     /** Asked before LWJGL is, which would print advice about a missing library. */
     @SuppressWarnings("restricted")
-    private static @Nullable MemorySegment findIn(String library) {
+    private static @Nullable SymbolLookup load(String library) {
         try {
-            return SymbolLookup.libraryLookup(library, Arena.global())
-                    .find("clGetPlatformIDs")
-                    .orElse(null);
+            SymbolLookup symbols = SymbolLookup.libraryLookup(library, Arena.global());
+            return symbols.find("clGetPlatformIDs").isPresent() ? symbols : null;
         } catch (IllegalArgumentException absent) {
             return null;
         }
     }
 
-    private Discovery listPlatforms() {
+    private void listPlatforms() {
         long[] platforms = handles((into, count) -> clGetPlatformIDs(into, count), "clGetPlatformIDs");
         if (platforms.length == 0) {
             String vendors = System.getenv("OCL_ICD_VENDORS");
@@ -115,7 +125,6 @@ final class Discovery {
                 leaveOut("an OpenCL driver", e);
             }
         }
-        return this;
     }
 
     private void listDevices(long platform) {
@@ -130,7 +139,7 @@ final class Discovery {
             try {
                 DeviceProbe probe = new DeviceProbe(platform, device);
                 if (probe.isUsable()) {
-                    devices.add(probe.describe("opencl:" + devices.size()));
+                    devices.add(probe.describe(id(devices.size())));
                 } else {
                     findings.add(
                             "A device is unavailable, big-endian, older than OpenCL 1.2, or lacks a compiler or long.");

@@ -1,19 +1,23 @@
 package dev.weft.backend.opencl;
 
+import static org.lwjgl.opencl.CL10.CL_DEVICE_TYPE_GPU;
+
 import dev.weft.DeviceInfo;
 import dev.weft.DeviceOptions;
 import dev.weft.backend.Backend;
 import dev.weft.backend.DriverDevice;
 import dev.weft.backend.support.BinaryCache;
 import dev.weft.backend.support.DeviceFacts;
+import dev.weft.backend.support.Expectant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The devices of every OpenCL platform, numbered in the order that the loader gives. */
-public final class OpenClBackend implements Backend {
+public final class OpenClBackend implements Backend, Expectant {
     private final Optional<BinaryCache> cache = BinaryCache.of(System.getenv());
     private @Nullable Discovery discovery;
+    private @Nullable String expected;
 
     /** For the service loader. */
     public OpenClBackend() {}
@@ -21,6 +25,11 @@ public final class OpenClBackend implements Backend {
     @Override
     public String name() {
         return "opencl";
+    }
+
+    @Override
+    public synchronized void expect(String id) {
+        expected = id;
     }
 
     @Override
@@ -47,7 +56,8 @@ public final class OpenClBackend implements Backend {
 
     private synchronized Discovery discovery() {
         if (discovery == null) {
-            discovery = Discovery.run();
+            // A driver for the CPU must be known before its context is made: see PhysicalDevice.
+            discovery = Discovery.run(expected, CL_DEVICE_TYPE_GPU);
         }
         return discovery;
     }

@@ -70,9 +70,18 @@ final class PhysicalDevice {
                 : nclGetKernelSubGroupInfoKHR(kernel, handle, name, bytes, group, size, value, returned);
     }
 
+    synchronized boolean hasContext() {
+        return context != 0;
+    }
+
+    /** Takes over a context that was made before this was. */
+    synchronized void adopt(long made) {
+        context = made;
+    }
+
     /** The caller must release it. */
     synchronized long retainContext() {
-        if (context == 0) {
+        if (!hasContext()) {
             if (quirks.installsCrashHandlers()) {
                 SignalHandlers.declineCrashHandlers();
             }

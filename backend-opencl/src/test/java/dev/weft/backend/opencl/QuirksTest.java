@@ -40,7 +40,7 @@ class QuirksTest {
 
     @BeforeEach
     void findDevice() {
-        List<PhysicalDevice> devices = Discovery.run().devices();
+        List<PhysicalDevice> devices = Discovery.run(null, 0).devices();
         assumeFalse(devices.isEmpty(), "No OpenCL driver is installed");
         physical = devices.getFirst()
                 .with(new Quirks(

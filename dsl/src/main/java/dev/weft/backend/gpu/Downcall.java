@@ -1,6 +1,5 @@
 package dev.weft.backend.gpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.FunctionDescriptor;
@@ -9,21 +8,28 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 
 /**
- * Calls a C function that takes up to three integers or pointers, and returns an {@code int}. The 64-bit calling
- * conventions give each a whole register and let a caller pass too many, so only one handle has to be linked.
+ * Calls a C function that takes up to six integers or pointers, and returns one. The 64-bit calling conventions give each
+ * a whole register or slot and let a caller pass too many, so only one handle has to be linked.
  */
 public final class Downcall {
     @SuppressWarnings("restricted")
-    private static final MethodHandle HANDLE =
-            Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+    private static final MethodHandle HANDLE = Linker.nativeLinker()
+            .downcallHandle(
+                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
 
     private Downcall() {}
 
-    public static int call(MemorySegment function, long first, long second, long third) {
+    /** For a function that returns an {@code int}. */
+    public static int call(MemorySegment function, long a, long b, long c) {
+        return (int) call(function, a, b, c, 0, 0, 0);
+    }
+
+    /** If the function returns an {@code int}, the result must be cast to one. */
+    public static long call(MemorySegment function, long a, long b, long c, long d, long e, long f) {
         try {
-            return (int) HANDLE.invokeExact(function, first, second, third);
-        } catch (Throwable e) {
-            throw new IllegalStateException("Cannot call a C function", e);
+            return (long) HANDLE.invokeExact(function, a, b, c, d, e, f);
+        } catch (Throwable failure) {
+            throw new IllegalStateException("Cannot call a C function", failure);
         }
     }
 }

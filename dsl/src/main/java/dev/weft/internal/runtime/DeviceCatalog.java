@@ -6,6 +6,7 @@ import dev.weft.DeviceInfo;
 import dev.weft.DeviceOptions;
 import dev.weft.backend.Backend;
 import dev.weft.backend.support.DeviceFacts;
+import dev.weft.backend.support.Expectant;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,6 +105,9 @@ public final class DeviceCatalog {
 
     private @Nullable Device openIfPresent(String typed) {
         Backend backend = backendOf(typed);
+        if (backend instanceof Expectant expectant) {
+            expectant.expect(normalized(typed));
+        }
         if (backend != null) {
             for (DeviceFacts device : devicesOf(backend)) {
                 if (device.id().equals(normalized(typed))) {
