@@ -10,7 +10,7 @@ import java.util.concurrent.Phaser;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One launch of generated Java. The queue's thread starts on it at once and wakes one helper, and each helper that finds
+ * One launch of generated Java. The thread that runs it starts at once and wakes one helper, and each helper that finds
  * work left wakes two more. A small launch is thus over before anyone has come, and has waited for nobody.
  */
 final class ParallelLaunch implements Runnable {

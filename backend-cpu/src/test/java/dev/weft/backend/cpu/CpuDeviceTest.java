@@ -59,7 +59,7 @@ class CpuDeviceTest {
                     };
                 })
                 .launch(device, Range.of(1 << 20), one);
-        device.synchronize();
+        device.defaultQueue().record().toFuture().join(); // A plain wait might lend this thread to the launch.
         assertEquals(0, absent.getCount());
     }
 

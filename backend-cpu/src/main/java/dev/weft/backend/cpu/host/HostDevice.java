@@ -62,7 +62,8 @@ public abstract class HostDevice implements DriverDevice {
 
     @Override
     public final DriverQueue newQueue() {
-        return new HostQueue();
+        // The user's own method must not see the state of whichever thread waits for it.
+        return new HostQueue(/* waitersRunCommands= */ !callsMethod());
     }
 
     @Override

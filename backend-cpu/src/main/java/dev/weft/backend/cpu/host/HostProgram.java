@@ -11,7 +11,7 @@ public abstract class HostProgram implements Program {
         this.subGroupSize = subGroupSize;
     }
 
-    /** Called on the user's thread. The queue's thread later runs what it returns, which ends when the launch has. */
+    /** Called on the user's thread. The queue later runs what it returns, which ends when the launch has. */
     protected abstract Runnable prepare(Dispatch dispatch);
 
     @Override

@@ -15,7 +15,10 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Runs commands on a thread of its own, which exists only while there has lately been work. */
+/**
+ * Runs commands on a thread of its own, which exists only while there has lately been work. Waking that thread, and being
+ * woken by it, takes longer than many a launch, so a thread that waits for commands yet to start may run them itself.
+ */
 final class HostQueue implements DriverQueue {
     private static final int IDLE_SECONDS = 5;
 
@@ -25,12 +28,18 @@ final class HostQueue implements DriverQueue {
             IDLE_SECONDS,
             TimeUnit.SECONDS,
             new LinkedTransferQueue<>(),
-            Thread.ofPlatform().name("weft-queue").daemon().factory());
+            Thread.ofPlatform().name("weft-queue").daemon().factory(),
+            // A call can come after the queue has closed, if a waiter has run the commands that it was for.
+            new ThreadPoolExecutor.DiscardPolicy());
 
-    /** The first since the last marker. Only the queue's thread touches it. */
+    private final Backlog backlog = new Backlog(thread);
+    private final boolean waitersRunCommands;
+
+    /** The first since the last marker. Only commands touch it. */
     private @Nullable DeviceException failure;
 
-    HostQueue() {
+    HostQueue(boolean waitersRunCommands) {
+        this.waitersRunCommands = waitersRunCommands;
         thread.allowCoreThreadTimeOut(true);
     }
 
@@ -54,7 +63,7 @@ final class HostQueue implements DriverQueue {
     @Override
     public Marker mark(boolean timed) {
         CompletableFuture<Arrival> arrival = new CompletableFuture<>();
-        thread.execute(() -> {
+        backlog.add(() -> {
             arrival.complete(new Arrival(System.nanoTime(), failure));
             failure = null;
         });
@@ -63,7 +72,7 @@ final class HostQueue implements DriverQueue {
 
     @Override
     public void waitFor(Marker marker) {
-        enqueue(((HostMarker) marker).arrival()::join);
+        enqueue(((HostMarker) marker).arrival::join);
     }
 
     @Override
@@ -79,7 +88,7 @@ final class HostQueue implements DriverQueue {
     }
 
     private void enqueue(Runnable command) {
-        thread.execute(() -> {
+        backlog.add(() -> {
             try {
                 command.run();
             } catch (RuntimeException | Error thrown) {
@@ -94,9 +103,18 @@ final class HostQueue implements DriverQueue {
 
     private record Arrival(long nanoTime, @Nullable DeviceException failure) {}
 
-    private record HostMarker(CompletableFuture<Arrival> arrival) implements Marker {
+    private final class HostMarker implements Marker {
+        private final CompletableFuture<Arrival> arrival;
+
+        HostMarker(CompletableFuture<Arrival> arrival) {
+            this.arrival = arrival;
+        }
+
         @Override
         public void await() {
+            if (waitersRunCommands) {
+                backlog.runUntil(arrival::isDone);
+            }
             DeviceException failure = arrival.join().failure();
             if (failure != null) {
                 throw failure;
