@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.weft.Device;
 import java.io.File;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -13,6 +14,12 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs a program in a JVM of its own, whose heap is small and resident, so that any growth is in native memory. */
 public final class FreshJvm {
+    /** As in this JVM, which does without the optimising JIT where a driver runs the kernels. */
+    private static final String JIT = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+            .filter(option -> option.startsWith("-XX:TieredStopAtLevel="))
+            .findFirst()
+            .orElse("-XX:TieredStopAtLevel=4");
+
     private FreshJvm() {}
 
     /** Returns all that the program printed, once it has exited with 0. {@code Device.open()} gives it the device. */
@@ -30,6 +37,7 @@ public final class FreshJvm {
                         "-Xms512m",
                         "-Xmx512m",
                         "-XX:+AlwaysPreTouch",
+                        JIT,
                         "-cp",
                         System.getProperty("java.class.path") + more,
                         program.getName())
