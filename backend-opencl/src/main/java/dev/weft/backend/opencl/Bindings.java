@@ -19,7 +19,7 @@ import org.lwjgl.system.MemoryUtil;
  */
 final class Bindings {
     private final Semaphore loaded = new Semaphore(0);
-    private volatile @Nullable Throwable failure;
+    private volatile @Nullable Error failure;
 
     /** Starts loading. */
     Bindings(String library) {
@@ -39,34 +39,44 @@ final class Bindings {
     /** Waits until LWJGL can be called, or throws what loading it threw. */
     void await() {
         loaded.acquireUninterruptibly(2);
-        if (failure instanceof Error error) {
+        Error error = failure;
+        if (error != null) {
             throw error;
         }
     }
 
     private void generate() {
-        if (initialize(JNI.class)) {
+        if (load(() -> initialize(JNI.class))) {
             link(Linker.nativeLinker().defaultLookup().findOrThrow("abs").address());
         }
     }
 
     private void unpack() {
-        if (initialize(MemoryUtil.class, MemoryStack.class, CL10.class, CL12.class, CLCapabilities.class)) {
+        if (load(() -> initialize(MemoryUtil.class, MemoryStack.class, CL10.class, CL12.class, CLCapabilities.class))) {
             Preloader.loadRunTimeAnd(DeviceProbe.class, OpenClDevice.class, OpenClQueue.class, OpenClProgram.class);
         }
     }
 
-    private boolean initialize(Class<?>... types) {
+    /** Runs one of the two halves that {@link #await} waits for. Even naming a class may fail, if its jar is missing. */
+    private boolean load(Runnable half) {
         try {
-            for (Class<?> type : types) {
-                MethodHandles.lookup().ensureInitialized(type);
-            }
+            half.run();
             return true;
-        } catch (IllegalAccessException | Error e) {
+        } catch (Error e) {
             failure = e;
             return false;
         } finally {
             loaded.release();
+        }
+    }
+
+    private static void initialize(Class<?>... types) {
+        for (Class<?> type : types) {
+            try {
+                MethodHandles.lookup().ensureInitialized(type);
+            } catch (IllegalAccessException e) {
+                throw new LinkageError("Cannot reach " + type, e);
+            }
         }
     }
 

@@ -61,9 +61,8 @@ final class Discovery {
                     bindings.await();
                     listPlatforms();
                 } finally {
-                    early.awaitContext();
+                    early.handOver(devices, expected);
                 }
-                early.handOver(devices, expected);
                 return this;
             });
         }

@@ -7,7 +7,6 @@ import static org.lwjgl.opencl.CL10.CL_DEVICE_TYPE;
 import static org.lwjgl.opencl.CL10.CL_DEVICE_TYPE_ALL;
 import static org.lwjgl.opencl.CL10.CL_DEVICE_TYPE_DEFAULT;
 import static org.lwjgl.opencl.CL10.CL_SUCCESS;
-import static org.lwjgl.opencl.CL10.clReleaseContext;
 
 import dev.weft.backend.gpu.Downcall;
 import java.lang.foreign.Arena;
@@ -73,14 +72,9 @@ final class EarlyStart {
         }
     }
 
-    /** Returns the context, or 0 if there is none. */
-    long awaitContext() {
-        return context == null ? 0 : context.join();
-    }
-
-    /** Gives the context to its device if that turned out to have the id. */
+    /** Gives the context to its device if that turned out to have the id, or else releases it. LWJGL may have failed. */
     void handOver(List<PhysicalDevice> devices, @Nullable String id) {
-        long made = awaitContext();
+        long made = context == null ? 0 : context.join();
         if (made == 0) {
             return;
         }
@@ -90,7 +84,7 @@ final class EarlyStart {
                 return;
             }
         }
-        clReleaseContext(made);
+        call("clReleaseContext", made, 0, 0, 0, 0);
     }
 
     private long[] handles(int status) {
