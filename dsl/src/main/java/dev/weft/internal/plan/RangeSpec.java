@@ -2,7 +2,6 @@ package dev.weft.internal.plan;
 
 import dev.weft.Range;
 import dev.weft.backend.KernelFacts.GroupShape;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A range. The sizes count groups if {@code countsGroups}, otherwise points. */
@@ -45,7 +44,14 @@ public record RangeSpec(
                         && y == other.y
                         && z == other.z
                         && countsGroups == other.countsGroups
-                        && Objects.equals(group, other.group));
+                        && hasGroups(other.group));
+    }
+
+    private boolean hasGroups(@Nullable GroupShape shape) {
+        if (group == null || shape == null) {
+            return group == null && shape == null;
+        }
+        return group.x() == shape.x() && group.y() == shape.y() && group.z() == shape.z();
     }
 
     long size(int axis) {

@@ -38,6 +38,8 @@ class RememberedPlanTest extends OnFakeDevice {
             Range.of(40).groupSize(8),
             Range.of(40).groupSize(16),
             Range.of(40).groupSize(1024),
+            Range.of(40, 3).groupSize(8, 1),
+            Range.of(40, 3).groupSize(8, 2),
             Range.ofGroups(40),
             Range.ofGroups(5).groupSize(8));
     private static final List<Integer> SCALARS = List.of(1, 2, 8, -1);
