@@ -63,7 +63,7 @@ record CompilerSetup(MavenProject project, Properties properties, String weftVer
         }
         for (Configuration configuration : configurations) {
             Optional<String> hiding = RawOptions.of(configuration).hidingOfWeft();
-            if (hiding.isPresent()) {
+            if (hiding.isPresent() && !processesNothing(configuration)) {
                 throw new MavenExecutionException(hiding.get(), project.getFile());
             }
         }

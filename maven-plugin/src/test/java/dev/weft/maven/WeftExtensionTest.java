@@ -115,6 +115,16 @@ class WeftExtensionTest {
     }
 
     @Test
+    void anExecutionThatRunsNoProcessorsMayHaveItsOwnPath() throws Exception {
+        MavenProject project = setUp(25, "", """
+                <executions><execution><id>lint</id><configuration>
+                  <proc>none</proc>
+                  <compilerArgs>-processorpath, lint.jar</compilerArgs>
+                </configuration></execution></executions>""");
+        assertTrue(Configuration.of(project.getPlugin(CompilerSetup.PLUGIN)).has("annotationProcessorPaths"));
+    }
+
+    @Test
     void aProcessorsOptionAloneDoesNotMakeJavacSearchTheClassPath() throws Exception {
         assertTrue(compiler("", "<compilerArgs><arg>-Aother=1</arg></compilerArgs>")
                 .has("annotationProcessorPaths"));
