@@ -105,6 +105,25 @@ class FormatOneTest {
         }
     }
 
+    /** Its OpenCL C has both signatures, and each kind of number that the packed one holds. */
+    @DeviceTest
+    void packedArgumentsArrive(Device device) throws Exception {
+        assumeFalse(device.info().id().startsWith("levelzero"), "the sample has no SPIR-V");
+        URL jar = jar("FrozenPacked", "FrozenPackedKernels", "FrozenPacked_KernelCode")
+                .toUri()
+                .toURL();
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {jar}, getClass().getClassLoader())) {
+            Method run = loader.loadClass("frozen.FrozenPacked").getMethod("run", Device.class, int.class);
+            assertArrayEquals(new float[] {0, 0, 0, 11.5f, 11, 10.5f}, (float[]) run.invoke(null, device, 3));
+
+            KernelException fault =
+                    (KernelException) assertThrows(InvocationTargetException.class, () -> run.invoke(null, device, 2))
+                            .getCause();
+            assertEquals(List.of("FrozenPacked.java", 9, 2L), List.of(fault.file(), fault.line(), fault.workItem()));
+        }
+    }
+
     @Test
     void storedDeviceCodeCompilesIntoANewKernel() throws Exception {
         Build user = new Build(folder.resolve("new")).library(jar("Shapes")).members("""
