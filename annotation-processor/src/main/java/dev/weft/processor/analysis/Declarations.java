@@ -9,9 +9,11 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Where to declare each variable: just before its first mention, in the innermost list that holds all of them. */
@@ -30,6 +32,11 @@ public final class Declarations {
 
     public List<Variable> before(Stmt stmt) {
         return before.getOrDefault(stmt, List.of());
+    }
+
+    /** The variables that start inside the statements, and so carry no value into or out of them. */
+    public Set<Variable> within(List<Stmt> body) {
+        return Stmts.walk(body).flatMap(stmt -> before(stmt).stream()).collect(Collectors.toSet());
     }
 
     /** Whether nothing after this statement, which is in the variable's own list, mentions it. */

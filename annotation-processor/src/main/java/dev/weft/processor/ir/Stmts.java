@@ -201,6 +201,13 @@ public final class Stmts {
                 .collect(Collectors.toSet());
     }
 
+    /** Adds a statement that gives the value a name, and returns what reads it. */
+    public static Expr define(List<Stmt> body, Origin origin, String name, Expr value) {
+        Variable variable = new Variable(name, value.type(), Variable.Kind.VALUE);
+        body.add(new Stmt.Assign(origin, variable, value));
+        return variable.read();
+    }
+
     public static Stmt when(Origin origin, Expr condition, Stmt... then) {
         return new Stmt.If(origin, condition, List.of(then), List.of());
     }

@@ -138,7 +138,7 @@ final class JavaExpressions extends ExpressionWriter {
         Memory memory = address.memory();
         Expr scale = Exprs.ofInt(address.element().bytes() / memory.unit().bytes());
         Text index = write(Exprs.binary(Op.MULTIPLY, Exprs.convert(Type.INT, address.index()), scale));
-        return memory.space() == Memory.Space.GLOBAL && !arraysStartAtZero
+        return memory.isGlobal() && !arraysStartAtZero
                 ? Text.primary(start(memory)).infix("+", index)
                 : index;
     }

@@ -118,7 +118,7 @@ final class JavaProgram {
     void memory(Memory memory, String items) {
         TypeName array = ArrayTypeName.of(JavaText.type(memory.unit()));
         String name = names.of(memory);
-        if (memory.space() == Memory.Space.GLOBAL) {
+        if (memory.isGlobal()) {
             List<Argument.Array> arrays = kernel.arrays();
             int index = arrays.stream().map(Argument.Array::memory).toList().indexOf(memory);
             int offset = LaunchValues.words(kernel).indexOf(arrays.get(index).offset());

@@ -138,7 +138,7 @@ final class Accesses {
 
     /** Only global memory is large enough to need 64-bit arithmetic, which costs GPUs double. */
     private static Expr index(Memory memory, Expr offset) {
-        return memory.space() == Memory.Space.GLOBAL ? offset : narrowed(offset);
+        return memory.isGlobal() ? offset : narrowed(offset);
     }
 
     private static Expr narrowed(Expr index) {

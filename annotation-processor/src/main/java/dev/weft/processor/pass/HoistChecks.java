@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Splits a brief loop in two: one that only checks, and one that only works. A check between two loads keeps a GPU from
@@ -78,9 +77,7 @@ final class HoistChecks {
 
     /** A copy of the slice, on copies of the variables that it assigns. */
     private List<Stmt> rehearse(Stmt.Loop loop, Declarations declarations) {
-        Set<Variable> inner = Stmts.walk(loop.body())
-                .flatMap(stmt -> declarations.before(stmt).stream())
-                .collect(Collectors.toSet());
+        Set<Variable> inner = declarations.within(loop.body());
         Stmts.walk(List.of(loop), Stmt.Assign.class)
                 .filter(slice::contains)
                 .map(Stmt.Assign::target)

@@ -10,7 +10,6 @@ import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
-import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.Signature;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -72,9 +71,7 @@ public record Positions(Signature.Options options, boolean groups, boolean flat,
         if (!defined.containsKey(query)) {
             Expr value = derive(query).rewrite(part -> define(origin, part, defined, definitions));
             if (!value.operands().isEmpty()) {
-                Variable variable = new Variable(name(query), query.type(), Variable.Kind.VALUE);
-                definitions.add(new Stmt.Assign(origin, variable, value));
-                value = variable.read();
+                value = Stmts.define(definitions, origin, name(query), value);
             }
             defined.put(query, value);
         }

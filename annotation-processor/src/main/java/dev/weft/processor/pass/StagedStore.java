@@ -73,7 +73,7 @@ public record StagedStore(Memory stage, Map<Memory, Memory> aliases, List<Stmt> 
     }
 
     private static boolean isGlobalFloats(Memory memory) {
-        return memory.space() == Memory.Space.GLOBAL && memory.unit() == Primitive.FLOAT;
+        return memory.isGlobal() && memory.unit() == Primitive.FLOAT;
     }
 
     /** Only a signalling NaN would come back from a double with other bits, and arithmetic never gives one. */

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Puts a loop that runs iterations in batches ahead of each loop that gains by it. */
 final class Batches {
@@ -58,9 +57,7 @@ final class Batches {
 
     /** The variables that carry a value out of an iteration. */
     private List<Variable> carried(Stmt.Loop loop) {
-        Set<Variable> inner = Stmts.walk(loop.body())
-                .flatMap(stmt -> declarations.before(stmt).stream())
-                .collect(Collectors.toSet());
+        Set<Variable> inner = declarations.within(loop.body());
         return Stmts.walk(loop.body(), Stmt.Assign.class)
                 .map(Stmt.Assign::target)
                 .distinct()

@@ -60,10 +60,10 @@ final class Flatten {
     /** {@code reached} is whether the item, had it branched, would have come here. */
     private void branch(Stmt.If branch, Expr condition, Expr reached) {
         Origin origin = branch.origin();
-        Expr taken = name(origin, "taken", Exprs.and(reached, condition));
+        Expr taken = Stmts.define(result, origin, "taken", Exprs.and(reached, condition));
         list(branch.then(), taken);
         if (!branch.otherwise().isEmpty()) {
-            list(branch.otherwise(), name(origin, "not_taken", Exprs.and(reached, Exprs.not(taken))));
+            list(branch.otherwise(), Stmts.define(result, origin, "not_taken", Exprs.and(reached, Exprs.not(taken))));
         }
     }
 
@@ -79,19 +79,18 @@ final class Flatten {
                             origin,
                             target,
                             target.kind() == Variable.Kind.MUTABLE
-                                    ? Exprs.select(reached, name(origin, target.name(), operand), target.read())
+                                    ? Exprs.select(
+                                            reached,
+                                            Stmts.define(result, origin, target.name(), operand),
+                                            target.read())
                                     : operand));
                 case Stmt.Store(Origin _, Address slot, Expr _) ->
                     result.add(new Stmt.Store(
-                            origin, slot, Exprs.select(reached, name(origin, "held", operand), new Expr.Load(slot))));
+                            origin,
+                            slot,
+                            Exprs.select(reached, Stmts.define(result, origin, "held", operand), new Expr.Load(slot))));
                 default -> throw new IllegalArgumentException(stmt + " has an effect");
             }
         }
-    }
-
-    private Expr name(Origin origin, String name, Expr value) {
-        Variable variable = new Variable(name, value.type(), Variable.Kind.VALUE);
-        result.add(new Stmt.Assign(origin, variable, value));
-        return variable.read();
     }
 }

@@ -7,7 +7,6 @@ import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Flow;
 import dev.weft.processor.ir.KernelIr;
-import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
@@ -156,8 +155,7 @@ final class ProveAtLaunch {
     }
 
     private Address narrow(Address address, Knowledge known) {
-        Optional<Expr> index =
-                address.memory().space() == Memory.Space.GLOBAL ? demandInt(address.index(), known) : Optional.empty();
+        Optional<Expr> index = address.memory().isGlobal() ? demandInt(address.index(), known) : Optional.empty();
         index.stream().flatMap(Exprs::reads).forEach(inNarrowedIndices::add);
         return index.map(address::at).orElse(address);
     }

@@ -170,12 +170,12 @@ final class QuickArithmetic {
             return outer;
         }
         if (slow.op() == Op.SQRT) {
-            Expr root = name("root", Exprs.unary(Op.QUICK_SQRT, slow.first()), at, ahead);
+            Expr root = Stmts.define(ahead, at, "root", Exprs.unary(Op.QUICK_SQRT, slow.first()));
             ahead.add(requireAtLeast(root, LEAST_ROOT, at));
             return root;
         }
-        Expr dividend = name("dividend", slow.first(), at, ahead);
-        Expr quotient = name("quotient", Exprs.binary(Op.QUICK_DIVIDE, dividend, slow.second()), at, ahead);
+        Expr dividend = Stmts.define(ahead, at, "dividend", slow.first());
+        Expr quotient = Stmts.define(ahead, at, "quotient", Exprs.binary(Op.QUICK_DIVIDE, dividend, slow.second()));
         ahead.add(requireAtLeast(Exprs.unary(Op.ABS, dividend), LEAST_IN_DIVISION, at));
         ahead.add(requireAtLeast(Exprs.unary(Op.ABS, quotient), LEAST_IN_DIVISION, at));
         return quotient;
@@ -202,12 +202,6 @@ final class QuickArithmetic {
     private Stmt requireAtLeast(Expr value, Expr least, Origin at) {
         Expr holds = Exprs.binary(Op.GREATER_OR_EQUAL, value, least);
         return new Stmt.Assign(at, sure, Exprs.binary(Op.AND, sure.read(), holds));
-    }
-
-    private static Expr name(String name, Expr value, Origin at, List<Stmt> ahead) {
-        Variable variable = new Variable(name, value.type(), Variable.Kind.VALUE);
-        ahead.add(new Stmt.Assign(at, variable, value));
-        return variable.read();
     }
 
     private Stmt add(Variable variable, int amount) {

@@ -5,7 +5,6 @@ import dev.weft.processor.ir.AtomicOp;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Label;
-import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Stmt;
@@ -89,7 +88,7 @@ final class ExpandAtomics {
 
     private List<Stmt> add(Variable old, Address place, Address cell, Expr value, Function<Type, Expr> addsInHardware) {
         List<Stmt> loop = retry(old, cell, as(bits, Exprs.binary(Op.ADD, as(type, old.read()), value)));
-        if (place.memory().space() != Memory.Space.GLOBAL) {
+        if (!place.memory().isGlobal()) {
             return loop;
         }
         Expr isSafe = type == Type.DOUBLE
