@@ -46,11 +46,15 @@ class FormatOneTest {
         return output;
     }
 
+    /** For the class of that name, and the two that the processor wrote for it. */
+    private URLClassLoader loaderOf(String name) throws IOException, URISyntaxException {
+        URL jar = jar(name, name + "Kernels", name + "_KernelCode").toUri().toURL();
+        return new URLClassLoader(new URL[] {jar}, getClass().getClassLoader());
+    }
+
     @DeviceTest
     void aCompiledKernelRunsAndFaults(Device device) throws Exception {
-        URL jar = jar("Frozen", "FrozenKernels", "Frozen_KernelCode").toUri().toURL();
-        try (URLClassLoader loader =
-                new URLClassLoader(new URL[] {jar}, getClass().getClassLoader())) {
+        try (URLClassLoader loader = loaderOf("Frozen")) {
             Method run = loader.loadClass("frozen.Frozen").getMethod("run", Device.class, int.class);
             if (device.info().id().startsWith("levelzero")) {
                 // This sample has no SPIR-V.
@@ -74,11 +78,7 @@ class FormatOneTest {
     void compiledSpirvRunsAndFaults(Device device) throws Exception {
         assumeFalse(device.info().spirvVersions().isEmpty(), "it takes no SPIR-V");
         assumeFalse(device.info().fp64() == Fp64.NONE, "it has no FP64");
-        URL jar = jar("FrozenSpirv", "FrozenSpirvKernels", "FrozenSpirv_KernelCode")
-                .toUri()
-                .toURL();
-        try (URLClassLoader loader =
-                new URLClassLoader(new URL[] {jar}, getClass().getClassLoader())) {
+        try (URLClassLoader loader = loaderOf("FrozenSpirv")) {
             Method run = loader.loadClass("frozen.FrozenSpirv").getMethod("run", Device.class, int.class);
             assertEquals(407.5, run.invoke(null, device, 3));
 
@@ -95,11 +95,7 @@ class FormatOneTest {
     @DeviceTest
     void aShortcutIsTaken(Device device) throws Exception {
         assumeFalse(device.info().policies().contains(DevicePolicy.NO_SHORTCUTS), "it takes no shortcuts");
-        URL jar = jar("FrozenShortcut", "FrozenShortcutKernels", "FrozenShortcut_KernelCode")
-                .toUri()
-                .toURL();
-        try (URLClassLoader loader =
-                new URLClassLoader(new URL[] {jar}, getClass().getClassLoader())) {
+        try (URLClassLoader loader = loaderOf("FrozenShortcut")) {
             Method run = loader.loadClass("frozen.FrozenShortcut").getMethod("run", Device.class);
             assertArrayEquals(new int[] {10, 21, 32, 43, 54, 65, 0}, (int[]) run.invoke(null, device));
         }
@@ -109,11 +105,7 @@ class FormatOneTest {
     @DeviceTest
     void packedArgumentsArrive(Device device) throws Exception {
         assumeFalse(device.info().id().startsWith("levelzero"), "the sample has no SPIR-V");
-        URL jar = jar("FrozenPacked", "FrozenPackedKernels", "FrozenPacked_KernelCode")
-                .toUri()
-                .toURL();
-        try (URLClassLoader loader =
-                new URLClassLoader(new URL[] {jar}, getClass().getClassLoader())) {
+        try (URLClassLoader loader = loaderOf("FrozenPacked")) {
             Method run = loader.loadClass("frozen.FrozenPacked").getMethod("run", Device.class, int.class);
             assertArrayEquals(new float[] {0, 0, 0, 11.5f, 11, 10.5f}, (float[]) run.invoke(null, device, 3));
 
