@@ -14,6 +14,7 @@
     <module>templates</module>
     <module>annotation-processor</module>
     <module>dsl</module>
+    <module>backend-common</module>
     <module>backend-cpu</module>
     <module>backend-opencl</module>
     <module>backend-levelzero</module>

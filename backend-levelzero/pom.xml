@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weft</groupId>
-      <artifactId>weft-dsl</artifactId>
+      <artifactId>weft-backend-common</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

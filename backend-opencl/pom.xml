@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weft</groupId>
-      <artifactId>weft-dsl</artifactId>
+      <artifactId>weft-backend-common</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

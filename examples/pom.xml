@@ -27,6 +27,32 @@
   </dependencies>
 
   <profiles>
+    <profile>
+      <id>levelzero-test-driver</id>
+      <activation>
+        <os>
+          <name>linux</name>
+        </os>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>levelzero</id>
+                <phase>test</phase>
+                <configuration>
+                  <includes>
+                    <include>**/PendulumsTest.java</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- mvn -q -Pdemo compile -->
     <profile>
       <id>demo</id>

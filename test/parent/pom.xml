@@ -42,6 +42,9 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <compilerArgs combine.children="append">
+            <arg>-Aweft.verify</arg>
+          </compilerArgs>
           <annotationProcessorPaths combine.children="append">
             <path>
               <groupId>dev.weft</groupId>
@@ -180,6 +183,74 @@
       </build>
     </profile>
 
+    <!-- Level Zero on the driver in ../src/test/c; see docs/intel.md. A child that wants the execution gives it a phase. -->
+    <profile>
+      <id>levelzero-test-driver</id>
+      <activation>
+        <os>
+          <name>linux</name>
+        </os>
+      </activation>
+      <properties>
+        <weft.levelzero.folder>${project.basedir}/../test/parent/target/levelzero</weft.levelzero.folder>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>build-levelzero-test-driver</id>
+                <inherited>false</inherited>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <skip>${skipTests}</skip>
+                  <executable>sh</executable>
+                  <arguments>
+                    <argument>${project.basedir}/../src/test/c/levelzero/build</argument>
+                    <argument>${project.build.directory}/levelzero</argument>
+                    <argument>${weft.icd.intel}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>levelzero</id>
+                <phase>none</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>device | levelzero</groups>
+                  <reportNameSuffix>levelzero</reportNameSuffix>
+                  <environmentVariables>
+                    <OCL_ICD_VENDORS>${weft.icd.intel}</OCL_ICD_VENDORS>
+                    <LD_LIBRARY_PATH>${weft.levelzero.folder}</LD_LIBRARY_PATH>
+                    <ZE_ENABLE_ALT_DRIVERS>${weft.levelzero.folder}/libze_weft_test.so</ZE_ENABLE_ALT_DRIVERS>
+                    <ZE_ENABLE_VALIDATION_LAYER>1</ZE_ENABLE_VALIDATION_LAYER>
+                    <ZE_ENABLE_PARAMETER_VALIDATION>1</ZE_ENABLE_PARAMETER_VALIDATION>
+                    <ONEAPI_LTS>0</ONEAPI_LTS>
+                  </environmentVariables>
+                  <systemPropertyVariables>
+                    <weft.test.driver>levelzero</weft.test.driver>
+                    <weft.test.devices>levelzero:0</weft.test.devices>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <profile>
       <id>drivers-from-environment</id>
       <activation>
@@ -190,6 +261,59 @@
       <properties>
         <weft.icd.other>${env.OCL_ICD_VENDORS}</weft.icd.other>
       </properties>
+    </profile>
+
+    <!-- For test/drivers/run: the execution "other" runs despite -DskipTests, and must find a device. -->
+    <profile>
+      <id>other-driver</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>other</id>
+                <configuration>
+                  <skipTests>false</skipTests>
+                  <includes>
+                    <include>**/conformance/*Test.java</include>
+                    <include>**/algorithms/**/*Test.java</include>
+                  </includes>
+                  <systemPropertyVariables>
+                    <weft.test.required>other</weft.test.required>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The README's quick test command: of the tests with kernels, only the conformance suite on cpu and reference. -->
+    <profile>
+      <id>brief</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <skipTests>false</skipTests>
+                  <includes>
+                    <include>**/conformance/*Test.java</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- When Maven's own JDK will do there is no toolchain, and the java on the PATH may be older. -->

@@ -75,7 +75,7 @@
   </build>
 
   <profiles>
-    <!-- Level Zero on the driver in ../src/test/c; see docs/intel.md. Random kernels reach the same SPIR-V through OpenCL. -->
+    <!-- Random kernels reach the same SPIR-V through OpenCL. -->
     <profile>
       <id>levelzero-test-driver</id>
       <activation>
@@ -84,58 +84,53 @@
         </os>
       </activation>
       <properties>
-        <weft.levelzero.folder>${project.build.directory}/levelzero</weft.levelzero.folder>
+        <weft.levelzero.folder>${weft.suite}/parent/target/levelzero</weft.levelzero.folder>
       </properties>
       <build>
         <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>build-levelzero-test-driver</id>
-                <phase>process-test-classes</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <skip>${skipTests}</skip>
-                  <executable>sh</executable>
-                  <arguments>
-                    <argument>${weft.suite}/src/test/c/levelzero/build</argument>
-                    <argument>${weft.levelzero.folder}</argument>
-                    <argument>${weft.icd.intel}</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <executions>
               <execution>
                 <id>levelzero</id>
+                <phase>test</phase>
+                <configuration>
+                  <testClassesDirectory>${weft.suite}/target/test-classes</testClassesDirectory>
+                  <excludes>
+                    <exclude>**/fuzz/**</exclude>
+                  </excludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- For test/drivers/run: the tests of Intel's GPU driver and its ocloc. They run despite -DskipTests. -->
+    <profile>
+      <id>intel-simulated</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>intel-simulated</id>
                 <goals>
                   <goal>test</goal>
                 </goals>
                 <configuration>
+                  <skipTests>false</skipTests>
                   <testClassesDirectory>${weft.suite}/target/test-classes</testClassesDirectory>
-                  <groups>device | levelzero</groups>
-                  <excludes>
-                    <exclude>**/fuzz/**</exclude>
-                  </excludes>
-                  <reportNameSuffix>levelzero</reportNameSuffix>
-                  <environmentVariables>
-                    <OCL_ICD_VENDORS>${weft.icd.intel}</OCL_ICD_VENDORS>
-                    <LD_LIBRARY_PATH>${weft.levelzero.folder}</LD_LIBRARY_PATH>
-                    <ZE_ENABLE_ALT_DRIVERS>${weft.levelzero.folder}/libze_weft_test.so</ZE_ENABLE_ALT_DRIVERS>
-                    <ZE_ENABLE_VALIDATION_LAYER>1</ZE_ENABLE_VALIDATION_LAYER>
-                    <ZE_ENABLE_PARAMETER_VALIDATION>1</ZE_ENABLE_PARAMETER_VALIDATION>
-                    <ONEAPI_LTS>0</ONEAPI_LTS>
-                  </environmentVariables>
+                  <includes>
+                    <include>**/levelzero/Simulated*Test.java</include>
+                    <include>**/levelzero/AheadOfTimeTest.java</include>
+                  </includes>
+                  <reportNameSuffix>intel-simulated</reportNameSuffix>
                   <systemPropertyVariables>
-                    <weft.test.driver>levelzero</weft.test.driver>
-                    <weft.test.devices>levelzero:0</weft.test.devices>
+                    <weft.test.driver>intel-simulated</weft.test.driver>
+                    <weft.test.required>intel-gpu</weft.test.required>
                   </systemPropertyVariables>
                 </configuration>
               </execution>
@@ -169,6 +164,7 @@
                   <includes>
                     <include>**/RandomKernelsTest.java</include>
                     <include>**/FloatingAtomicsTest.java</include>
+                    <include>**/IdleLanesTest.java</include>
                     <include>**/PositionsTest.java</include>
                     <include>**/PrintfTest.java</include>
                   </includes>

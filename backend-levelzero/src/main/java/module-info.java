@@ -4,7 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 @SuppressWarnings("module") // The command line is built after this module.
 module dev.weft.backend.levelzero {
-    requires dev.weft;
+    requires dev.weft.backend.common;
 
     exports dev.weft.backend.levelzero.aot to
             dev.weft.all;

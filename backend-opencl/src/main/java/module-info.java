@@ -3,7 +3,7 @@ import org.jspecify.annotations.NullMarked;
 /** The {@code opencl:N} devices. */
 @NullMarked
 module dev.weft.backend.opencl {
-    requires dev.weft;
+    requires dev.weft.backend.common;
     requires org.lwjgl;
     requires org.lwjgl.opencl;
 

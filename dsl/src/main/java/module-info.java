@@ -10,23 +10,31 @@ module dev.weft {
     exports dev.weft;
     exports dev.weft.backend;
     exports dev.weft.spi;
-    exports dev.weft.backend.support to
+    exports dev.weft.internal.array to
             dev.weft.algorithms,
-            dev.weft.all,
-            dev.weft.backend.cpu,
-            dev.weft.backend.levelzero,
-            dev.weft.backend.opencl;
-    exports dev.weft.backend.gpu to
-            dev.weft.backend.levelzero,
-            dev.weft.backend.opencl;
-    exports dev.weft.internal.plan to
-            dev.weft.all,
+            dev.weft.backend.cpu;
+    exports dev.weft.internal.cache to
+            dev.weft.backend.common,
             dev.weft.backend.levelzero;
-    exports dev.weft.internal.runtime to
+    exports dev.weft.internal.device to
             dev.weft.all;
-    exports dev.weft.backend.spirv to
+    exports dev.weft.internal.driver to
+            dev.weft.backend.common,
             dev.weft.backend.levelzero,
             dev.weft.backend.opencl;
+    exports dev.weft.internal.fault to
+            dev.weft.backend.cpu;
+    exports dev.weft.internal.foreign to
+            dev.weft.backend.common,
+            dev.weft.backend.levelzero,
+            dev.weft.backend.opencl;
+    exports dev.weft.internal.kernel to
+            dev.weft.all,
+            dev.weft.backend.common,
+            dev.weft.backend.levelzero,
+            dev.weft.backend.opencl;
+    exports dev.weft.internal.threads to
+            dev.weft.backend.cpu;
 
     uses dev.weft.backend.Backend;
 }

@@ -48,7 +48,7 @@ static ze_result_t get_compute(ze_device_handle_t device, ze_device_compute_prop
 }
 
 static ze_result_t get_module(ze_device_handle_t device, ze_device_module_properties_t *out) {
-    out->spirvVersionSupported = ZE_MAKE_VERSION(1, device->is_lts ? 2 : 4);
+    out->spirvVersionSupported = ZE_MAKE_VERSION(1, device->spirv_minor);
     out->flags = ZE_DEVICE_MODULE_FLAG_FP64 | ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS;
     out->fp32flags = ZE_DEVICE_FP_FLAG_DENORM | ZE_DEVICE_FP_FLAG_INF_NAN | ZE_DEVICE_FP_FLAG_ROUND_TO_NEAREST;
     out->fp64flags = out->fp32flags | (device->says_soft_float ? ZE_DEVICE_FP_FLAG_SOFT_FLOAT : 0);

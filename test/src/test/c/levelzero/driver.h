@@ -14,6 +14,11 @@
 #include <string.h>
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
+#define HEADER_WORDS 5
+#define OPCODE(word) ((word) & SpvOpCodeMask)
+#define WORDS(word) ((word) >> SpvWordCountShift)
+#define FIRST_WORD(opcode, words) ((words) << SpvWordCountShift | (opcode))
+
 #define COMPUTE_ORDINAL 1
 #define MAX_ALLOCATION (UINT64_C(1) << 31)
 #define MAX_GROUP_SIZE 1024
@@ -24,6 +29,7 @@
 struct _ze_device_handle_t {
     const char *name;
     uint32_t build;
+    uint32_t spirv_minor;      /* the x of the newest version 1.x that it takes */
     uint32_t device_id;
     uint32_t ip_version;
     bool integrated;
@@ -32,6 +38,7 @@ struct _ze_device_handle_t {
     bool is_lts;               /* bans a context for freeing or destroying what is in use; picky about SPIR-V */
     bool bans_any_free;        /* while any work is in flight, whatever memory it uses */
     bool loses_tails;          /* a launch with any work queued behind it skips its last group */
+    bool spoils_strided_reads; /* as strided.c describes */
     bool never_runs_kernels;
     bool resets;               /* loses the context when the host waits for a launch */
 };
@@ -154,6 +161,12 @@ bool start_opencl(void);
 cl_int run_kernel(cl_command_queue queue, const struct command *launch);
 
 /* spirv.c */
-bool read_spirv(const uint32_t *words, size_t count, struct spirv_facts *facts);
+const uint32_t *find_instruction(const struct source *source, uint32_t opcode, int word, uint32_t id);
+uint32_t *put(uint32_t *end, const uint32_t *instruction);
+bool read_spirv(const uint32_t *words, size_t count, uint32_t newest_minor, struct spirv_facts *facts);
 SpvStorageClass parameter_space(const struct source *source, const char *kernel, uint32_t index);
 void rewrite_spirv(const uint32_t *words, size_t count, uint32_t size_to_require, bool spoil_fp64, struct source *out);
+
+/* strided.c */
+cl_program build_with_strided_reads_spoilt(const struct source *source);
+cl_int run_watching_reads(cl_command_queue queue, const struct command *launch);

@@ -4,14 +4,17 @@
 #define IP_VERSION(architecture, release) ((architecture) << 22 | (release) << 14)
 #define MAX_1550 .device_id = 0x0BD5, .ip_version = IP_VERSION(12, 60)
 #define ARC_A750 .device_id = 0x56A1, .ip_version = IP_VERSION(12, 55), .spoils_fp64_at_32 = true
-#define ROLLING .build = 35000
-#define LTS_2523 .build = 33578, .is_lts = true
+#define ROLLING .build = 35000, .spirv_minor = 4
+#define LTS_2350 .build = 27642, .spirv_minor = 2, .is_lts = true
+#define LTS_2523 .build = 33578, .spirv_minor = 3, .is_lts = true
 
 static struct _ze_device_handle_t profiles[] = {
+    {"test-lts-2350", LTS_2350, MAX_1550},
     {"test-lts", LTS_2523, MAX_1550},
     {"test-lts-banning-any-free", LTS_2523, MAX_1550, .bans_any_free = true},
     {"test-lts-losing-tails", LTS_2523, MAX_1550, .loses_tails = true},
     {"test-lts-stuck", LTS_2523, MAX_1550, .never_runs_kernels = true},
+    {"test-lts-spoiling-strides", LTS_2523, MAX_1550, .spoils_strided_reads = true},
     {"test-plain", ROLLING, MAX_1550},
     {"test-integrated", ROLLING, .device_id = 0x7D55, .ip_version = IP_VERSION(12, 71), .integrated = true},
     {"test-resetting", ROLLING, MAX_1550, .resets = true},

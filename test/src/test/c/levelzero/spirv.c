@@ -1,11 +1,7 @@
 /* Reads what a module needs, and rewrites it as a profile's compiler would treat it. */
 #include "driver.h"
 
-#define HEADER_WORDS 5
 #define LLVM_BACK_END 43 /* its number in Khronos's registry of generators */
-#define OPCODE(word) ((word) & SpvOpCodeMask)
-#define WORDS(word) ((word) >> SpvWordCountShift)
-#define FIRST_WORD(opcode, words) ((words) << SpvWordCountShift | (opcode))
 
 static const struct {
     uint32_t capability;
@@ -25,13 +21,13 @@ static bool declares(const uint32_t *words, size_t count, const char *extension)
     return false;
 }
 
-static bool is_offered(const uint32_t *words, size_t count, uint32_t capability) {
+static bool is_offered(const uint32_t *words, size_t count, uint32_t minor, uint32_t capability) {
     for (size_t i = 0; i < LENGTH(EXTENDED); i++) {
         if (capability == EXTENDED[i].capability) {
             return declares(words, count, EXTENDED[i].extension);
         }
     }
-    return capability < SpvCapabilityGroupNonUniform; /* the first of version 1.3 */
+    return capability <= (minor < 3 ? SpvCapabilityPipeStorage : SpvCapabilityGroupNonUniformQuad);
 }
 
 static bool is_whole(const uint32_t *words, size_t count) {
@@ -42,12 +38,12 @@ static bool is_whole(const uint32_t *words, size_t count) {
     return at == count && words[0] == SpvMagicNumber;
 }
 
-bool read_spirv(const uint32_t *words, size_t count, struct spirv_facts *facts) {
+bool read_spirv(const uint32_t *words, size_t count, uint32_t newest_minor, struct spirv_facts *facts) {
     if (!is_whole(words, count)) {
         return false;
     }
     *facts = (struct spirv_facts) {.uses_bfloat16 = declares(words, count, "SPV_KHR_bfloat16")};
-    if (words[1] > 0x00010200) {
+    if (words[1] > (0x00010000 | newest_minor << 8)) {
         facts->lts_complaint = "This SPIR-V version is not supported.";
     } else if (words[2] >> 16 == LLVM_BACK_END) {
         facts->lts_complaint = "The module was written by LLVM's own back end.";
@@ -62,7 +58,7 @@ bool read_spirv(const uint32_t *words, size_t count, struct spirv_facts *facts) 
                     operands[2] >= SpvBuiltInSubgroupSize && operands[2] <= SpvBuiltInSubgroupLocalInvocationId;
         } else if (opcode == SpvOpCapability) {
             facts->uses_sub_groups |= operands[0] == SpvCapabilitySubgroupShuffleINTEL;
-            if (!is_offered(words, count, operands[0])) {
+            if (!is_offered(words, count, newest_minor, operands[0])) {
                 facts->lts_complaint = "A capability is unknown, or its extension is not declared.";
             }
         } else if (opcode == SpvOpDecorate && operands[1] == SpvDecorationNoSignedWrap
@@ -74,7 +70,7 @@ bool read_spirv(const uint32_t *words, size_t count, struct spirv_facts *facts) 
 }
 
 /* The instruction with an opcode that has an id as one of its words. */
-static const uint32_t *find(const struct source *source, uint32_t opcode, int word, uint32_t id) {
+const uint32_t *find_instruction(const struct source *source, uint32_t opcode, int word, uint32_t id) {
     for (const uint32_t *at = source->words + HEADER_WORDS; at < source->words + source->count; at += WORDS(*at)) {
         if (OPCODE(*at) == opcode && at[word] == id) {
             return at;
@@ -89,13 +85,14 @@ SpvStorageClass parameter_space(const struct source *source, const char *kernel,
     while (OPCODE(*at) != SpvOpEntryPoint || strcmp((const char *) &at[3], kernel) != 0) {
         at += WORDS(*at);
     }
-    at = find(source, SpvOpFunction, 2, at[2]);
-    const uint32_t *pointer = find(source, SpvOpTypePointer, 1, find(source, SpvOpTypeFunction, 1, at[4])[3 + index]);
+    at = find_instruction(source, SpvOpFunction, 2, at[2]);
+    at = find_instruction(source, SpvOpTypeFunction, 1, at[4]);
+    const uint32_t *pointer = find_instruction(source, SpvOpTypePointer, 1, at[3 + index]);
     SpvStorageClass space = pointer ? pointer[2] : SpvStorageClassFunction;
     return space == SpvStorageClassUniformConstant ? SpvStorageClassCrossWorkgroup : space;
 }
 
-static uint32_t *put(uint32_t *end, const uint32_t *instruction) {
+uint32_t *put(uint32_t *end, const uint32_t *instruction) {
     memcpy(end, instruction, WORDS(*instruction) * sizeof *end);
     return end + WORDS(*instruction);
 }

@@ -75,6 +75,7 @@ static uint64_t ticks(void) {
 }
 
 static void run(ze_command_list_handle_t list, const struct command *command) {
+    bool watched = list->context->device->spoils_strided_reads;
     switch (command->kind) {
     case BARRIER:
         break;
@@ -88,7 +89,7 @@ static void run(ze_command_list_handle_t list, const struct command *command) {
         *(uint64_t *) command->target = ticks();
         break;
     case LAUNCH:
-        if (run_kernel(list->queue, command) != CL_SUCCESS) {
+        if ((watched ? run_watching_reads : run_kernel)(list->queue, command) != CL_SUCCESS) {
             misuse("the CPU runtime refused a launch");
         }
     }

@@ -1,6 +1,6 @@
 package dev.weft;
 
-import dev.weft.internal.runtime.QueueHandle;
+import dev.weft.internal.device.QueueHandle;
 
 /**
  * Runs launches in the order of their submission. Work on an array also follows earlier conflicting work on it in other
@@ -22,7 +22,8 @@ public sealed interface CommandQueue extends AutoCloseable permits QueueHandle {
     /**
      * Waits for the work submitted so far.
      *
-     * @throws KernelException if some of it had a fault that has not been thrown yet
+     * @throws KernelException if some of it had a fault. That is thrown once to the thread that launched the work,
+     *     whoever else has had it, and to another thread if this queue has not thrown it yet.
      */
     void synchronize();
 
@@ -30,7 +31,8 @@ public sealed interface CommandQueue extends AutoCloseable permits QueueHandle {
      * Waits for the work submitted so far, then frees the queue. Closing it again does nothing. A device's default
      * queue stays open until the device closes.
      *
-     * @throws KernelException if there was a fault that has not been thrown yet; the queue is closed all the same
+     * @throws KernelException if there was a fault that this queue has not thrown, and that the thread which launched
+     *     the work has not had; the queue is closed all the same
      */
     @Override
     void close();

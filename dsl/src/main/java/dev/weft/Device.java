@@ -1,8 +1,8 @@
 package dev.weft;
 
-import dev.weft.backend.support.SyncScope;
-import dev.weft.internal.runtime.DeviceCatalog;
-import dev.weft.internal.runtime.DeviceHandle;
+import dev.weft.internal.device.DeviceCatalog;
+import dev.weft.internal.device.DeviceHandle;
+import dev.weft.internal.driver.SyncScope;
 import java.lang.foreign.Arena;
 import java.util.List;
 
@@ -19,7 +19,8 @@ public sealed interface Device extends AutoCloseable permits DeviceHandle {
     }
 
     /**
-     * Opens the device that the environment variable {@code WEFT_DEVICE} names, else the best GPU, else {@code cpu}.
+     * Opens the device that the environment variable {@code WEFT_DEVICE} names, else the best GPU that {@linkplain
+     * DeviceInfo#hasExactFloats() has exact floats}, else {@code cpu}.
      *
      * @throws IllegalArgumentException if the variable names no device; the message lists those there are
      */
@@ -77,7 +78,8 @@ public sealed interface Device extends AutoCloseable permits DeviceHandle {
     /**
      * Waits for the work submitted so far to all queues.
      *
-     * @throws KernelException if some of it had a fault that has not been thrown yet
+     * @throws KernelException if some of it had a fault that has not been thrown yet, or that this thread launched and
+     *     has not had. Another thread's fault stays with its queue.
      */
     void synchronize();
 

@@ -1,6 +1,6 @@
 package dev.weft;
 
-import dev.weft.internal.runtime.EventHandle;
+import dev.weft.internal.device.EventHandle;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -12,14 +12,15 @@ public sealed interface DeviceEvent permits EventHandle {
     /**
      * Waits until the event is reached.
      *
-     * @throws KernelException if earlier work in the queue had a fault that has not been thrown yet
+     * @throws KernelException for a fault of earlier work in the queue, as {@link CommandQueue#synchronize()} does
      */
     void await();
 
     /**
-     * A future that completes as {@link #await()} would return or throw. Nobody need look at a future, so a fault in
-     * one is still thrown by the next wait, read or close. Cancelling it does not stop the work. Dependent
-     * actions may block: they never run on a thread that Weft needs.
+     * A future that completes when the event is reached. It fails with a fault of the queue's work since the last event
+     * that has a future, unless that was thrown before this event was recorded. Nobody need look at a future, so its
+     * fault is still thrown by the next wait, read or close. Cancelling it does not stop the work. Dependent actions may
+     * block: they never run on a thread that Weft needs.
      */
     CompletableFuture<Void> toFuture();
 

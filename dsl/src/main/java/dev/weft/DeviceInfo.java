@@ -1,6 +1,6 @@
 package dev.weft;
 
-import dev.weft.backend.support.DeviceFacts;
+import dev.weft.internal.driver.DeviceFacts;
 import java.util.List;
 import java.util.Set;
 
@@ -22,8 +22,8 @@ public sealed interface DeviceInfo permits DeviceFacts {
     Fp64 fp64();
 
     /**
-     * Whether {@code float} division and square root are correctly rounded and subnormal numbers are kept, as in Java.
-     * Where they are not, opening the device logs a warning.
+     * Whether {@code float} arithmetic is Java's. It is not on a device that flushes subnormal numbers to zero, which {@link
+     * Device#open()} therefore takes only if it is named.
      */
     boolean hasExactFloats();
 

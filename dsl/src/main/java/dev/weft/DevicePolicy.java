@@ -22,5 +22,11 @@ public enum DevicePolicy {
      * Runs every kernel as written, never the faster twin that the compiler makes of some. The variable is {@code
      * WEFT_NO_SHORTCUTS}.
      */
-    NO_SHORTCUTS
+    NO_SHORTCUTS,
+
+    /**
+     * Rounds {@code float} division and square root in software, as for a driver that does not offer to round them
+     * correctly. The variable is {@code WEFT_DISTRUST_ROUNDING}.
+     */
+    DISTRUST_ROUNDING
 }

@@ -1,6 +1,6 @@
 package dev.weft;
 
-import dev.weft.internal.runtime.ForeignKernelHandle;
+import dev.weft.internal.device.ForeignKernelHandle;
 
 /**
  * A kernel of a {@link ForeignModule}. It runs exactly once for each point of the range, so the group's shape must divide
@@ -14,7 +14,7 @@ public sealed interface ForeignKernel permits ForeignKernelHandle {
      * Launches it, and returns without waiting.
      *
      * @param arguments a {@link DeviceArray} for a pointer to global or constant memory, {@link LocalBytes} for one to
-     *     local memory, a number for a scalar, and a {@code byte[]} for a struct or vector
+     *     local memory, a number for a scalar, and a record or a {@code byte[]} for a struct or vector
      * @throws IllegalArgumentException if they do not fit the kernel's parameters
      */
     void launch(CommandQueue queue, Range range, Object... arguments);

@@ -1,6 +1,7 @@
 package dev.weft;
 
-import dev.weft.internal.runtime.ForeignModuleHandle;
+import dev.weft.internal.device.ForeignModuleHandle;
+import dev.weft.internal.foreign.SourceText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,7 +40,17 @@ public sealed interface ForeignModule permits ForeignModuleHandle {
      * @throws DeviceException with the compiler's log, if the source does not compile
      */
     static ForeignModule compileOpenClC(Device device, String source, String options) {
-        return ForeignModuleHandle.compileOpenClC(device, source, options);
+        return ForeignModuleHandle.compileOpenClC(device, SourceText.of(source, options));
+    }
+
+    /** Compiles a file of OpenCL C with no options. */
+    static ForeignModule compileOpenClC(Device device, Path file) throws IOException {
+        return compileOpenClC(device, file, "");
+    }
+
+    /** As for a source in a string, but from a file, which may include the headers beside it. */
+    static ForeignModule compileOpenClC(Device device, Path file, String options) throws IOException {
+        return ForeignModuleHandle.compileOpenClC(device, SourceText.of(file, options));
     }
 
     /** The names of its kernels, in alphabetical order. */

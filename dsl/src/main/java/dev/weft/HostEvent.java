@@ -1,6 +1,6 @@
 package dev.weft;
 
-import dev.weft.internal.runtime.HostEventHandle;
+import dev.weft.internal.device.HostEventHandle;
 
 /**
  * An event that the host signals, for queues to {@linkplain CommandQueue#waitFor(HostEvent) wait for}. It needs no

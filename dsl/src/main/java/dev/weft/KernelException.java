@@ -1,11 +1,11 @@
 package dev.weft;
 
-import dev.weft.internal.runtime.KernelFault;
+import dev.weft.internal.fault.KernelFault;
 import java.util.OptionalLong;
 
 /**
- * A work item failed a check. It is thrown once: by the next wait on the launch's queue, by a read of an array that the
- * launch could write, or by closing the queue or device. The launch's outputs are unspecified; the device stays usable.
+ * A work item failed a check. The next wait on the launch's queue throws it, once. So does every read of an array that
+ * the launch could write, or that was computed from one, until the array is written again. The device stays usable.
  */
 public final class KernelException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -26,7 +26,7 @@ public final class KernelException extends RuntimeException {
         workItem = fault.item();
         indexed = fault.indexed();
         index = fault.value();
-        length = fault.limit();
+        length = fault.length();
     }
 
     /** The kernel's class and method, such as {@code Blas.saxpy}. */

@@ -1,13 +1,13 @@
 package dev.weft;
 
-import dev.weft.internal.plan.Plan;
+import dev.weft.internal.launch.Planner;
 import java.util.OptionalInt;
 
 /**
  * How a kernel would be launched on a device. A plan knows no arguments: where Weft chooses the group, a launch takes a
  * smaller one if its arguments make the local arrays too large.
  */
-public sealed interface LaunchPlan permits Plan {
+public sealed interface LaunchPlan permits Planner.Plan {
     /** The number of items in a group. */
     int groupSize();
 

@@ -1,6 +1,6 @@
 package dev.weft;
 
-import dev.weft.backend.support.OpenClCFacts;
+import dev.weft.internal.driver.OpenClCFacts;
 import java.util.List;
 import java.util.Set;
 

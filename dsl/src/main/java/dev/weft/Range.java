@@ -1,6 +1,6 @@
 package dev.weft;
 
-import dev.weft.internal.plan.RangeSpec;
+import dev.weft.internal.launch.RangeSpec;
 
 /**
  * The points that a kernel runs over, in one to three dimensions, with x varying fastest. Only x may pass {@code

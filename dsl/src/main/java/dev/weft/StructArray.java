@@ -1,6 +1,6 @@
 package dev.weft;
 
-import dev.weft.backend.Carrier;
+import dev.weft.internal.array.BufferCopy;
 import dev.weft.internal.array.RecordLayout;
 import dev.weft.internal.array.Region;
 import java.lang.foreign.MemorySegment;
@@ -25,7 +25,7 @@ public final class StructArray<R extends Record> extends DeviceArray {
     /** An array whose bytes are all zero. */
     public static <R extends Record> StructArray<R> allocate(Device device, Class<R> type, long length) {
         int bytes = RecordLayout.of(type).bytes();
-        return new StructArray<>(type, Region.allocate(device, Carrier.BYTE, bytes, length));
+        return new StructArray<>(type, Region.allocate(device, byte.class, bytes, length));
     }
 
     /** An array that holds a copy of the values. */
@@ -61,6 +61,11 @@ public final class StructArray<R extends Record> extends DeviceArray {
     @Override
     public StructArray<R> slice(long from, long to) {
         return new StructArray<>(type, region.slice(from, to));
+    }
+
+    @Override
+    BufferCopy bufferCopy() {
+        return new BufferCopy(region, layout);
     }
 
     /** Sets every element. */

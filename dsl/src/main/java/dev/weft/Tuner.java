@@ -1,6 +1,6 @@
 package dev.weft;
 
-import dev.weft.internal.plan.RangeSpec;
+import dev.weft.internal.launch.RangeSpec;
 import dev.weft.internal.tune.Tuning;
 import dev.weft.internal.tune.TuningStore;
 import java.util.function.BiConsumer;

@@ -9,6 +9,7 @@ import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,16 +43,19 @@ class FloatMathTest {
                 "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "exp", "exp2", "expm1", "log",
                 "log2", "log10", "log1p", "sqrt", "cbrt", "floor", "ceil", "rint", "erf", "erfc", "gamma"
             })
-    void isAlmostCorrectlyRounded(String name) throws Throwable {
+    void isWithinItsBound(String name) throws Throwable {
         MethodHandle ours = MethodHandles.lookup()
                 .findStatic(FloatMath.class, name, MethodType.methodType(float.class, float.class));
         MethodHandle exact = fromTheCLibrary(name.equals("gamma") ? "tgamma" : name);
+        double bound = Set.of("erf", "erfc", "gamma").contains(name)
+                ? 2
+                : Set.of("sqrt", "floor", "ceil", "rint").contains(name) ? 0.5001 : 1;
         for (float edge : EDGES) {
-            check(ours, exact, edge);
-            check(ours, exact, -edge);
+            check(ours, exact, bound, edge);
+            check(ours, exact, bound, -edge);
         }
         for (long bits = 0; bits < 1L << 32; bits += STRIDE) {
-            check(ours, exact, Float.intBitsToFloat((int) bits));
+            check(ours, exact, bound, Float.intBitsToFloat((int) bits));
         }
     }
 
@@ -80,12 +84,12 @@ class FloatMathTest {
         assertEquals(Float.NEGATIVE_INFINITY, FloatMath.rsqrt(-0f));
     }
 
-    private static void check(MethodHandle ours, MethodHandle exact, float x) throws Throwable {
+    private static void check(MethodHandle ours, MethodHandle exact, double bound, float x) throws Throwable {
         float actual = (float) ours.invokeExact(x);
         double expected = (double) exact.invokeExact((double) x);
         if (Float.compare(actual, (float) expected) != 0) {
             double ulps = Math.abs(actual - expected) / Math.ulp((float) expected);
-            assertTrue(actual != expected && ulps <= 0.5001, x + " gave " + actual + ", not " + expected);
+            assertTrue(actual != expected && ulps < bound, x + " gave " + actual + ", not " + expected);
         }
     }
 

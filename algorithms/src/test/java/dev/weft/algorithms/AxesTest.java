@@ -40,7 +40,7 @@ class AxesTest {
     }
 
     /** Names the axes from last to first, which must make no difference. */
-    private static void check(String name, double[] values, Window window, int mask) {
+    static void check(String name, double[] values, Window window, int mask) {
         int[] axes =
                 IntStream.of(3, 2, 1, 0).filter(axis -> (mask >> axis & 1) != 0).toArray();
         try (DeviceArray result = (DeviceArray)
@@ -52,7 +52,7 @@ class AxesTest {
         }
     }
 
-    private static void checkEverySubset(String name, Device device, Element type, double[] values, int... shape) {
+    static void checkEverySubset(String name, Device device, Element type, double[] values, int... shape) {
         Window plain = Window.of(type.upload(device, values), shape);
         Window stepped = plain.slice(0, 1, shape[0], 2).slice(1, 0, shape[1], 3);
         for (Window window : List.of(plain, plain.transposed(), stepped)) {
@@ -63,7 +63,7 @@ class AxesTest {
     }
 
     /** These shapes have given wrong sums on Intel's LTS drivers. */
-    private static void checkExactSums(Device device) {
+    static void checkExactSums(Device device) {
         for (int[] shape : new int[][] {{64, 512, 2}, {48, 256, 3}, {20, 300, 7}, {32, 8, 128, 2}}) {
             double[] values = Element.random(IntStream.of(shape).reduce(1, (a, b) -> a * b), 1, 4);
             checkEverySubset("sumAxes", device, Element.INT, values, shape);

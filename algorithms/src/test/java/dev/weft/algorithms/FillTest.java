@@ -2,10 +2,12 @@ package dev.weft.algorithms;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.Device;
 import dev.weft.DeviceArray;
 import dev.weft.DoubleArray;
+import dev.weft.Fp64;
 import dev.weft.Philox;
 import dev.weft.test.DeviceTest;
 import java.util.Arrays;
@@ -46,6 +48,7 @@ class FillTest {
     /** Each bound is about four standard errors. */
     @DeviceTest
     void normalDoublesHaveTheMomentsOfANormal(Device device) {
+        assumeTrue(device.info().fp64() != Fp64.NONE, "the device has no FP64");
         DoubleArray x = DoubleArray.allocate(device, 40_000);
         Algorithms.fillNormal(x, 9);
         double[] values = x.toArray();

@@ -20,19 +20,21 @@ import org.junit.jupiter.api.Test;
 
 /** Every kernel of the library, on devices that emulate FP64 or have none. */
 class Fp64Test {
-    private static final List<Class<?>> LAUNCHERS = List.of(
-            DoubleMatmulKernels.class,
-            FillKernels.class,
-            FloatMatmulKernels.class,
-            HistogramKernels.class,
-            MoveKernels.class,
-            ReduceKernels.class,
-            ScanKernels.class,
-            SortKernels.class);
+    private static final List<String> OWNERS = List.of(
+            "matmul.DoubleMatmul",
+            "matmul.FloatMatmul",
+            "move.Move",
+            "random.Fill",
+            "reduce.Histogram",
+            "reduce.Reduce",
+            "scan.Scan",
+            "sort.Sort");
 
     /** The methods that plan each kernel, which have its class and its type in their names. */
     private static List<Method> planners(boolean ofDoubles) {
-        List<Method> planners = LAUNCHERS.stream()
+        List<Method> planners = OWNERS.stream()
+                .map(owner -> Class.forName(
+                        Algorithms.class.getModule(), "dev.weft.algorithms.internal." + owner + "Kernels"))
                 .flatMap(launchers -> Stream.of(launchers.getDeclaredMethods()))
                 .filter(method -> method.getReturnType() == LaunchPlan.class && method.getParameterCount() == 1)
                 .filter(method -> method.toString().contains("Double") == ofDoubles)

@@ -28,6 +28,7 @@ final class Reflection {
 
     static Object invoke(Method method, Object target, Object... arguments) {
         try {
+            method.setAccessible(true);
             return method.invoke(target, arguments);
         } catch (InvocationTargetException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);

@@ -10,6 +10,7 @@ import dev.weft.Device;
 import dev.weft.FloatArray;
 import dev.weft.LongArray;
 import dev.weft.StructArray;
+import dev.weft.algorithms.internal.move.Axis;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;

@@ -9,6 +9,10 @@ import dev.weft.IntArray;
 import dev.weft.IntView;
 import dev.weft.IntView3;
 import dev.weft.LongArray;
+import dev.weft.algorithms.internal.Arguments;
+import dev.weft.algorithms.internal.reduce.Fold;
+import dev.weft.algorithms.internal.reduce.Reducer;
+import dev.weft.algorithms.internal.scan.Scanner;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -82,7 +86,7 @@ class RoutesTest {
                 Integer.BYTES,
                 (_, _, _, _, _, _) -> launches.add("waits"),
                 (_, _, _, _, _, _, _) -> launches.add("pass"));
-        IntArray x = IntArray.allocate(device, 100_000);
+        IntArray x = IntArray.allocate(device, 1_000_000);
         spy.scan(device.defaultQueue(), x, x, true);
         return launches;
     }

@@ -58,7 +58,7 @@ class ScanTest {
 
     @DeviceTest
     void aFloatScanHasTheSameBitsEveryTime(Device device) {
-        int length = device.info().isGpu() ? 20_000_003 : 30_011;
+        int length = Trials.isRealGpu(device) ? 20_000_003 : 30_011;
         FloatArray x = FloatArray.allocate(device, length);
         FloatArray out = FloatArray.allocate(device, length);
         Algorithms.fillUniform(x, 4);

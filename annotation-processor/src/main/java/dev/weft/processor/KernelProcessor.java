@@ -1,11 +1,19 @@
 package dev.weft.processor;
 
+import com.palantir.javapoet.ClassName;
+import dev.weft.processor.driver.Compilation;
+import dev.weft.processor.driver.KernelClass;
+import dev.weft.processor.driver.Options;
+import dev.weft.processor.front.Javac;
 import dev.weft.processor.front.SignatureReader;
+import dev.weft.processor.launcher.GeneratedNames;
+import dev.weft.processor.launcher.OpenerWriter;
 import dev.weft.processor.model.ClassModel;
-import dev.weft.processor.output.Target;
+import dev.weft.processor.model.ClassRef;
 import dev.weft.processor.store.DeviceCodeFormat;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,6 +25,7 @@ import javax.lang.model.SourceVersion;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
+import javax.tools.StandardLocation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,12 +36,13 @@ import org.jspecify.annotations.Nullable;
  * so in a build that succeeds no Java is written in the last, which would be a warning.
  */
 @SupportedAnnotationTypes({SignatureReader.KERNEL, KernelProcessor.DEVICE_CODE})
-@SupportedOptions(Target.OPTION)
+@SupportedOptions({Options.TARGETS, Options.VERIFY, Options.DISABLE, Options.DUMP})
 public final class KernelProcessor extends AbstractProcessor {
     static final String DEVICE_CODE = "dev.weft.DeviceCode";
 
     private final List<KernelClass> waiting = new ArrayList<>();
     private final Set<String> deviceCode = new LinkedHashSet<>();
+    private final Set<ClassRef> opened = new HashSet<>();
     private @Nullable Compilation compilation;
 
     /** For javac. */
@@ -60,6 +70,7 @@ public final class KernelProcessor extends AbstractProcessor {
                     .filter(compilation::requireNamedClass)
                     .toList();
             collect(compilation, annotation, annotated);
+            writeOpeners(compilation, annotated);
         }
         compilation.sources().startRound();
         deviceCode.forEach(name -> compilation.sources().expect(compilation.type(name)));
@@ -71,6 +82,10 @@ public final class KernelProcessor extends AbstractProcessor {
                 kernels -> !kernels.hasLaunchers() && kernels.canWriteLaunchers() && !kernels.writeLaunchers());
         if (round.processingOver() && !round.errorRaised()) {
             storeDeviceCode(compilation);
+            compilation
+                    .sources()
+                    .classes()
+                    .forEach(model -> compilation.snapshots().keep(model.name()));
         }
     }
 
@@ -86,6 +101,22 @@ public final class KernelProcessor extends AbstractProcessor {
         }
     }
 
+    private void writeOpeners(Compilation compilation, List<? extends Element> annotated) {
+        List<TypeElement> classes = annotated.stream()
+                .filter(compilation.javac()::isInNamedModule)
+                .map(element -> Javac.enclosingTypes(element).toList().getLast())
+                .distinct()
+                .flatMap(type -> compilation.javac().classesBeside(type).stream())
+                .toList();
+        for (TypeElement type : classes) {
+            ClassRef name = compilation.sources().nameOf(type);
+            if (name.isUsers() && opened.add(name)) {
+                GeneratedNames names = new GeneratedNames(ClassName.get(type));
+                compilation.attempt(type, () -> names.write(OpenerWriter.write(names), compilation.filer(), type));
+            }
+        }
+    }
+
     private void storeDeviceCode(Compilation compilation) {
         for (String name : deviceCode) {
             TypeElement type = compilation.type(name);
@@ -97,6 +128,7 @@ public final class KernelProcessor extends AbstractProcessor {
             compilation.attempt(
                     type,
                     () -> compilation.writeResource(
+                            StandardLocation.CLASS_OUTPUT,
                             DeviceCodeFormat.path(model.name()),
                             DeviceCodeFormat.write(model).getBytes(StandardCharsets.UTF_8),
                             type));

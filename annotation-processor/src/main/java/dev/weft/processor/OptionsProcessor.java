@@ -1,6 +1,12 @@
 package dev.weft.processor;
 
-import dev.weft.processor.output.Target;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.Trees;
+import dev.weft.processor.driver.Options;
+import dev.weft.processor.front.Javac;
+import dev.weft.processor.front.LocalKernels;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import javax.annotation.processing.AbstractProcessor;
 import javax.annotation.processing.RoundEnvironment;
@@ -8,19 +14,36 @@ import javax.annotation.processing.SupportedAnnotationTypes;
 import javax.annotation.processing.SupportedOptions;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
+import javax.tools.Diagnostic;
 
 /**
- * Owns Weft's options in a compilation that has no kernels, such as one of tests. javac warns of an option unless a
- * processor that ran supports it, and that fails a build with {@code -Werror}.
+ * Does what is needed even where javac sees no kernel, and so never calls {@link KernelProcessor}. It refuses the kernels
+ * that javac does not see. It also owns Weft's options: javac warns of an option unless a processor that ran supports it,
+ * and that fails a build with {@code -Werror}.
  */
 @SupportedAnnotationTypes("*")
-@SupportedOptions(Target.OPTION)
+@SupportedOptions({Options.TARGETS, Options.VERIFY, Options.DISABLE, Options.DUMP})
 public final class OptionsProcessor extends AbstractProcessor {
+    private static final String LOCAL_KERNEL = "a kernel cannot be in a local or anonymous class, because its launcher"
+            + " could not name it; move it to a top-level or member class";
+
+    private final List<TreePath> localKernels = new ArrayList<>();
+
     /** For javac. */
     public OptionsProcessor() {}
 
     @Override
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
+        Trees trees = Trees.instance(processingEnv);
+        Javac javac = new Javac(trees, processingEnv.getElementUtils(), processingEnv.getTypeUtils());
+        ElementFilter.typesIn(round.getRootElements())
+                .forEach(type -> localKernels.addAll(LocalKernels.in(javac, type)));
+        // An earlier error would cut short the rounds that the other kernels need.
+        if (round.processingOver()) {
+            localKernels.forEach(kernel -> trees.printMessage(
+                    Diagnostic.Kind.ERROR, LOCAL_KERNEL, kernel.getLeaf(), kernel.getCompilationUnit()));
+        }
         return false;
     }
 

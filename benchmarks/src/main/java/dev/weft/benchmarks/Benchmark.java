@@ -21,7 +21,21 @@ enum Benchmark {
     COLUMN_SUMS,
     SCAN,
     SORT,
-    MATRIX_PRODUCT;
+    MATRIX_PRODUCT,
+    FLOAT_SIN,
+    FLOAT_COS,
+    FLOAT_EXP,
+    FLOAT_LOG,
+    FLOAT_POW,
+    FLOAT_TANH,
+    FLOAT_ERF,
+    DOUBLE_SIN,
+    DOUBLE_COS,
+    DOUBLE_EXP,
+    DOUBLE_LOG,
+    DOUBLE_POW,
+    DOUBLE_TANH,
+    DOUBLE_ERF;
 
     Problem problem(Sizes sizes) {
         int elements = sizes.pick(1 << 14, 1 << 26, 1 << 28);
@@ -48,6 +62,7 @@ enum Benchmark {
             case SCAN -> new PrefixSums(library);
             case SORT -> new Sorting(library);
             case MATRIX_PRODUCT -> new MatrixProduct(new Matmul(sizes.pick(256, 1024, 4096)));
+            default -> FunctionLoop.named(name(), sizes.pick(1 << 10, 1 << 14, 1 << 22));
         };
     }
 }

@@ -2,7 +2,6 @@ package dev.weft.benchmarks;
 
 import dev.weft.Device;
 import java.util.List;
-import java.util.function.IntConsumer;
 import java.util.function.IntToDoubleFunction;
 
 /**
@@ -16,23 +15,15 @@ record Contender(String name, boolean loose, IntToDoubleFunction batch, List<Out
         return of(name, launch, device::synchronize, outputs);
     }
 
+    /** Timed by the host's clock, so the cost of launching counts. */
     static Contender of(String name, Runnable launch, Runnable finish, Output... outputs) {
-        IntConsumer batch = launches -> {
+        IntToDoubleFunction batch = launches -> Duel.seconds(() -> {
             for (int i = 0; i < launches; i++) {
                 launch.run();
             }
             finish.run();
-        };
-        return new Contender(name, false, timed(batch), List.of(outputs));
-    }
-
-    /** By the host's clock, so the cost of launching counts. */
-    static IntToDoubleFunction timed(IntConsumer batch) {
-        return launches -> {
-            long start = System.nanoTime();
-            batch.accept(launches);
-            return (System.nanoTime() - start) * 1e-9;
-        };
+        });
+        return new Contender(name, false, batch, List.of(outputs));
     }
 
     Contender loosely() {

@@ -17,13 +17,13 @@ final class CopyCost implements AutoCloseable {
     /** One way of copying between a side's memory on the host and its array on the device. */
     private record Side(MemorySegment host, Runnable up, Runnable down) {}
 
-    private final RawQueue raw;
+    private final RawOpenCl raw;
     private final Arena pinned;
     private final IntArray array;
     private final long buffer;
     private final MemorySegment expected;
 
-    CopyCost(Device device, RawQueue raw, int ints) {
+    CopyCost(Device device, RawOpenCl raw, int ints) {
         this.raw = raw;
         pinned = device.newPinnedArena();
         array = IntArray.allocate(device, ints);

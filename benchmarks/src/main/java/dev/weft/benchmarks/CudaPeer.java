@@ -5,14 +5,16 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Locale;
 
-/** The same kernels in CUDA, built to round as Java does. */
+/** The same kernels in CUDA, built to round as Java does. Those that time its functions have its default flags. */
 final class CudaPeer implements Peer {
     private final Cuda cuda;
     private final NativeLibrary kernels;
+    private final NativeLibrary functions;
 
     CudaPeer(DeviceInfo device) {
         cuda = new Cuda(device);
         kernels = Cuda.build("kernels.cu", "-fmad=false", "-prec-div=true", "-prec-sqrt=true", "-ftz=false");
+        functions = Cuda.build("functions.cu");
     }
 
     @Override
@@ -50,6 +52,13 @@ final class CudaPeer implements Peer {
                 MemorySegment counts = cuda.allocate(Histogram.BINS);
                 Object[] arguments = {p.groups, p.values.length, cuda.upload(p.values), counts};
                 yield contender(kernels.function("run_histogram", arguments), counts);
+            }
+            case FunctionLoop p -> {
+                MemorySegment sums = cuda.allocate(p.starts.length);
+                String name = (p.wide ? "run_double_" : "run_float_")
+                        + p.function.name().toLowerCase(Locale.ROOT);
+                Object[] arguments = {p.starts.length, FunctionLoop.EXPONENT, cuda.upload(p.starts), sums};
+                yield contender(functions.function(name, arguments), sums);
             }
             default -> List.of();
         };

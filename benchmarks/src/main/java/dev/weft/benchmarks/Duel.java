@@ -1,6 +1,5 @@
 package dev.weft.benchmarks;
 
-import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 
 /**
@@ -19,18 +18,13 @@ record Duel(double weft, double raw) {
                 seconds[side][Math.max(round, 0)] = sides[side].getAsDouble();
             }
         }
-        return new Duel(median(seconds[0]), median(seconds[1]));
+        return new Duel(Race.median(seconds[0]), Race.median(seconds[1]));
     }
 
     static double seconds(Runnable job) {
         long start = System.nanoTime();
         job.run();
         return (System.nanoTime() - start) * 1e-9;
-    }
-
-    private static double median(double[] values) {
-        Arrays.sort(values);
-        return values[values.length / 2];
     }
 
     static void requireRight(boolean right, String job) {

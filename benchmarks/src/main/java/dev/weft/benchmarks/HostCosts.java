@@ -43,7 +43,7 @@ final class HostCosts {
 
     private static void launches(DeviceInfo info) {
         try (Device device = Device.open(info.id());
-                RawQueue raw = new RawQueue(RawDevice.matching(info).handle())) {
+                RawOpenCl raw = new RawOpenCl(info)) {
             LaunchCost cost = new LaunchCost(device, raw, LAUNCHES);
             printTime("launch", cost.measure(WARM_UP_ROUNDS, LAUNCH_ROUNDS, false), 1e6, "us");
             printTime("launch and wait", cost.measure(WARM_UP_ROUNDS, LAUNCH_ROUNDS, true), 1e6, "us");
@@ -53,7 +53,7 @@ final class HostCosts {
 
     private static void copies(DeviceInfo info) {
         try (Device device = Device.open(info.id());
-                RawQueue raw = new RawQueue(RawDevice.matching(info).handle());
+                RawOpenCl raw = new RawOpenCl(info);
                 CopyCost cost = new CopyCost(device, raw, info.isGpu() ? 1 << 28 : 1 << 24)) {
             printRates("a Java array", cost.javaArrays(ROUNDS), cost.bytes());
             printRates("pinned memory", cost.pinnedMemory(ROUNDS), cost.bytes());
@@ -74,19 +74,12 @@ final class HostCosts {
     }
 
     private static void printRates(String memory, CopyCost.Times times, long bytes) {
-        double gigabytes = bytes * 1e-9;
-        print(
-                "copy from " + memory,
-                gigabytes / times.up().weft(),
-                gigabytes / times.up().raw(),
-                "GB/s",
-                "rate");
-        print(
-                "copy to " + memory,
-                gigabytes / times.down().weft(),
-                gigabytes / times.down().raw(),
-                "GB/s",
-                "rate");
+        printRate("copy from " + memory, times.up(), bytes * 1e-9);
+        printRate("copy to " + memory, times.down(), bytes * 1e-9);
+    }
+
+    private static void printRate(String name, Duel seconds, double gigabytes) {
+        print(name, gigabytes / seconds.weft(), gigabytes / seconds.raw(), "GB/s", "rate");
     }
 
     private static void print(String name, double weft, double raw, String unit, String measure) {

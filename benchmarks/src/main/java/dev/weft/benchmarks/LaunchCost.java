@@ -31,20 +31,20 @@ final class LaunchCost {
     private static final int[] START = IntStream.range(1, ITEMS + 1).toArray();
 
     private final Device device;
-    private final RawQueue raw;
+    private final RawOpenCl raw;
     private final int launches;
     private final IntArray[] arrays = new IntArray[3];
     private final long[] buffers = new long[3];
     private final long kernel;
     private final PointerBuffer items = PointerBuffer.allocateDirect(1).put(0, ITEMS);
 
-    LaunchCost(Device device, RawQueue raw, int launches) {
+    LaunchCost(Device device, RawOpenCl raw, int launches) {
         this.device = device;
         this.raw = raw;
         this.launches = launches;
         Arrays.setAll(arrays, _ -> IntArray.allocate(device, ITEMS));
         Arrays.setAll(buffers, _ -> raw.buffer(CL_MEM_READ_WRITE, (long) ITEMS * Integer.BYTES));
-        kernel = raw.kernel(SOURCE, "add");
+        kernel = raw.kernel(SOURCE, "add").kernel;
     }
 
     @Kernel

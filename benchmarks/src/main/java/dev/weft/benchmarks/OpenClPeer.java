@@ -24,18 +24,21 @@ final class OpenClPeer implements Peer {
         return switch (problem) {
             case Transpose p -> {
                 RawOpenCl.Buffer out = cl.allocate(p.matrix.length);
-                RawKernel kernel = cl.kernel("transpose.cl", "transpose", p.n, cl.upload(p.matrix), out);
+                RawKernel kernel =
+                        cl.kernel(Resources.text("transpose.cl"), "transpose", p.n, cl.upload(p.matrix), out);
                 int tiles = p.n / Transpose.TILE;
                 yield contender(cl, kernel.over(tiles, tiles, Transpose.TILE, Transpose.ROWS_AT_ONCE), out);
             }
             case GroupSum p -> {
                 RawOpenCl.Buffer total = cl.allocate(1);
-                RawKernel kernel = cl.kernel("sum.cl", "sum", p.values.length / 4, cl.upload(p.values), total);
+                RawKernel kernel =
+                        cl.kernel(Resources.text("sum.cl"), "sum", p.values.length / 4, cl.upload(p.values), total);
                 yield contender(cl, kernel.over(GroupSum.groups(device), 1, GroupSum.GROUP, 1), total);
             }
             case Matmul p -> {
                 RawOpenCl.Buffer c = cl.allocate(p.a.length);
-                RawKernel kernel = cl.kernel("matmul.cl", "matmul", p.n, cl.upload(p.a), cl.upload(p.b), c);
+                RawKernel kernel =
+                        cl.kernel(Resources.text("matmul.cl"), "matmul", p.n, cl.upload(p.a), cl.upload(p.b), c);
                 yield contender(cl, kernel.over(p.n / Matmul.TILE, p.n / Matmul.TILE, Matmul.GROUP, 1), c);
             }
             default -> List.of();

@@ -25,15 +25,15 @@ import org.lwjgl.PointerBuffer;
 final class RawKernel {
     private final long queue;
     private final long program;
-    private final long kernel;
+    final long kernel;
 
-    RawKernel(RawDevice device, long context, long queue, String resource, String entryPoint) {
+    RawKernel(RawDevice device, long context, long queue, String source, String entryPoint) {
         this.queue = queue;
-        program = checked(status -> clCreateProgramWithSource(context, Resources.text(resource), status));
+        program = checked(status -> clCreateProgramWithSource(context, source, status));
         if (clBuildProgram(program, device.handle(), device.isNvidia() ? "-DNVIDIA" : "", null, 0) != CL_SUCCESS) {
             String log = RawDevice.text(
                     (into, size) -> clGetProgramBuildInfo(program, device.handle(), CL_PROGRAM_BUILD_LOG, into, size));
-            throw new IllegalStateException("The driver refused " + resource + ":\n" + log);
+            throw new IllegalStateException("The driver refused " + entryPoint + ":\n" + log);
         }
         kernel = checked(status -> clCreateKernel(program, entryPoint, status));
     }

@@ -1,5 +1,8 @@
 package dev.weft.benchmarks;
 
+import static dev.weft.benchmarks.RawOpenCl.check;
+import static dev.weft.benchmarks.RawOpenCl.checked;
+import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL10.CL_MEM_READ_WRITE;
 import static org.lwjgl.opencl.CL10.CL_SUCCESS;
 import static org.lwjgl.opencl.CL10.clCreateBuffer;
@@ -10,11 +13,14 @@ import static org.lwjgl.opencl.CL10.clEnqueueWriteBuffer;
 import static org.lwjgl.opencl.CL10.clFinish;
 
 import dev.weft.DeviceInfo;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.LongToIntFunction;
 import java.util.function.ToLongFunction;
 import org.lwjgl.BufferUtils;
@@ -26,7 +32,7 @@ final class RawOpenCl implements AutoCloseable {
 
     private final RawDevice device;
     private final long context;
-    private final long queue;
+    final long queue;
     private final Deque<Runnable> releases = new ArrayDeque<>();
     private final Map<String, RawKernel> kernels = new LinkedHashMap<>();
 
@@ -38,11 +44,20 @@ final class RawOpenCl implements AutoCloseable {
                 status -> clCreateCommandQueue(context, device.handle(), 0, status), CL10::clReleaseCommandQueue);
     }
 
+    long buffer(long flags, long bytes) {
+        return create(status -> clCreateBuffer(context, flags, bytes, status), CL10::clReleaseMemObject);
+    }
+
+    MemorySegment pinned(long bytes) {
+        long buffer = buffer(CL_MEM_ALLOC_HOST_PTR, bytes);
+        ByteBuffer mapped = Objects.requireNonNull(clEnqueueMapBuffer(
+                queue, buffer, true, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, null, null, (int[]) null, null));
+        releases.push(() -> check(clEnqueueUnmapMemObject(queue, buffer, mapped, null, null)));
+        return MemorySegment.ofBuffer(mapped);
+    }
+
     Buffer allocate(int floats) {
-        long bytes = (long) Float.BYTES * floats;
-        return new Buffer(
-                create(status -> clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, status), CL10::clReleaseMemObject),
-                floats);
+        return new Buffer(buffer(CL_MEM_READ_WRITE, (long) Float.BYTES * floats), floats);
     }
 
     Buffer upload(float[] values) {
@@ -65,9 +80,9 @@ final class RawOpenCl implements AutoCloseable {
         return values;
     }
 
-    /** Builds a kernel from a resource, and sets its arguments once and for all. */
-    RawKernel kernel(String resource, String entryPoint, Object... arguments) {
-        var kernel = new RawKernel(device, context, queue, resource, entryPoint);
+    /** Builds a kernel from source, and sets its arguments once and for all. */
+    RawKernel kernel(String source, String entryPoint, Object... arguments) {
+        var kernel = new RawKernel(device, context, queue, source, entryPoint);
         releases.push(kernel::release);
         kernels.put(entryPoint, kernel);
         kernel.setArguments(arguments);
@@ -85,6 +100,7 @@ final class RawOpenCl implements AutoCloseable {
 
     @Override
     public void close() {
+        finish();
         releases.forEach(Runnable::run);
     }
 

@@ -12,7 +12,7 @@ class HostCostsTest {
     @DeviceTest
     void bothSidesLaunchAndCopyRightly(Device device) {
         assumeTrue(device.info().id().startsWith("opencl:"), "the raw side needs OpenCL");
-        try (RawQueue raw = new RawQueue(RawDevice.matching(device.info()).handle());
+        try (RawOpenCl raw = new RawOpenCl(device.info());
                 CopyCost copies = new CopyCost(device, raw, 1000)) {
             copies.javaArrays(1);
             copies.pinnedMemory(1);

@@ -12,6 +12,14 @@ public interface Backend {
     /** The lower-case start of its devices' ids: the whole id for {@code cpu}, up to the colon for {@code opencl:0}. */
     String name();
 
+    /**
+     * Of two back ends that list the same GPU, {@code Device.open()} takes the one with the greater preference. That one is
+     * asked for its devices later.
+     */
+    default int preference() {
+        return 0;
+    }
+
     /** The devices there are, each made by a {@link DeviceBuilder}: none if there is no driver. */
     List<? extends DeviceInfo> devices(DeviceOptions options);
 

@@ -1,10 +1,9 @@
 package dev.weft.backend;
 
 import dev.weft.UnsupportedKernelException;
-import dev.weft.internal.plan.LoadedKernel;
+import dev.weft.internal.kernel.LoadedKernel;
 import dev.weft.spi.CpuLaunch;
 import dev.weft.spi.CpuProgram;
-import java.util.Optional;
 import java.util.Set;
 
 /** A kernel as the processor left it. There is one instance for each kernel. */
@@ -40,9 +39,6 @@ public sealed interface CompiledKernel permits LoadedKernel {
      * @throws UnsupportedKernelException if the kernel has none
      */
     byte[] code(String target);
-
-    /** Reads the file whose name is that of a target's code and then a suffix, if the kernel has both. */
-    Optional<byte[]> besideCode(String target, String suffix);
 
     /** The name of the kernel's function in {@link #code}. */
     String entryPoint(String target);

@@ -2,9 +2,7 @@ package dev.weft.backend;
 
 import dev.weft.DeviceInfo;
 import dev.weft.Fp64;
-import dev.weft.backend.support.DeviceFacts;
-import dev.weft.backend.support.Languages;
-import dev.weft.backend.support.OpenClCFacts;
+import dev.weft.internal.driver.DeviceFacts;
 import java.util.List;
 import java.util.Set;
 
@@ -97,8 +95,6 @@ public final class DeviceBuilder {
         if (maxGroupSize < 1 || maxAllocationBytes < 1) {
             throw new IllegalStateException("Device " + id + " needs positive groupLimits and memoryLimits.");
         }
-        Languages none =
-                new Languages(List.of(), () -> OpenClCFacts.unavailable("Its back end runs only Weft's kernels."));
         return new DeviceFacts(
                 id,
                 name,
@@ -116,7 +112,7 @@ public final class DeviceBuilder {
                 globalMemoryBytes,
                 maxAllocationBytes,
                 hasNativeBFloat16,
-                none,
+                DeviceFacts.Languages.NONE,
                 Set.of());
     }
 }

@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 
 /**
  * One launch, checked and planned. Its range is not empty. Among the words, the offset of an array of records is in
- * bytes, and that of an empty array or view is 0. For a foreign kernel, every offset and length is in bytes.
+ * bytes, and that of an empty array or view is 0.
  */
 public interface Dispatch extends LaunchValues {
     CompiledKernel kernel();

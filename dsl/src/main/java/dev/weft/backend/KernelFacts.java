@@ -1,6 +1,6 @@
 package dev.weft.backend;
 
-import dev.weft.backend.support.DescribedKernel;
+import dev.weft.internal.kernel.DescribedKernel;
 import dev.weft.spi.KernelDescription.Fault;
 import dev.weft.spi.KernelDescription.Feature;
 import java.util.List;
@@ -67,14 +67,6 @@ public sealed interface KernelFacts permits DescribedKernel {
         @Override
         public int words() {
             return Math.ceilDiv(bytes, Long.BYTES);
-        }
-    }
-
-    /** A foreign kernel's pointer to local memory. Its word is the number of bytes. */
-    record LocalParameter(String name) implements Parameter {
-        @Override
-        public int words() {
-            return 1;
         }
     }
 

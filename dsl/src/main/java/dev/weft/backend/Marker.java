@@ -10,6 +10,15 @@ public interface Marker {
      */
     void await();
 
+    /**
+     * Whether {@link #await()} would return or throw at once. It must not wait. It is called under the device's lock,
+     * before that, when more queues are waited for than the run time has threads to block. With the default, one such
+     * queue's long kernel delays the news of the others.
+     */
+    default boolean isReached() {
+        return true;
+    }
+
     /** When the point was reached, by a clock that the device's queues share. Called after awaiting a timed marker. */
     long nanoTime();
 

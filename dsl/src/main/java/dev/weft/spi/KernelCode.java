@@ -1,14 +1,13 @@
 package dev.weft.spi;
 
 import dev.weft.UnsupportedKernelException;
-import dev.weft.internal.plan.LoadedKernel;
-import dev.weft.internal.plan.Shortcut;
+import dev.weft.internal.kernel.LoadedKernel;
 import org.jspecify.annotations.Nullable;
 
 /** One compiled kernel. The processor writes a subclass for each, and its launcher holds the only instance. */
 public abstract class KernelCode {
     /** The newest format that this run time reads. */
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
 
     private final int format;
     private volatile @Nullable LoadedKernel loaded;
@@ -54,7 +53,8 @@ public abstract class KernelCode {
             kernel = LoadedKernel.load(getClass(), this::describe, this::localLength, this::newCpuProgram);
             ShortcutCode twin = shortcut();
             if (twin != null) {
-                kernel.offer(new Shortcut(twin.loaded(), twin.itemsPerThread, twin.needsDisjointArrays, twin::admits));
+                kernel.offer(new LoadedKernel.Shortcut(
+                        twin.loaded(), twin.itemsPerThread, twin.needsDisjointArrays, twin::admits));
             }
             loaded = kernel;
         }

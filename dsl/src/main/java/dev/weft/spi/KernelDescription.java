@@ -17,6 +17,9 @@ public interface KernelDescription {
     /** The annotation's {@code subGroupSize}, if it is not the default. */
     void subGroupSize(int size);
 
+    /** The kernel neither asks for a size of sub-group nor reads it, but this line is right only within these sizes. */
+    default void assumesSubGroupSize(int least, int most, String file, int line) {}
+
     /** Something that the kernel uses, and the first line that does. */
     void uses(Feature feature, String file, int line);
 
@@ -29,17 +32,50 @@ public interface KernelDescription {
     /** A local array. Its length is {@link KernelCode#localLength}; it is an argument only if {@code sizedAtLaunch}. */
     void localArray(String name, int elementBytes, boolean sizedAtLaunch, String file, int line);
 
+    /**
+     * How a driver calls the kernel's code, in the words of {@code docs/formats.md}. Format 1 does not say.
+     *
+     * @param packedArguments what its OpenCL C takes when it is built with {@code WEFT_PACKED_ARGUMENTS}
+     */
+    void abi(String arguments, String packedArguments, Trait... traits);
+
     /** A check that can fail. {@code subject} names the array, or holds the message; it may be empty. */
     void fault(Fault kind, String subject, String file, int line);
 
     /** A {@code printf}. {@code types} has a descriptor letter for each argument, from {@code ZBSCIJFD}. */
     void print(String format, String types);
 
+    /**
+     * A class whose code was compiled into the kernel.
+     *
+     * @param storedAs {@code META-INF/weft/} and the name of its top-level class, which shading leaves as it is
+     * @param members methods' keys, static fields' names, {@code class} for the fields of a record or an enum, and
+     *     {@code *} for all the code of the top-level class
+     */
+    void compiledFrom(String binaryClassName, String storedAs, String... members);
+
     /** A member of a {@code @DeviceCode} class that was compiled into the kernel, and its fingerprint at the time. */
     void dependsOn(String binaryClassName, String member, String fingerprint);
 
     /** An enum from another source file whose ordinals were compiled into the kernel. */
     void dependsOnEnum(String binaryClassName, String... constants);
+
+    /** A constant that was inlined from another class, with its type, as in {@code int 4}. */
+    void dependsOnConstant(String binaryClassName, String name, String value);
+
+    /** A method, by its key, or a field, that the class was found to inherit. */
+    void dependsOnInherited(String binaryClassName, String member, String fromBinaryClassName);
+
+    /**
+     * A value that was compiled into the kernel, and that Java code could change.
+     *
+     * @param path a static field of the class, then the fields that lead to the value, with dots between. A last step
+     *     of {@code *} is any array that a lambda captured, and may be stated once for each that it might have
+     * @param isApproximate whether it was computed with functions that the JVM may round differently
+     * @param numbers raw bits and ordinals in decimal, with spaces between. An array is its length and then its
+     *     elements, and a record its components
+     */
+    void dependsOnTable(String binaryClassName, String path, boolean isApproximate, String... numbers);
 
     /** What a kernel may use. */
     enum Feature {
@@ -56,7 +92,23 @@ public interface KernelDescription {
         /** {@code x()}, {@code sizeX()} or {@code groupX()}, which cannot describe a range wider than an int. */
         INT_X,
         /** The annotation's {@code fastMath}. */
-        FAST_MATH
+        FAST_MATH,
+        /** Local arrays, if there are any, start as zeros. The kernel's code sees to that. */
+        ZEROED_LOCAL_ARRAYS,
+        /** A group reduction or scan of floating point, whose result depends on the shape of the group. */
+        FLOATING_GROUP_OPERATIONS
+    }
+
+    /** What a back end must know of a kernel's code. All but the first are of its OpenCL C. */
+    enum Trait {
+        /** A driver is given each group as one row. */
+        FLAT_GROUPS,
+        /** It heeds {@code WEFT_FAULT_ECHO}. */
+        ECHOES_FAULTS,
+        /** It has a fence that must reach past its group. */
+        FENCES,
+        /** It heeds {@code WEFT_QUICK_ARITHMETIC}. */
+        QUICK_ARITHMETIC
     }
 
     /** What a kernel may do with an array. */
@@ -76,6 +128,8 @@ public interface KernelDescription {
         DIVISION_BY_ZERO,
         ASSERTION,
         /** What Java reports with another exception: a bad slice, or an overflow in {@code Math.addExact}. */
-        ARGUMENT
+        ARGUMENT,
+        /** The value is an index into a view; the limit packs the axis and the extents, as {@code docs/formats.md} says. */
+        VIEW_INDEX
     }
 }

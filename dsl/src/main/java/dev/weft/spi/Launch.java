@@ -7,7 +7,9 @@ import dev.weft.DeviceArray;
 import dev.weft.GroupItem;
 import dev.weft.LaunchPlan;
 import dev.weft.Range;
-import dev.weft.internal.runtime.PendingLaunch;
+import dev.weft.internal.device.DeviceHandle;
+import dev.weft.internal.device.QueueHandle;
+import dev.weft.internal.launch.PendingLaunch;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Launch permits PendingLaunch {
     /** Starts a launch. One that is never submitted holds nothing. */
     static Launch begin(KernelCode code, CommandQueue queue, Range range) {
-        return PendingLaunch.begin(code.loaded(), queue, range);
+        return QueueHandle.siteOf(queue).begin(code.loaded(), range);
     }
 
     /** How the kernel would be launched over a long one-dimensional range. This builds it. */
@@ -25,7 +27,7 @@ public sealed interface Launch permits PendingLaunch {
 
     /** How the kernel would be launched over a range. This builds it. */
     static LaunchPlan plan(KernelCode code, Device device, Range range) {
-        return PendingLaunch.plan(code.loaded(), device, range);
+        return ((DeviceHandle) device).plan(code.loaded(), range);
     }
 
     /** Adds a scalar's raw bits. */

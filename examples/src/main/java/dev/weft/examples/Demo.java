@@ -4,6 +4,7 @@ import dev.weft.Device;
 import dev.weft.examples.Mandelbrot.Picture;
 import dev.weft.examples.MonteCarlo.Call;
 import dev.weft.examples.NBody.Body;
+import dev.weft.examples.Pendulums.Pendulum;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,6 +45,9 @@ final class Demo {
         blur(Blur.cloth().crop(side / 2, side / 2), pictures.resolve("blur.png"));
         monteCarlo((long) side * side);
         conjugateGradients(side / 16);
+        if (device.info().hasExactFloats()) {
+            pendulums(side * side / 100);
+        }
         System.out.println("Wrote mandelbrot.png, heat.png and blur.png in " + pictures.toAbsolutePath());
     }
 
@@ -130,6 +134,13 @@ final class Demo {
                 .max()
                 .orElseThrow();
         checkClose("sparse solve", found.length + " unknowns", error);
+    }
+
+    private void pendulums(int steps) {
+        Pendulum[] start = Pendulums.fannedOut();
+        Pendulum[] end = Pendulums.run(device, start, steps);
+        String result = String.format(Locale.ROOT, "%d steps, checksum %08x", steps, Pendulums.checksum(end));
+        check("pendulums", result, Pendulums.inPlainJava(start, steps), end);
     }
 
     private static void check(String example, String input, Object expected, Object actual) {

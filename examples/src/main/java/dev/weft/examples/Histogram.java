@@ -17,11 +17,8 @@ final class Histogram {
     /** A group has one item for each bin. */
     @Kernel(groupSize = BINS)
     static void histogram(GroupItem it, ByteArray data, IntArray counts) {
-        IntArray groupCounts = it.localInts(BINS);
+        IntArray groupCounts = it.localInts(BINS); // starts as zeros
         int bin = it.localIndex();
-        groupCounts.set(bin, 0); // local memory starts undefined
-        it.barrier();
-
         for (long i = it.index(); i < data.length(); i += it.size()) {
             groupCounts.atomicAdd(Byte.toUnsignedInt(data.get(i)), 1);
         }

@@ -1,5 +1,6 @@
 package dev.weft.examples;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -8,12 +9,17 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import dev.weft.Device;
 import dev.weft.IntArray;
 import dev.weft.Kernel;
+import dev.weft.LongArray;
 import dev.weft.Range;
 import dev.weft.WorkItem;
+import dev.weft.algorithms.Algorithms;
+import dev.weft.algorithms.internal.DeviceProfile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,6 +39,29 @@ class OclgrindTest {
     @Test
     void findsNothingInTheExamples() throws Exception {
         assertEquals("", findingsIn(Examples.class));
+    }
+
+    static final class Scans {
+        public static void main(String[] args) {
+            try (Device device = Device.open("opencl:0")) {
+                LongArray wide = LongArray.allocate(device, 7000);
+                IntArray narrow = IntArray.allocate(device, 7000);
+                wide.fill(1);
+                narrow.fill(1);
+                ScopedValue.where(DeviceProfile.AS_GPU, true).run(() -> {
+                    Algorithms.exclusiveScan(wide, wide);
+                    Algorithms.exclusiveScan(narrow, narrow);
+                });
+                assertArrayEquals(LongStream.range(0, 7000).toArray(), wide.toArray());
+                assertArrayEquals(IntStream.range(0, 7000).toArray(), narrow.toArray());
+            }
+        }
+    }
+
+    /** It also plays the least GPU that OpenCL allows, with 32 KiB of local memory and no sub-groups. */
+    @Test
+    void findsNothingInTheScans() throws Exception {
+        assertEquals("", findingsIn(Scans.class));
     }
 
     static final class Race {

@@ -92,6 +92,47 @@
                   </transformers>
                 </configuration>
               </execution>
+              <execution>
+                <id>relocated</id>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+                <configuration>
+                  <shadedArtifactAttached>true</shadedArtifactAttached>
+                  <shadedClassifierName>relocated</shadedClassifierName>
+                  <artifactSet>
+                    <includes>
+                      <include>*:library</include>
+                    </includes>
+                  </artifactSet>
+                  <relocations>
+                    <relocation>
+                      <pattern>library</pattern>
+                      <shadedPattern>hidden.taxes</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>shop</pattern>
+                      <shadedPattern>hidden.shop</shadedPattern>
+                    </relocation>
+                  </relocations>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.springframework.boot</groupId>
+            <artifactId>spring-boot-maven-plugin</artifactId>
+            <version>4.2.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>repackage</goal>
+                </goals>
+                <configuration>
+                  <classifier>boot</classifier>
+                  <mainClass>shop.Prices</mainClass>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>

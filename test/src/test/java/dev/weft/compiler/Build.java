@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.Kernel;
 import dev.weft.processor.KernelProcessor;
+import dev.weft.processor.OptionsProcessor;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -34,7 +35,7 @@ final class Build {
     private final Path root;
     private final List<Path> sources = new ArrayList<>();
     private final List<Path> libraries = new ArrayList<>(List.of(home(Kernel.class), home(NullMarked.class)));
-    private final List<Processor> processors = new ArrayList<>(List.of(new KernelProcessor()));
+    private final List<Processor> processors = new ArrayList<>(List.of(new OptionsProcessor(), new KernelProcessor()));
     private final List<String> options = new ArrayList<>(List.of("-Xlint:all", "-Werror", "-encoding", "UTF-8"));
 
     /** What javac said, and where. */
@@ -93,6 +94,9 @@ final class Build {
         if (Files.exists(output())) {
             // javac warns of any processor that replaces its own earlier output.
             options.add("-Xlint:-processing");
+        }
+        if (!options.contains("-proc:none")) {
+            options.add("-Aweft.verify");
         }
         options.addAll(List.of("-d", output().toString(), modular ? "--module-path" : "--class-path"));
         options.add(path.map(Path::toString).collect(Collectors.joining(File.pathSeparator)));

@@ -119,8 +119,8 @@ class DeviceCodeTest {
     @Test
     void aLaterFormatIsNamed() throws IOException {
         Path library = library(LIBRARY);
-        Files.writeString(library.resolve(STORED), "weft-device-code 2\n");
-        user().library(library).isRefused("device code of Lib has format 2", "later Weft");
+        Files.writeString(library.resolve(STORED), "weft-device-code 3\n");
+        user().library(library).isRefused("device code of Lib has format 3", "later Weft");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.weft.Device;
@@ -18,21 +19,27 @@ import java.lang.reflect.Method;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the processor wrote in format 1 must work in every release. The files in {@code format-1} never change. */
 class FormatOneTest {
+    /** {@code Signals.mix} of 1 to 4. */
+    private static final long[] MIXES = {122, 77, 179, 154};
+
     @TempDir
     Path folder;
 
     /** The jar that a user built: sources compiled with no processor, and the stored resources. */
     private Path jar(String... classes) throws IOException, URISyntaxException {
-        Path frozen = Path.of(FormatOneTest.class.getResource("format-1").toURI());
+        Path frozen = frozen("");
         Build build = new Build(folder.resolve("old")).withoutProcessors();
         for (String name : classes) {
             build.source("frozen/" + name + ".java", Build.read(frozen.resolve(name + ".java.txt")));
@@ -129,5 +136,65 @@ class FormatOneTest {
                 }
                 """);
         assertEquals(4000 + 400 + 6 + 9, user.succeeds().call("K", "run"));
+    }
+
+    private static Path frozen(String name) throws URISyntaxException {
+        return Path.of(FormatOneTest.class.getResource("format-1/" + name).toURI());
+    }
+
+    private Path rebuiltLibrary(UnaryOperator<String> edit) throws IOException, URISyntaxException {
+        try (FileSystem jar = FileSystems.newFileSystem(frozen("library.jar"))) {
+            return new Build(folder.resolve("library"))
+                    .source("library/Signals.java", edit.apply(Build.read(jar.getPath("Signals.java.txt"))))
+                    .succeeds()
+                    .output();
+        }
+    }
+
+    private Object callOldCaller(Path library, Device device) throws Exception {
+        URL[] path = {frozen("caller.jar").toUri().toURL(), library.toUri().toURL()};
+        try (URLClassLoader loader = new URLClassLoader(path, getClass().getClassLoader())) {
+            return loader.loadClass("caller.Caller")
+                    .getMethod("run", Device.class)
+                    .invoke(null, device);
+        }
+    }
+
+    @DeviceTest
+    void aCallerRunsWithItsLibraryAndWithThatLibraryRebuilt(Device device) throws Exception {
+        for (Path library : List.of(frozen("library.jar"), rebuiltLibrary(source -> source))) {
+            assertArrayEquals(MIXES, (long[]) callOldCaller(library, device));
+        }
+    }
+
+    @Test
+    void butIsStaleOnceTheLibraryIsEdited() throws Exception {
+        Path library = rebuiltLibrary(source -> source.replace("gain * level", "gain + level"));
+        try (Device device = Device.open("cpu")) {
+            Throwable refusal = assertThrows(InvocationTargetException.class, () -> callOldCaller(library, device))
+                    .getCause();
+            assertInstanceOf(UnsupportedKernelException.class, refusal);
+            assertTrue(
+                    refusal.getMessage().contains("amplify(int) in library.Signals$Band has changed"),
+                    refusal::getMessage);
+        }
+    }
+
+    @Test
+    void aNewCallerOfTheOldLibrarySurvivesItsRebuilding() throws Exception {
+        Build user = new Build(folder.resolve("new")).members("""
+                @Kernel static void k(WorkItem it, LongArray x) { x.set(it.x(), library.Signals.mix(it, it.x() + 1)); }
+                public static long[] run() {
+                    try (Device device = Device.open("cpu")) {
+                        LongArray x = LongArray.allocate(device, 4);
+                        KKernels.k(device, Range.of(4), x);
+                        return x.toArray();
+                    }
+                }
+                """);
+        Path output = user.library(frozen("library.jar")).succeeds().output();
+        assertArrayEquals(MIXES, (long[]) user.call("K", "run"));
+        Build later = new Build(folder.resolve("later")).library(output).library(rebuiltLibrary(source -> source));
+        assertArrayEquals(MIXES, (long[]) later.call("K", "run"));
     }
 }

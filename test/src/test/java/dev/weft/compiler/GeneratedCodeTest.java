@@ -18,7 +18,7 @@ class GeneratedCodeTest {
     }
 
     private static long checks(String code) {
-        return code.lines().filter(line -> line.contains("weft_fault(")).count();
+        return code.lines().filter(line -> line.contains("Weft_fault(")).count();
     }
 
     @Test
@@ -93,7 +93,7 @@ class GeneratedCodeTest {
                 }
                 """);
         assertEquals(2, checks(code));
-        assertTrue(code.lastIndexOf("weft_fault(") < code.lastIndexOf("#pragma unroll"), code);
+        assertTrue(code.lastIndexOf("Weft_fault(") < code.lastIndexOf("#pragma unroll"), code);
     }
 
     @Test

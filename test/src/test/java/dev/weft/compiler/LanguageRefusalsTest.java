@@ -40,7 +40,10 @@ class LanguageRefusalsTest {
                 line("String s = \"a\"; s += n;", "cannot build strings", "printf"),
                 line("x.set(0, \"abc\".length());", "string in a kernel", "enum or a number"),
                 line("Integer a = n, b = n; if (a == b) return;", "no identity", "primitive values"),
-                line("x.set(0, java.util.Objects.checkIndex(n, 3));", "Objects.checkIndex is not part", "before the"),
+                line(
+                        "x.set(0, java.util.Objects.checkFromToIndex(0, n, 3));",
+                        "Objects.checkFromToIndex is not part",
+                        "before the"),
                 line("x.set(0, java.math.BigInteger.TEN.intValue());", "BigInteger runs only on the host", "argument"),
                 line("x.set(0, (int) Math.random());", "Math.random is not part", "Philox"),
                 line("System.out.println(n);", "no System.out", "printf"),
@@ -135,7 +138,7 @@ class LanguageRefusalsTest {
     @TestFactory
     List<DynamicTest> codeThatMakesNoSense() {
         return List.of(
-                line("Object o = x; x.set(0, (int) o);", "cannot use this value", "pass a primitive"),
+                line("Object o = it; x.set(0, ((int[]) o)[0]);", "cannot use this value", "pass a primitive"),
                 with("static native int f();", "x.set(0, f());", "K.f has no body", "recompile"));
     }
 

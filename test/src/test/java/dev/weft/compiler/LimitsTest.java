@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.DynamicTest;
@@ -77,6 +78,71 @@ class LimitsTest {
                                 + table.formatted(1)
                                 + "static int f0(int v, IntArray x) { return (int) (A.T0[v] + T1[v]); } " + kernel,
                         "48128 bytes of tables"));
+    }
+
+    @TestFactory
+    List<DynamicTest> pastTheLimitOnceUnrolled() {
+        Refusals refusals = new Refusals(folder);
+        String[] phrases = {"may have 50000 statements", "unrolled loop", "remove @Unroll"};
+        String work = " n = n * 31 + x.get(n & 63); x.set(0, n);";
+        String loop = "for (@Unroll int %s = 0; %1$s < %s; %1$s++)";
+        String outer = loop.formatted("i", 64);
+        String inner = loop.formatted("j", 64) + loop.formatted("k", 64);
+        return List.of(
+                refusals.line("", outer + inner + work, phrases),
+                refusals.line("", outer + loop.formatted("j", 4) + "it.barrier();", phrases),
+                refusals.line("", loop.formatted("i", Integer.MAX_VALUE) + work, phrases),
+                refusals.line("", outer + loop.formatted("j", "i") + loop.formatted("k", "j") + work, phrases),
+                refusals.line("", outer + "while (n > 0)" + inner + work, phrases),
+                refusals.line("", outer + inner + "{ if (n == 7) break; n += x.get(n); }", phrases),
+                refusals.line(
+                        "",
+                        outer + loop.formatted("j", "it.subGroup().size()") + loop.formatted("k", "(n & 15)")
+                                + "x.atomicAdd(i + j, k);",
+                        phrases),
+                refusals.line(
+                        "",
+                        loop.formatted("i", 500) + "{ int[] a = new int[256]; a[n]++; x.set(i, a[i & 255]); }",
+                        phrases),
+                refusals.line("", "int[][] a = new int[64][8]; for (@Unroll int[] row : a)" + inner + work, phrases),
+                refusals.line(
+                        "static int f(int n, IntArray x) { " + inner + work + " return n; }",
+                        outer + "n = f(n, x);",
+                        phrases),
+                refusals.line(
+                        "static int f(int n) { " + loop.formatted("j", 999) + " n = n * n + j; return n; }",
+                        outer + "n = f(n); x.set(0, n);",
+                        phrases),
+                refusals.line("", repeat(9, _ -> loop.formatted("i", 999) + work), phrases));
+    }
+
+    @Test
+    void loopsThatCannotBeCountedAreNotUnrolledInsideEachOther() {
+        Build build = new Build(folder).members("""
+                        @Kernel(checked = false) static void k(WorkItem it, int n, IntArray x) {
+                            for (@Unroll int alone = 0; alone < n; alone++) x.set(alone, 1);
+                            for (@Unroll int outer = n; outer < n + 64; outer++)
+                                for (@Unroll int inner = n; inner < n + 64; inner++)
+                                    for (@Unroll int known = 0; known < 64; known++) x.atomicAdd(outer ^ inner, known);
+                            for (int rolled = 0; rolled < 1000000; rolled++)
+                                for (@Unroll int few = 0; few < 4; few++) x.atomicAdd(few, rolled);
+                        }
+                        """).succeeds();
+        List<String> unrolled = Pattern.compile("(?s)#pragma unroll.*?(alone|outer|inner|known|rolled|few)")
+                .matcher(build.openCl("K", "k"))
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+        assertEquals(List.of("alone", "known", "few"), unrolled);
+    }
+
+    @Test
+    void aFunctionOfConstantsCountsAsOneConstant() {
+        new Build(folder)
+                .members("static final float[] T = {" + repeat(1000, i -> "FloatMath.sin(" + i + "f), ") + "};"
+                        + "@Kernel static void k(WorkItem it, DoubleArray x) { double s = T[it.x()];"
+                        + repeat(200, i -> "s += s * Math.pow(1.5, " + i + ".5);") + "x.set(0, s); }")
+                .succeeds();
     }
 
     /** The generated Java would be far over the JVM's 64 KiB for a method, and its jumps cross the cuts. */

@@ -50,7 +50,7 @@ class ShortcutsTest {
             """)
     void aLaunchIsAdmittedIfTheArrayIsLongEnough(String statements, long length) throws Exception {
         Build build = kernel(statements);
-        assertFalse(shortcut(build).contains("weft_fault"), () -> shortcut(build));
+        assertFalse(shortcut(build).contains("Weft_fault"), () -> shortcut(build));
         assertTrue(admits(build, 6, 4, 8, 0, length, 0, 24));
         assertFalse(admits(build, 6, 4, 8, 0, length - 1, 0, 24));
         assertFalse(admits(build, 6, 4, 8, 0, length, 0, 23));
@@ -77,7 +77,7 @@ class ShortcutsTest {
             strings = {"(int) a.get(x)", "x - x % 4", "x * 0x9E3779B9 >>> 28", "(x * n * n * n * 9_000_000 ^ y) & 7"})
     void anIndexThatIntervalsCannotBoundKeepsItsCheck(String index) throws Exception {
         Build build = kernel("for (int k = 0; k < n; k++) s += a.get(k); s += a.get(" + index + ");");
-        assertEquals(2, shortcut(build).split("weft_fault").length, () -> shortcut(build));
+        assertEquals(2, shortcut(build).split("Weft_fault").length, () -> shortcut(build));
         assertTrue(admits(build, 6, 4, 8, 0, 8, 0, 24));
     }
 
@@ -85,7 +85,7 @@ class ShortcutsTest {
     void anIndexKeepsTheValueThatAVariableHadThen() throws Exception {
         Build build =
                 kernel("int j = 50; int i = j + x; j = 0; for (int k = 0; k < n; k++) s += a.get(k) * a.get(i + j);");
-        assertTrue(shortcut(build).contains("weft_fault") || !admits(build, 6, 4, 8, 0, 55, 0, 24));
+        assertTrue(shortcut(build).contains("Weft_fault") || !admits(build, 6, 4, 8, 0, 55, 0, 24));
     }
 
     @Test

@@ -4,7 +4,7 @@ import dev.weft.Device;
 import dev.weft.DeviceInfo;
 import dev.weft.DeviceOptions;
 import dev.weft.Fp64;
-import dev.weft.internal.runtime.DeviceCatalog;
+import dev.weft.internal.device.DeviceCatalog;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -34,8 +34,7 @@ final class DevicesReport {
                 "  groups      " + device.maxGroupSize() + " items, " + (device.localMemoryBytes() >> 10)
                         + " KiB of local memory",
                 "  sub-groups  " + listOr(device.subGroupSizes(), "the driver's choice"),
-                "  float       "
-                        + (device.hasExactFloats() ? "as in Java" : "loose division, square root or subnormals"),
+                "  float       " + (device.hasExactFloats() ? "as in Java" : "subnormals are flushed to zero"),
                 "  FP64        " + verdict(device.fp64()) + (overridden ? " (set by WEFT_FP64)" : ""),
                 "  policies    " + listOr(device.policies(), "none"),
                 "  SPIR-V      " + listOr(device.spirvVersions(), "none"),

@@ -3,7 +3,7 @@ package dev.weft.cli;
 import dev.weft.SubGroup;
 import dev.weft.backend.KernelFacts;
 import dev.weft.backend.levelzero.aot.Binaries;
-import dev.weft.internal.plan.StoredKernel;
+import dev.weft.internal.kernel.StoredKernel;
 import dev.weft.spi.KernelDescription.Feature;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ final class KernelsReport {
     static List<String> lines(Path classes, Path generatedSources) throws IOException {
         KernelsReport report = new KernelsReport(generatedSources);
         for (StoredKernel kernel : StoredKernel.allIn(classes)) {
-            if (!kernel.isTwin()) {
+            if (!kernel.isShortcut()) {
                 report.needs(kernel);
                 report.java(kernel);
             }

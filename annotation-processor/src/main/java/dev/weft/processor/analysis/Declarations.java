@@ -51,7 +51,7 @@ public final class Declarations {
     private void count(List<Stmt> body, Predicate<Variable> isLocal) {
         for (Stmt stmt : body) {
             mentionedBy(stmt)
-                    .filter(variable -> variable.kind() != Variable.Kind.PARAMETER && isLocal.test(variable))
+                    .filter(variable -> !variable.isParameter() && isLocal.test(variable))
                     .forEach(variable -> mentions.merge(variable, 1, Integer::sum));
             bodies.apply(stmt).forEach(inner -> count(inner, isLocal));
         }

@@ -19,7 +19,7 @@ public final class Formulas {
 
     public Formulas(List<Stmt> body) {
         Stmts.walk(body, Stmt.Assign.class)
-                .filter(assign -> assign.target().kind() != Variable.Kind.MUTABLE)
+                .filter(assign -> !assign.target().isMutable())
                 .forEach(assign -> of(assign.value()).ifPresent(formula -> formulas.put(assign.target(), formula)));
     }
 
@@ -35,8 +35,7 @@ public final class Formulas {
     private boolean isFormula(Expr expr) {
         return !expr.type().isFloating()
                 && switch (expr) {
-                    case Expr.Read(Variable read) ->
-                        read.kind() == Variable.Kind.PARAMETER || formulas.containsKey(read);
+                    case Expr.Read(Variable read) -> read.isParameter() || formulas.containsKey(read);
                     case Expr.Apply apply ->
                         (apply.op() != Op.DIVIDE && apply.op() != Op.REMAINDER)
                                 || apply.second() instanceof Expr.Constant;

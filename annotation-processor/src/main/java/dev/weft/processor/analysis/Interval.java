@@ -9,7 +9,7 @@ import java.util.function.LongBinaryOperator;
 /** The values that an integer or boolean expression can have, both ends included. */
 public record Interval(long low, long high) {
     public static Interval all(Type type) {
-        return switch (type) {
+        return switch (type.primitive()) {
             case BOOLEAN -> new Interval(0, 1);
             case INT -> new Interval(Integer.MIN_VALUE, Integer.MAX_VALUE);
             default -> new Interval(Long.MIN_VALUE, Long.MAX_VALUE);
@@ -18,6 +18,10 @@ public record Interval(long low, long high) {
 
     public static Interval of(long value) {
         return new Interval(value, value);
+    }
+
+    public boolean isPoint() {
+        return low == high;
     }
 
     public boolean contains(Interval other) {

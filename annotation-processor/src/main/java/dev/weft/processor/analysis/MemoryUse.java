@@ -30,9 +30,23 @@ public final class MemoryUse {
     }
 
     public static Stream<Memory> read(Stmt stmt) {
-        return stmt instanceof Stmt.Store || stmt instanceof Stmt.StoreVector
-                ? Stmts.operands(stmt).stream().flatMap(Exprs::loads)
-                : Stmts.memories(stmt);
+        return readsItsAddress(stmt)
+                ? Stmts.memories(stmt)
+                : Stmts.operands(stmt).stream().flatMap(Exprs::loads);
+    }
+
+    /** Every atomic counts as a read. */
+    static boolean readsItsAddress(Stmt stmt) {
+        return stmt instanceof Stmt.Atomic || stmt instanceof Stmt.LoadVector;
+    }
+
+    /** How many elements the statement touches at its address. */
+    static int width(Stmt stmt) {
+        return switch (stmt) {
+            case Stmt.LoadVector load -> load.targets().size();
+            case Stmt.StoreVector store -> store.values().size();
+            default -> 1;
+        };
     }
 
     public static Set<Memory> written(List<Stmt> body) {

@@ -18,7 +18,7 @@ public final class Ranges {
     /** More than any device allows, and than the annotation does. */
     public static final int LARGEST_GROUP = 1 << 16;
 
-    private static final int LARGEST_SUB_GROUP = 128;
+    static final int LARGEST_SUB_GROUP = 128;
 
     private final Signature.Options options;
     private final Map<Variable, Interval> definitions;
@@ -53,7 +53,7 @@ public final class Ranges {
     }
 
     public void assign(Variable variable, Interval range) {
-        if (variable.kind() == Variable.Kind.MUTABLE) {
+        if (variable.isMutable()) {
             forget(Set.of(variable));
             here.put(variable.read(), range);
         } else {
@@ -71,7 +71,7 @@ public final class Ranges {
     /** Learns that a check has passed. It narrows no range: an item that failed it may still have barriers to meet. */
     public void remember(Expr condition, boolean holds) {
         if (Exprs.loads(condition).findAny().isEmpty()) {
-            boolean changes = Exprs.reads(condition).anyMatch(read -> read.kind() == Variable.Kind.MUTABLE);
+            boolean changes = Exprs.reads(condition).anyMatch(read -> read.isMutable());
             (changes ? conditions : lasting).put(condition, holds);
         }
     }

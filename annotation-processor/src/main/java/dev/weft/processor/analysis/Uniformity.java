@@ -127,7 +127,7 @@ public final class Uniformity {
     private void assign(Stmt stmt, State state, Scope scope) {
         verdicts.put(stmt, scope);
         for (Variable target : Stmts.targets(stmt)) {
-            if (target.kind() != Variable.Kind.MUTABLE) {
+            if (!target.isMutable()) {
                 values.put(target, scope);
             } else if (scope == Scope.GROUP) {
                 state.variables.remove(target);

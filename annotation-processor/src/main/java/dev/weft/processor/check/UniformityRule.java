@@ -1,6 +1,6 @@
 package dev.weft.processor.check;
 
-import dev.weft.processor.analysis.Skeleton;
+import dev.weft.processor.analysis.ControlSlice;
 import dev.weft.processor.analysis.Uniformity;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Refusal;
@@ -16,13 +16,13 @@ import java.util.Optional;
 public final class UniformityRule {
     private UniformityRule() {}
 
-    public static void check(List<Stmt> body) {
-        if (Skeleton.ofCollectives(body, Scope.SUB_GROUP).isEmpty()) {
-            return;
+    public static List<Stmt> check(List<Stmt> body) {
+        if (ControlSlice.ofCollectives(body, Scope.SUB_GROUP).isEmpty()) {
+            return body;
         }
         Uniformity uniformity = Uniformity.of(body);
         for (Scope scope : List.of(Scope.GROUP, Scope.SUB_GROUP)) {
-            if (divergence(body, Skeleton.ofCollectives(body, scope), uniformity, scope)
+            if (divergence(body, ControlSlice.ofCollectives(body, scope), uniformity, scope)
                     .isPresent()) {
                 throw blame(body, uniformity, scope);
             }
@@ -37,12 +37,13 @@ public final class UniformityRule {
                                     + ", but this one can differ between them; use a constant, an argument, or"
                                     + " the result of a reduction");
                 });
+        return body;
     }
 
-    private static Optional<Stmt> divergence(List<Stmt> body, Skeleton skeleton, Uniformity uniformity, Scope scope) {
+    private static Optional<Stmt> divergence(List<Stmt> body, ControlSlice slice, Uniformity uniformity, Scope scope) {
         return Stmts.walk(body)
                 .filter(stmt -> stmt instanceof Stmt.If || stmt instanceof Stmt.Loop)
-                .filter(stmt -> skeleton.contains(stmt) && !uniformity.of(stmt).covers(scope))
+                .filter(stmt -> slice.contains(stmt) && !uniformity.of(stmt).covers(scope))
                 .min(Comparator.comparing(stmt ->
                         stmt instanceof Stmt.Loop loop && loop.condition().equals(Exprs.TRUE)));
     }
@@ -51,11 +52,11 @@ public final class UniformityRule {
     private static Refusal blame(List<Stmt> body, Uniformity uniformity, Scope scope) {
         Uniformity causes = Uniformity.ofValuesAlone(body);
         for (Stmt.Collective operation : Stmts.walk(body, Stmt.Collective.class).toList()) {
-            Skeleton skeleton = new Skeleton(
+            ControlSlice slice = new ControlSlice(
                     body,
                     stmt -> Stmts.same(stmt, operation) && operation.scope().covers(scope));
             Optional<Stmt> culprit =
-                    divergence(body, skeleton, causes, scope).or(() -> divergence(body, skeleton, uniformity, scope));
+                    divergence(body, slice, causes, scope).or(() -> divergence(body, slice, uniformity, scope));
             if (culprit.isPresent()) {
                 Position condition = culprit.get().origin().position();
                 return new Refusal(
@@ -66,7 +67,7 @@ public final class UniformityRule {
                                 + " broadcast, any or all");
             }
         }
-        throw new IllegalStateException("a skeleton diverges, but that of none of its operations does");
+        throw new IllegalStateException("a slice diverges, but that of none of its operations does");
     }
 
     private static String members(Scope scope) {

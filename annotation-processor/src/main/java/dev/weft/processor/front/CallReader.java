@@ -43,7 +43,7 @@ final class CallReader {
             return member.names.afterQualifier(
                     qualifier, listsConstants(method) ? values(tree, owner) : call(tree, null, tree.getArguments()));
         }
-        Term receiver = qualifier == null ? member.self() : member.terms.read(qualifier);
+        Term receiver = qualifier == null ? member.self() : member.terms.read(qualifier, file.type(qualifier));
         return owner.getQualifiedName().contentEquals("dev.weft.WorkItem")
                         && method.getSimpleName().contentEquals("printf")
                 ? print(tree, receiver)
@@ -143,6 +143,6 @@ final class CallReader {
                 item,
                 format,
                 types,
-                trees.stream().map(member.terms::read).toList());
+                trees.stream().map(member.terms::unboxed).toList());
     }
 }

@@ -31,7 +31,7 @@ import javax.tools.JavaFileObject;
 final class ClassReader {
     private final SourceFile file;
     private final List<ClassTree> classes = new ArrayList<>();
-    private final TableWrites tableWrites;
+    private final TableUses tables;
 
     private final List<Diagnostic<? extends JavaFileObject>> errors;
     private final Set<String> unresolved = new HashSet<>();
@@ -42,11 +42,11 @@ final class ClassReader {
     ClassReader(SourceFile file, List<Diagnostic<? extends JavaFileObject>> errors) {
         this.file = file;
         this.errors = errors;
-        tableWrites = new TableWrites(file);
+        tables = new TableUses(file);
     }
 
     Result readAll() {
-        new Writes(file) {
+        new Member.Writes(file) {
             @Override
             void found(ClassTree type) {
                 classes.add(type);
@@ -79,7 +79,11 @@ final class ClassReader {
             }
             boolean isStatic = element.getModifiers().contains(Modifier.STATIC);
             if (member instanceof VariableTree field && isStatic && field.getInitializer() != null) {
-                constants.add(new ClassModel.Constant(field.getName().toString(), initialiser(field, element)));
+                constants.add(new ClassModel.Constant(
+                        field.getName().toString(),
+                        initialiser(field, element),
+                        tables.isReadOnly(field, element),
+                        Assumptions.of(file, field, element)));
             } else if (member instanceof MethodTree method
                     && method.getBody() != null
                     && (isStatic || isValue || type.getKind().isInterface())) {
@@ -101,7 +105,7 @@ final class ClassReader {
     }
 
     private Term initialiser(VariableTree tree, Element field) {
-        Position write = tableWrites.of(field).orElse(null);
+        Position write = tables.firstWrite(field).orElse(null);
         if (write != null) {
             return file.refuse(
                     tree,
@@ -137,7 +141,8 @@ final class ClassReader {
                 file.types.overridden(method),
                 parameters,
                 allPrimitive ? primitives : null,
-                body);
+                body,
+                Assumptions.of(file, tree, method));
     }
 
     private static boolean hasConstantBodies(ClassTree type) {

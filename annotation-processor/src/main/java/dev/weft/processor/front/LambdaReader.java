@@ -4,6 +4,7 @@ import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberReferenceTree;
+import dev.weft.processor.model.ClassRef;
 import dev.weft.processor.model.Local;
 import dev.weft.processor.model.Position;
 import dev.weft.processor.model.Term;
@@ -14,6 +15,7 @@ import java.util.stream.Stream;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
@@ -42,7 +44,8 @@ final class LambdaReader {
                         .toList(),
                 tree.getBody() instanceof BlockTree block
                         ? member.steps.body(block, result)
-                        : member.terms.read((ExpressionTree) tree.getBody(), result));
+                        : member.terms.read((ExpressionTree) tree.getBody(), result),
+                interfaces(tree));
     }
 
     Term reference(MemberReferenceTree tree) {
@@ -93,7 +96,8 @@ final class LambdaReader {
                 implemented(tree),
                 file.types.defaults(file.type(tree)),
                 parameters,
-                member.terms.convert(call, method.getReturnType(), descriptor.getReturnType()));
+                member.terms.convert(call, method.getReturnType(), descriptor.getReturnType()),
+                interfaces(tree));
     }
 
     /** The type of the one abstract method that the tree implements. */
@@ -112,14 +116,23 @@ final class LambdaReader {
                 .toList();
     }
 
-    private DeclaredType functionalInterface(ExpressionTree tree) {
+    private List<ClassRef> interfaces(ExpressionTree tree) {
+        return bounds(tree)
+                .map(type -> member.file.types.classRef((TypeElement) type.asElement()))
+                .toList();
+    }
+
+    private Stream<DeclaredType> bounds(ExpressionTree tree) {
         TypeMirror target = member.file.type(tree);
-        return (target instanceof IntersectionType both ? both.getBounds() : List.of(target))
-                .stream()
-                        .map(DeclaredType.class::cast)
-                        .filter(type -> !abstractMethods(type).isEmpty())
-                        .findFirst()
-                        .orElseThrow(Javac.ErroneousException::new);
+        return (target instanceof IntersectionType both ? both.getBounds().stream() : Stream.of(target))
+                .map(DeclaredType.class::cast);
+    }
+
+    private DeclaredType functionalInterface(ExpressionTree tree) {
+        return bounds(tree)
+                .filter(type -> !abstractMethods(type).isEmpty())
+                .findFirst()
+                .orElseThrow(Javac.ErroneousException::new);
     }
 
     /** Several only if they are one method, inherited from several interfaces. */

@@ -40,13 +40,13 @@ final class LoopReader {
                 new Step.Loop(
                         file.quoted(loop.getCondition()),
                         end,
-                        member.terms.read(loop.getCondition()),
+                        member.terms.unboxed(loop.getCondition()),
                         body(loop.getStatement()),
                         false);
             case DoWhileLoopTree loop -> {
                 Position test = file.quoted(loop.getCondition());
                 Step body = body(loop.getStatement());
-                Term finished = new Term.Not(member.terms.read(loop.getCondition()));
+                Term finished = new Term.Not(member.terms.unboxed(loop.getCondition()));
                 Step leave = new Step.If(test, finished, new Step.Leave(test, end, null), Step.NOTHING);
                 yield new Step.Loop(file.position(tree), end, TRUE, Member.sequence(body, leave), false);
             }
@@ -62,7 +62,7 @@ final class LoopReader {
                 new Step.Loop(
                         condition == null ? file.position(loop) : file.quoted(condition),
                         end,
-                        condition == null ? TRUE : member.terms.read(condition),
+                        condition == null ? TRUE : member.terms.unboxed(condition),
                         Member.sequence(body(loop.getStatement()), member.steps.readAll(loop.getUpdate())),
                         loop.getInitializer().stream().anyMatch(this::asksToUnroll)));
     }

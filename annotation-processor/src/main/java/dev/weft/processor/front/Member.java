@@ -1,6 +1,15 @@
 package dev.weft.processor.front;
 
+import com.sun.source.tree.ArrayAccessTree;
+import com.sun.source.tree.AssignmentTree;
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.CompoundAssignmentTree;
+import com.sun.source.tree.EnhancedForLoopTree;
+import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.UnaryTree;
+import com.sun.source.tree.VariableTree;
+import com.sun.source.util.TreeScanner;
 import dev.weft.processor.ir.Limits;
 import dev.weft.processor.model.Local;
 import dev.weft.processor.model.Position;
@@ -12,12 +21,14 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import org.jspecify.annotations.Nullable;
 
 /** The state of reading one method or field initialiser, and the readers that share it. */
 final class Member {
     final SourceFile file;
     final TermReader terms = new TermReader(this);
+    final Conversions conversions = new Conversions(this);
     final StepReader steps = new StepReader(this);
     final CallReader calls = new CallReader(this);
     final NameReader names = new NameReader(this);
@@ -98,5 +109,45 @@ final class Member {
     Term after(Position position, Step first, Term value) {
         int label = newLabel();
         return new Term.Compute(label, sequence(first, new Step.Leave(position, label, value)));
+    }
+
+    /** Finds what some trees assign to, and the classes that they declare. */
+    static class Writes extends TreeScanner<@Nullable Void, @Nullable Void> {
+        private final SourceFile source;
+
+        Writes(SourceFile source) {
+            this.source = source;
+        }
+
+        void found(ClassTree type) {}
+
+        /** One place that gives the variable a value. A compound assignment needs an earlier value, so counts twice. */
+        void variable(Element variable, int times) {}
+
+        @Override
+        public @Nullable Void scan(@Nullable Tree tree, @Nullable Void nothing) {
+            switch (tree) {
+                case ClassTree type -> found(type);
+                case AssignmentTree assignment -> written(assignment.getVariable(), 1);
+                case CompoundAssignmentTree assignment -> written(assignment.getVariable(), 2);
+                case UnaryTree unary when TermReader.isIncrement(unary) -> written(unary.getExpression(), 2);
+                case EnhancedForLoopTree loop -> written(loop.getVariable(), 1);
+                case VariableTree declaration ->
+                    source.findElement(declaration)
+                            .filter(element ->
+                                    declaration.getInitializer() != null || element.getKind() == ElementKind.PARAMETER)
+                            .ifPresent(element -> variable(element, 1));
+                case null, default -> {}
+            }
+            return super.scan(tree, null);
+        }
+
+        private void written(Tree target, int times) {
+            switch (target) {
+                case ParenthesizedTree inner -> written(inner.getExpression(), times);
+                case ArrayAccessTree _ -> {}
+                default -> source.findElement(target).ifPresent(variable -> variable(variable, times));
+            }
+        }
     }
 }

@@ -14,7 +14,7 @@ import javax.lang.model.element.ModuleElement;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 
-/** One of the user's files, for the {@link Shadow}. That has no modules, so it imports their packages instead. */
+/** One of the user's files, for the {@link ShadowCompiler}. That has no modules, so it imports their packages instead. */
 final class ShadowSource extends SimpleJavaFileObject {
     private static final Pattern BLANK = Pattern.compile("(?:\\s++|//.*+|/\\*[\\s\\S]*?\\*/)*+");
 

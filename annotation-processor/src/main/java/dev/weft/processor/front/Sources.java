@@ -70,10 +70,15 @@ public final class Sources {
         if (!files.containsKey(unit)) {
             expected.add(unit);
             expected.removeAll(files.keySet());
-            files.putAll(Shadow.read(javac, expected, places, preview));
+            files.putAll(ShadowCompiler.read(javac, expected, places, preview));
             expected.clear();
         }
         return Objects.requireNonNull(files.get(unit));
+    }
+
+    /** Every class read so far. */
+    public List<ClassModel> classes() {
+        return files.values().stream().flatMap(file -> file.classes().stream()).toList();
     }
 
     /** Every class read so far that is in a file with {@code @DeviceCode}. */

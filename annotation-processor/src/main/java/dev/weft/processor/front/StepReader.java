@@ -71,7 +71,7 @@ final class StepReader {
             case IfTree branch ->
                 new Step.If(
                         file.quoted(branch.getCondition()),
-                        member.terms.read(branch.getCondition()),
+                        member.terms.unboxed(branch.getCondition()),
                         read(branch.getThenStatement()),
                         read(branch.getElseStatement()));
             case WhileLoopTree _, DoWhileLoopTree _, ForLoopTree _, EnhancedForLoopTree _ ->
@@ -83,8 +83,7 @@ final class StepReader {
             case YieldTree jump -> leave(tree, member.jumps.take(Jumps.Kind.YIELD, null), jump.getValue());
             case ReturnTree jump -> leave(tree, member.jumps.take(Jumps.Kind.RETURN, null), jump.getExpression());
             case AssertTree assertion -> assertion(assertion);
-            case ThrowTree _ ->
-                refuse(tree, "kernels cannot throw; use assert, which becomes a KernelException on the host");
+            case ThrowTree _ -> refuse(tree, Term.Refused.THROW);
             case TryTree _ ->
                 refuse(
                         tree,
@@ -129,7 +128,7 @@ final class StepReader {
                 tree.getDetail() != null && member.terms.read(tree.getDetail()) instanceof Term.Text(String text)
                         ? text
                         : SourceFile.quote(tree.getCondition());
-        return new Step.Assert(member.file.position(tree), member.terms.read(tree.getCondition()), message);
+        return new Step.Assert(member.file.position(tree), member.terms.unboxed(tree.getCondition()), message);
     }
 
     Step refuse(Tree tree, String message) {

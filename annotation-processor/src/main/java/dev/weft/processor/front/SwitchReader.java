@@ -58,7 +58,11 @@ final class SwitchReader {
         }
         Position position = member.file.quoted(selector);
         Local chosen = member.newLocal("selector", false);
-        List<Step> steps = new ArrayList<>(List.of(Member.define(position, chosen, member.terms.read(selector))));
+        Term value = member.terms.unboxed(selector);
+        boolean isNumber =
+                member.file.types.primitive(member.file.type(selector)).isPresent();
+        List<Step> steps =
+                new ArrayList<>(List.of(Member.define(position, chosen, isNumber ? value : new Term.NonNull(value))));
         List<List<Term>> tests = cases.stream()
                 .map(arm -> arm.getExpressions().stream()
                         .<Term>map(label -> new Term.Binary(

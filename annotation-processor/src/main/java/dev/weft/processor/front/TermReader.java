@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.TypeMirror;
 
-/** Reads expressions, and spells out the conversions that Java leaves unwritten. */
+/** Reads expressions. */
 final class TermReader {
     private final Member member;
 
@@ -41,19 +41,20 @@ final class TermReader {
 
     /** Reads a value that is assigned, passed or returned as the given type. */
     Term read(ExpressionTree tree, TypeMirror target) {
-        return convert(read(tree), member.file.type(tree), target);
+        return member.conversions.read(tree, target);
     }
 
     Term convert(Term term, TypeMirror from, TypeMirror to) {
-        Optional<Primitive> target = member.file.types.primitive(to);
-        return target.isEmpty() || target.equals(member.file.types.primitive(from))
-                ? term
-                : new Term.Convert(target.get(), term);
+        return member.conversions.convert(term, from, to);
+    }
+
+    /** Reads a condition, an index or the like. */
+    Term unboxed(ExpressionTree tree) {
+        return member.conversions.readUnboxed(tree);
     }
 
     private Term read(ExpressionTree tree, Primitive target) {
-        Term term = read(tree);
-        return primitive(tree).equals(Optional.of(target)) ? term : new Term.Convert(target, term);
+        return member.conversions.read(tree, target);
     }
 
     Term read(ExpressionTree tree) {
@@ -71,14 +72,14 @@ final class TermReader {
                         : NameReader.constant(literal.getValue());
             case IdentifierTree _, MemberSelectTree _ -> member.names.read(tree);
             case ArrayAccessTree access ->
-                new Term.Index(file.position(tree), read(access.getExpression()), read(access.getIndex()));
+                new Term.Index(file.position(tree), read(access.getExpression()), unboxed(access.getIndex()));
             case TypeCastTree cast -> read(cast.getExpression(), type);
             case UnaryTree unary -> unary(unary);
             case BinaryTree binary -> binary(binary);
             case ConditionalExpressionTree choice ->
                 new Term.Conditional(
                         file.quoted(choice.getCondition()),
-                        read(choice.getCondition()),
+                        unboxed(choice.getCondition()),
                         read(choice.getTrueExpression(), type),
                         read(choice.getFalseExpression(), type));
             case AssignmentTree assignment ->
@@ -106,7 +107,7 @@ final class TermReader {
     }
 
     private Term unary(UnaryTree tree) {
-        Term operand = read(tree.getExpression());
+        Term operand = isIncrement(tree) ? read(tree.getExpression()) : unboxed(tree.getExpression());
         Primitive type = primitive(tree.getExpression()).orElseThrow(Javac.ErroneousException::new);
         if (isIncrement(tree)) {
             String kind = tree.getKind().name();
@@ -132,8 +133,8 @@ final class TermReader {
         if (tree.getKind() == Tree.Kind.CONDITIONAL_AND || tree.getKind() == Tree.Kind.CONDITIONAL_OR) {
             Position position = member.file.quoted(left);
             return tree.getKind() == Tree.Kind.CONDITIONAL_AND
-                    ? new Term.Conditional(position, read(left), read(right), NameReader.constant(false))
-                    : new Term.Conditional(position, read(left), NameReader.constant(true), read(right));
+                    ? new Term.Conditional(position, unboxed(left), unboxed(right), NameReader.constant(false))
+                    : new Term.Conditional(position, unboxed(left), NameReader.constant(true), unboxed(right));
         }
         Operator operator = operator(tree.getKind().name());
         Optional<Primitive> leftType = primitive(left);
@@ -183,11 +184,11 @@ final class TermReader {
                 false);
     }
 
-    private static Primitive promoted(Operator operator, Primitive left, Primitive right) {
+    static Primitive promoted(Operator operator, Primitive left, Primitive right) {
         return operator.isShift() ? left.promoted() : left.promotedWith(right);
     }
 
-    private static Operator operator(String kind) {
+    static Operator operator(String kind) {
         return switch (kind) {
             case "PLUS" -> Operator.ADD;
             case "MINUS" -> Operator.SUBTRACT;
@@ -217,7 +218,7 @@ final class TermReader {
                 : new Term.NewArray(
                         member.file.position(tree),
                         member.file.types.typeRef(element),
-                        tree.getDimensions().stream().map(this::read).toList());
+                        tree.getDimensions().stream().map(this::unboxed).toList());
     }
 
     Term arrayOf(Tree tree, ArrayType type, List<? extends ExpressionTree> elements) {

@@ -1,5 +1,6 @@
 package dev.weft.processor.front;
 
+import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
 import dev.weft.processor.model.MethodRef;
 import dev.weft.processor.model.Primitive;

@@ -1,6 +1,5 @@
 package dev.weft.processor.ir;
 
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -15,6 +14,8 @@ public enum AtomicOp {
     EXCHANGE("atomicExchange"),
     /** Its operands are the expected value and the new one. */
     COMPARE_AND_EXCHANGE("atomicCompareAndExchange"),
+    /** A read that is never cached. Only legalisation makes it. */
+    LOAD("getOpaque"),
     LOAD_ACQUIRE("getAcquire"),
     STORE_RELEASE("setRelease");
 
@@ -39,13 +40,9 @@ public enum AtomicOp {
 
     public int arity() {
         return switch (this) {
-            case LOAD_ACQUIRE -> 0;
+            case LOAD, LOAD_ACQUIRE -> 0;
             case COMPARE_AND_EXCHANGE -> 2;
             default -> 1;
         };
-    }
-
-    public String lowerCaseName() {
-        return name().toLowerCase(Locale.ROOT);
     }
 }

@@ -2,38 +2,59 @@ package dev.weft.processor.ir;
 
 import dev.weft.processor.model.Signature;
 import java.util.List;
+import java.util.Set;
 
 /** What an item can ask about its launch. The {@code Positions} pass derives most from the few that a target has. */
 public enum Builtin {
-    RANGE_SIZE_ON_AXIS(Type.LONG, Scope.GROUP),
-    GROUP_SIZE_ON_AXIS(Type.INT, Scope.GROUP),
-    GROUP_COUNT_ON_AXIS(Type.LONG, Scope.GROUP),
-    GROUP_ON_AXIS(Type.LONG, Scope.GROUP),
-    LOCAL_ON_AXIS(Type.INT, Scope.ITEM),
-    ITEM_ON_AXIS(Type.LONG, Scope.ITEM),
+    RANGE_SIZE_ON_AXIS(Type.LONG, Scope.GROUP, Trait.PER_AXIS, Trait.KNOWN_AT_LAUNCH),
+    GROUP_SIZE_ON_AXIS(Type.INT, Scope.GROUP, Trait.PER_AXIS, Trait.KNOWN_AT_LAUNCH),
+    GROUP_COUNT_ON_AXIS(Type.LONG, Scope.GROUP, Trait.PER_AXIS, Trait.KNOWN_AT_LAUNCH),
+    GROUP_ON_AXIS(Type.LONG, Scope.GROUP, Trait.PER_AXIS),
+    LOCAL_ON_AXIS(Type.INT, Scope.ITEM, Trait.PER_AXIS),
+    ITEM_ON_AXIS(Type.LONG, Scope.ITEM, Trait.PER_AXIS),
 
-    RANGE_SIZE(Type.LONG, Scope.GROUP),
-    GROUP_SIZE(Type.INT, Scope.GROUP),
-    GROUP_COUNT(Type.LONG, Scope.GROUP),
+    RANGE_SIZE(Type.LONG, Scope.GROUP, Trait.KNOWN_AT_LAUNCH),
+    GROUP_SIZE(Type.INT, Scope.GROUP, Trait.KNOWN_AT_LAUNCH),
+    GROUP_COUNT(Type.LONG, Scope.GROUP, Trait.KNOWN_AT_LAUNCH),
     GROUP_INDEX(Type.LONG, Scope.GROUP),
     LOCAL_INDEX(Type.INT, Scope.ITEM),
     ITEM_INDEX(Type.LONG, Scope.ITEM),
     IN_RANGE(Type.BOOLEAN, Scope.ITEM),
 
-    /** Whether the device has {@link Op#QUICK_DIVIDE} and {@link Op#QUICK_SQRT}. */
-    HAS_QUICK_ARITHMETIC(Type.BOOLEAN, Scope.GROUP),
+    SUB_GROUP_SIZE(Type.INT, Scope.GROUP, Trait.OF_SUB_GROUPS, Trait.KNOWN_AT_LAUNCH),
+    SUB_GROUP_COUNT(Type.INT, Scope.GROUP, Trait.OF_SUB_GROUPS, Trait.KNOWN_AT_LAUNCH),
+    SUB_GROUP_INDEX(Type.INT, Scope.SUB_GROUP, Trait.OF_SUB_GROUPS),
+    LANE(Type.INT, Scope.ITEM, Trait.OF_SUB_GROUPS),
 
-    SUB_GROUP_SIZE(Type.INT, Scope.GROUP),
-    SUB_GROUP_COUNT(Type.INT, Scope.GROUP),
-    SUB_GROUP_INDEX(Type.INT, Scope.SUB_GROUP),
-    LANE(Type.INT, Scope.ITEM);
+    /** Which record of the fault buffer is the launch's. */
+    FAULT_SLOT(Type.LONG, Scope.GROUP),
+    /** In words. */
+    PRINT_CAPACITY(Type.LONG, Scope.GROUP);
 
+    /** What passes and printers may ask of one. */
+    public enum Trait {
+        PER_AXIS,
+        OF_SUB_GROUPS,
+        /** The same for every item of a launch, so that the host can work it out. */
+        KNOWN_AT_LAUNCH
+    }
+
+    @SuppressWarnings("ImmutableEnumChecker") // Types are immutable.
     private final Type type;
+
     private final Scope uniformOver;
 
-    Builtin(Type type, Scope uniformOver) {
+    @SuppressWarnings("ImmutableEnumChecker") // So is Set.of.
+    private final Set<Trait> traits;
+
+    Builtin(Type type, Scope uniformOver, Trait... traits) {
         this.type = type;
         this.uniformOver = uniformOver;
+        this.traits = Set.of(traits);
+    }
+
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
     }
 
     public Type type() {
@@ -42,22 +63,6 @@ public enum Builtin {
 
     public Scope uniformOver() {
         return uniformOver;
-    }
-
-    public boolean hasAxis() {
-        return compareTo(ITEM_ON_AXIS) <= 0;
-    }
-
-    public boolean needsSubGroups() {
-        return compareTo(SUB_GROUP_SIZE) >= 0;
-    }
-
-    /** Whether it is the same for every item of a launch, so that the host can work it out. */
-    public boolean isKnownAtLaunch() {
-        return uniformOver == Scope.GROUP
-                && this != GROUP_ON_AXIS
-                && this != GROUP_INDEX
-                && this != HAS_QUICK_ARITHMETIC;
     }
 
     /** Asks for it, or gives the constant that the kernel's annotation fixes it to. */

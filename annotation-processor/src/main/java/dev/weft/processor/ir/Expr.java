@@ -14,6 +14,43 @@ public sealed interface Expr {
         return List.of();
     }
 
+    /** This and the next two are for integers, and promise not to wrap. */
+    default Expr plus(Expr other) {
+        return Exprs.binary(Op.ADD_EXACT, this, other);
+    }
+
+    default Expr minus(Expr other) {
+        return Exprs.binary(Op.SUBTRACT_EXACT, this, other);
+    }
+
+    default Expr times(Expr other) {
+        return Exprs.binary(Op.MULTIPLY_EXACT, this, other);
+    }
+
+    default Expr plus(long other) {
+        return plus(Exprs.integer(type(), other));
+    }
+
+    default Expr times(long other) {
+        return times(Exprs.integer(type(), other));
+    }
+
+    default Expr is(Op comparison, Expr other) {
+        return Exprs.binary(comparison, this, other);
+    }
+
+    default Expr is(Op comparison, long other) {
+        return is(comparison, Exprs.integer(type(), other));
+    }
+
+    default Expr toInt() {
+        return Exprs.convert(Type.INT, this);
+    }
+
+    default Expr toLong() {
+        return Exprs.convert(Type.LONG, this);
+    }
+
     /** This expression and all those inside it, outermost first. */
     default Stream<Expr> walk() {
         Stream.Builder<Expr> all = Stream.builder();
@@ -21,7 +58,7 @@ public sealed interface Expr {
         return all.build();
     }
 
-    private void visit(Consumer<Expr> visitor) {
+    default void visit(Consumer<Expr> visitor) {
         visitor.accept(this);
         operands().forEach(operand -> operand.visit(visitor));
     }

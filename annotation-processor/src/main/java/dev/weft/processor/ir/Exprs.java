@@ -42,7 +42,7 @@ public final class Exprs {
     }
 
     public static Expr binary(Op op, Expr left, Expr right) {
-        return apply(op, op.isComparison() ? Type.BOOLEAN : left.type(), List.of(left, right));
+        return apply(op, op.is(Op.Trait.COMPARISON) ? Type.BOOLEAN : left.type(), List.of(left, right));
     }
 
     public static Expr not(Expr condition) {
@@ -84,12 +84,12 @@ public final class Exprs {
 
     /** Between an integer and the floating-point type of its size. */
     public static Expr bitcast(Expr operand) {
-        Type type = switch (operand.type()) {
+        Type type = switch (operand.type().primitive()) {
             case INT -> Type.FLOAT;
             case FLOAT -> Type.INT;
             case LONG -> Type.DOUBLE;
             case DOUBLE -> Type.LONG;
-            case BOOLEAN -> throw new IllegalArgumentException("a boolean has no bits");
+            default -> throw new IllegalArgumentException("a boolean has no bits");
         };
         return apply(Op.BITCAST, type, List.of(operand));
     }
@@ -113,7 +113,7 @@ public final class Exprs {
 
     public static Expr apply(Op op, Type type, List<Expr> operands) {
         Expr.Apply apply = new Expr.Apply(op, type, operands);
-        return !op.isApproximate() && operands.stream().allMatch(Expr.Constant.class::isInstance)
+        return !op.is(Op.Trait.APPROXIMATE) && operands.stream().allMatch(Expr.Constant.class::isInstance)
                 ? Folding.evaluate(apply)
                 : Identities.simplify(apply);
     }

@@ -8,6 +8,7 @@ public record FaultSite(Kind kind, String subject, String file, int line) {
         MISALIGNED,
         DIVISION_BY_ZERO,
         ASSERTION,
-        ARGUMENT
+        ARGUMENT,
+        VIEW_INDEX
     }
 }

@@ -28,7 +28,11 @@ public final class Flow {
     }
 
     public static boolean exits(List<Stmt> body, Label label) {
-        return Stmts.walk(body, Stmt.Exit.class).anyMatch(exit -> exit.label().equals(label));
+        return Stmts.walk(body).anyMatch(stmt -> isExit(stmt, label));
+    }
+
+    public static boolean isExit(Stmt stmt, Label label) {
+        return stmt instanceof Stmt.Exit exit && exit.label().equals(label);
     }
 
     /** The labels outside the list that it can jump to. */

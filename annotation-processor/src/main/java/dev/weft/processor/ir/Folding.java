@@ -30,24 +30,25 @@ public final class Folding {
     }
 
     private static Expr convert(Type type, Expr.Constant value) {
-        if (type == value.type()) {
+        if (type.equals(value.type())) {
             return value;
         }
         if (value.type().isFloating()) {
-            return switch (type) {
+            return switch (type.primitive()) {
                 case INT -> Exprs.ofInt((int) value.real());
                 case LONG -> Exprs.ofLong((long) value.real());
                 default -> Exprs.real(type, value.real());
             };
         }
-        return switch (type) {
+        return switch (type.primitive()) {
             case FLOAT -> Exprs.real(type, (float) value.bits());
             case DOUBLE -> Exprs.real(type, (double) value.bits());
             default -> Exprs.integer(type, value.bits());
         };
     }
 
-    private static long integer(Op op, Type type, long a, long b) {
+    /** On operands of this type. The caller cuts the result to its own. */
+    public static long integer(Op op, Type type, long a, long b) {
         long count = b & (type.bits() - 1);
         long unsigned = type == Type.INT ? Integer.toUnsignedLong((int) a) : a;
         return switch (op) {
@@ -80,7 +81,7 @@ public final class Folding {
 
     /** A float result is rounded twice, which is harmless: a double has more than twice a float's digits. */
     private static Expr real(Expr.Apply apply, double a, double b) {
-        if (apply.op().isComparison()) {
+        if (apply.op().is(Op.Trait.COMPARISON)) {
             return Exprs.ofBoolean(holds(apply.op(), a, b));
         }
         DoubleFunction<Expr> result = value -> Exprs.real(apply.type(), value);
@@ -110,16 +111,13 @@ public final class Folding {
             case SINH -> result.apply(StrictMath.sinh(a));
             case COSH -> result.apply(StrictMath.cosh(a));
             case TANH -> result.apply(StrictMath.tanh(a));
-            case EXP2 -> result.apply(StrictMath.pow(2, a));
             case EXPM1 -> result.apply(StrictMath.expm1(a));
-            case LOG2 -> result.apply(StrictMath.log(a) / StrictMath.log(2));
             case LOG10 -> result.apply(StrictMath.log10(a));
             case LOG1P -> result.apply(StrictMath.log1p(a));
-            case RSQRT -> result.apply(1 / StrictMath.sqrt(a));
             case CBRT -> result.apply(StrictMath.cbrt(a));
             case HYPOT -> result.apply(StrictMath.hypot(a, b));
             case POW -> result.apply(StrictMath.pow(a, b));
-            default -> apply;
+            default -> throw new IllegalArgumentException(apply.op() + " cannot be folded");
         };
     }
 

@@ -21,7 +21,7 @@ final class Identities {
 
     private static Expr conversion(Expr.Apply apply) {
         Type type = apply.type();
-        if (apply.first().type() == type) {
+        if (apply.first().type().equals(type)) {
             return apply.first();
         }
         if (!(apply.first() instanceof Expr.Apply inner)) {
@@ -56,12 +56,12 @@ final class Identities {
         boolean ordered = inner.first().type().isInteger();
         return switch (inner.op()) {
             case NOT -> inner.first();
-            case EQUAL -> Exprs.binary(Op.NOT_EQUAL, inner.first(), inner.second());
-            case NOT_EQUAL -> Exprs.binary(Op.EQUAL, inner.first(), inner.second());
-            case LESS -> ordered ? Exprs.binary(Op.GREATER_OR_EQUAL, inner.first(), inner.second()) : apply;
-            case LESS_OR_EQUAL -> ordered ? Exprs.binary(Op.GREATER, inner.first(), inner.second()) : apply;
-            case GREATER -> ordered ? Exprs.binary(Op.LESS_OR_EQUAL, inner.first(), inner.second()) : apply;
-            case GREATER_OR_EQUAL -> ordered ? Exprs.binary(Op.LESS, inner.first(), inner.second()) : apply;
+            case EQUAL -> inner.first().is(Op.NOT_EQUAL, inner.second());
+            case NOT_EQUAL -> inner.first().is(Op.EQUAL, inner.second());
+            case LESS -> ordered ? inner.first().is(Op.GREATER_OR_EQUAL, inner.second()) : apply;
+            case LESS_OR_EQUAL -> ordered ? inner.first().is(Op.GREATER, inner.second()) : apply;
+            case GREATER -> ordered ? inner.first().is(Op.LESS_OR_EQUAL, inner.second()) : apply;
+            case GREATER_OR_EQUAL -> ordered ? inner.first().is(Op.LESS, inner.second()) : apply;
             default -> apply;
         };
     }

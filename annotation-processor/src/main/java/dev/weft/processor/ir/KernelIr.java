@@ -2,28 +2,63 @@ package dev.weft.processor.ir;
 
 import dev.weft.processor.model.Signature;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One kernel, with its helpers inlined.
  *
  * @param needsIntX where it first asks for an x coordinate or size as an {@code int}
- * @param smallRange whether every coordinate of every launch fits an {@code int}, the padding's included
+ * @param size of its source, as {@link Limits#SIZE} counts it before any loop is unrolled
+ * @param fixedAbi null until the passes that all targets share are over
  */
 public record KernelIr(
         Signature signature,
         Origin origin,
         List<Argument> arguments,
         @Nullable Origin needsIntX,
-        boolean smallRange,
+        int size,
+        @Nullable KernelAbi fixedAbi,
+        Contract contract,
         List<Stmt> body) {
-
-    public KernelIr withBody(List<Stmt> other) {
-        return new KernelIr(signature, origin, arguments, needsIntX, smallRange, other);
+    /** As lowering leaves it. */
+    public static KernelIr of(
+            Signature signature,
+            Origin origin,
+            List<Argument> arguments,
+            @Nullable Origin needsIntX,
+            int size,
+            List<Stmt> body) {
+        return new KernelIr(signature, origin, arguments, needsIntX, size, null, Contract.NONE, body);
     }
 
-    public KernelIr overSmallRanges() {
-        return new KernelIr(signature, origin, arguments, needsIntX, true, body);
+    public KernelIr withBody(List<Stmt> other) {
+        return new KernelIr(signature, origin, arguments, needsIntX, size, fixedAbi, contract, other);
+    }
+
+    public KernelIr under(Contract other) {
+        return new KernelIr(signature, origin, arguments, needsIntX, size, fixedAbi, other, body);
+    }
+
+    public KernelIr calledBy(KernelAbi abi) {
+        return new KernelIr(signature, origin, arguments, needsIntX, size, abi, contract, body);
+    }
+
+    public KernelAbi abi() {
+        return Objects.requireNonNull(fixedAbi, "the ABI is not fixed yet");
+    }
+
+    public Signature.Options options() {
+        return signature.options();
+    }
+
+    /** Whether it takes a {@code GroupItem}. */
+    public boolean hasGroups() {
+        return signature.groups();
+    }
+
+    public boolean isTwin() {
+        return contract.guard() != null;
     }
 
     public List<Argument.Array> arrays() {
@@ -31,5 +66,10 @@ public record KernelIr(
                 .filter(Argument.Array.class::isInstance)
                 .map(Argument.Array.class::cast)
                 .toList();
+    }
+
+    /** The numbers of its arguments, in the order of a launch's words. */
+    public List<Variable> words() {
+        return arguments.stream().flatMap(argument -> argument.words().stream()).toList();
     }
 }

@@ -8,8 +8,11 @@ public final class Limits {
     public static final String TOO_DEEP = "a kernel may nest " + NESTING + " statements and expressions deep, counting"
             + " through its helpers and records; use variables, a switch or a loop to flatten it";
 
-    /** Statements and expressions, with every helper counted at each of its calls. */
+    /** Statements and expressions, with every helper counted at each call, and an unrolled loop at each iteration. */
     public static final int SIZE = 50_000;
+
+    /** What each unrolled copy of a group's barrier counts. PoCL takes a minute over 250 of them, and far longer over more. */
+    public static final int SIZE_OF_A_BARRIER = 200;
 
     /** Of all scalar arguments. An array counts 24, and a view 16 more for each axis. */
     public static final int ARGUMENT_BYTES = 896;

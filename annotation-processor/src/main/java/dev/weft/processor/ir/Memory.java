@@ -49,6 +49,11 @@ public final class Memory {
         this.contents = contents;
     }
 
+    /** An array of numbers that the compiler has made up. */
+    public static Memory of(String name, Space space, Primitive element, Expr length) {
+        return new Memory(name, space, element, element.bytes(), length, List.of());
+    }
+
     public String name() {
         return name == null ? "array" : name;
     }

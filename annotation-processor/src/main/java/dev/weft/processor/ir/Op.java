@@ -1,7 +1,8 @@
 package dev.weft.processor.ir;
 
-import java.util.EnumSet;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A pure operation, with Java's meaning until the {@code JavaSemantics} pass has left only those cases on which every
@@ -12,9 +13,9 @@ public enum Op {
     SUBTRACT(2, "-"),
     MULTIPLY(2, "*"),
     /** Integer addition that is known not to wrap, which lets drivers fold it into addresses. */
-    ADD_EXACT(2, "+"),
-    SUBTRACT_EXACT(2, "-"),
-    MULTIPLY_EXACT(2, "*"),
+    ADD_EXACT(2, "+", Trait.NO_WRAP),
+    SUBTRACT_EXACT(2, "-", Trait.NO_WRAP),
+    MULTIPLY_EXACT(2, "*", Trait.NO_WRAP),
     DIVIDE(2, "/"),
     REMAINDER(2, "%"),
     NEGATE(1, "-"),
@@ -22,18 +23,18 @@ public enum Op {
     OR(2, "|"),
     XOR(2, "^"),
     NOT(1, "~"),
-    SHIFT_LEFT(2, "<<"),
-    SHIFT_RIGHT(2, ">>"),
-    SHIFT_RIGHT_UNSIGNED(2, ">>>"),
+    SHIFT_LEFT(2, "<<", Trait.SHIFT),
+    SHIFT_RIGHT(2, ">>", Trait.SHIFT),
+    SHIFT_RIGHT_UNSIGNED(2, ">>>", Trait.SHIFT),
 
-    EQUAL(2, "=="),
-    NOT_EQUAL(2, "!="),
-    LESS(2, "<"),
-    LESS_OR_EQUAL(2, "<="),
-    GREATER(2, ">"),
-    GREATER_OR_EQUAL(2, ">="),
+    EQUAL(2, "==", Trait.COMPARISON),
+    NOT_EQUAL(2, "!=", Trait.COMPARISON),
+    LESS(2, "<", Trait.COMPARISON),
+    LESS_OR_EQUAL(2, "<=", Trait.COMPARISON),
+    GREATER(2, ">", Trait.COMPARISON),
+    GREATER_OR_EQUAL(2, ">=", Trait.COMPARISON),
     /** {@code 0 <= index && index < length}, for a length that is not negative. */
-    IN_BOUNDS(2, "inBounds"),
+    IN_BOUNDS(2, "inBounds", Trait.COMPARISON),
 
     CONVERT(1, "convert"),
     BITCAST(1, "bitcast"),
@@ -43,59 +44,71 @@ public enum Op {
     BIT_COUNT(1, "bitCount"),
     LEADING_ZEROS(1, "numberOfLeadingZeros"),
 
-    ABS(1, "abs"),
-    MIN(2, "min"),
-    MAX(2, "max"),
-    MULTIPLY_HIGH(2, "multiplyHigh"),
-    FMA(3, "fma"),
-    SQRT(1, "sqrt"),
-    FLOOR(1, "floor"),
-    CEIL(1, "ceil"),
-    RINT(1, "rint"),
+    ABS(1, "abs", Trait.MATH),
+    MIN(2, "min", Trait.MATH),
+    MAX(2, "max", Trait.MATH),
+    MULTIPLY_HIGH(2, "multiplyHigh", Trait.MATH),
+    FMA(3, "fma", Trait.MATH),
+    SQRT(1, "sqrt", Trait.MATH),
+    FLOOR(1, "floor", Trait.MATH),
+    CEIL(1, "ceil", Trait.MATH),
+    RINT(1, "rint", Trait.MATH),
 
-    SIN(1, "sin"),
-    COS(1, "cos"),
-    TAN(1, "tan"),
-    ASIN(1, "asin"),
-    ACOS(1, "acos"),
-    ATAN(1, "atan"),
-    ATAN2(2, "atan2"),
-    SINH(1, "sinh"),
-    COSH(1, "cosh"),
-    TANH(1, "tanh"),
-    EXP(1, "exp"),
-    EXP2(1, "exp2"),
-    EXPM1(1, "expm1"),
-    LOG(1, "log"),
-    LOG2(1, "log2"),
-    LOG10(1, "log10"),
-    LOG1P(1, "log1p"),
-    POW(2, "pow"),
-    RSQRT(1, "rsqrt"),
-    CBRT(1, "cbrt"),
-    HYPOT(2, "hypot"),
-    ERF(1, "erf"),
-    ERFC(1, "erfc"),
-    GAMMA(1, "gamma"),
+    SIN(1, "sin", Trait.MATH, Trait.APPROXIMATE),
+    COS(1, "cos", Trait.MATH, Trait.APPROXIMATE),
+    TAN(1, "tan", Trait.MATH, Trait.APPROXIMATE),
+    ASIN(1, "asin", Trait.MATH, Trait.APPROXIMATE),
+    ACOS(1, "acos", Trait.MATH, Trait.APPROXIMATE),
+    ATAN(1, "atan", Trait.MATH, Trait.APPROXIMATE),
+    ATAN2(2, "atan2", Trait.MATH, Trait.APPROXIMATE),
+    SINH(1, "sinh", Trait.MATH, Trait.APPROXIMATE),
+    COSH(1, "cosh", Trait.MATH, Trait.APPROXIMATE),
+    TANH(1, "tanh", Trait.MATH, Trait.APPROXIMATE),
+    EXP(1, "exp", Trait.MATH, Trait.APPROXIMATE),
+    EXP2(1, "exp2", Trait.MATH, Trait.APPROXIMATE),
+    EXPM1(1, "expm1", Trait.MATH, Trait.APPROXIMATE),
+    LOG(1, "log", Trait.MATH, Trait.APPROXIMATE),
+    LOG2(1, "log2", Trait.MATH, Trait.APPROXIMATE),
+    LOG10(1, "log10", Trait.MATH, Trait.APPROXIMATE),
+    LOG1P(1, "log1p", Trait.MATH, Trait.APPROXIMATE),
+    POW(2, "pow", Trait.MATH, Trait.APPROXIMATE),
+    RSQRT(1, "rsqrt", Trait.MATH, Trait.APPROXIMATE),
+    CBRT(1, "cbrt", Trait.MATH, Trait.APPROXIMATE),
+    HYPOT(2, "hypot", Trait.MATH, Trait.APPROXIMATE),
+    ERF(1, "erf", Trait.MATH, Trait.APPROXIMATE),
+    ERFC(1, "erfc", Trait.MATH, Trait.APPROXIMATE),
+    GAMMA(1, "gamma", Trait.MATH, Trait.APPROXIMATE);
 
-    /** Correctly rounded unless an operand is extreme, which {@code QuickArithmetic} tests for. */
-    QUICK_DIVIDE(2, "quickDivide"),
-    QUICK_SQRT(1, "quickSqrt"),
-    /** Whether a condition holds for this item, and for any others that the device happens to run in step with it. */
-    ALL_IN_STEP(1, "allInStep");
+    /** What passes and printers may ask of an operation. */
+    public enum Trait {
+        /** On integers, and known not to wrap. */
+        NO_WRAP,
+        /** Its second operand is an {@code int}, whatever its first. */
+        SHIFT,
+        /** Its result is a {@code boolean}. */
+        COMPARISON,
+        /** Its symbol names a method of {@code Math} or {@code FloatMath}. */
+        MATH,
+        /** Results are only within a bound of the true value, and so differ between devices. Only for {@code fastMath}. */
+        APPROXIMATE
+    }
 
     private final int arity;
     private final String symbol;
 
-    Op(int arity, String symbol) {
+    @SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable.
+    private final Set<Trait> traits;
+
+    Op(int arity, String symbol, Trait... traits) {
         this.arity = arity;
         this.symbol = symbol;
+        this.traits = Set.of(traits);
     }
 
     /** The operation that a method of {@code Math} or {@code FloatMath} with this name is. */
     public static Optional<Op> mathMethod(String name) {
-        return EnumSet.range(ABS, GAMMA).stream()
-                .filter(op -> op.symbol.equals(name))
+        return Stream.of(values())
+                .filter(op -> op.is(Trait.MATH) && op.symbol.equals(name))
                 .findFirst();
     }
 
@@ -122,16 +135,7 @@ public enum Op {
         return arity == 2 && !Character.isLetter(symbol.charAt(0));
     }
 
-    public boolean isShift() {
-        return this == SHIFT_LEFT || this == SHIFT_RIGHT || this == SHIFT_RIGHT_UNSIGNED;
-    }
-
-    public boolean isComparison() {
-        return compareTo(EQUAL) >= 0 && compareTo(IN_BOUNDS) <= 0;
-    }
-
-    /** Whether results are only within a bound of the true value, and so differ between devices. */
-    public boolean isApproximate() {
-        return compareTo(SIN) >= 0;
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
     }
 }

@@ -2,71 +2,130 @@ package dev.weft.processor.ir;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** The IR as text, for the verifier's reports and for people who work on passes. */
+/**
+ * The IR as text, for dumps and for the verifier's reports. A variable that changes starts with {@code $}, a question
+ * about the launch with {@code @}, and an operator that does not wrap ends with {@code !}.
+ */
 public final class Printer {
     private final Names names = new Names(_ -> false);
     private final StringBuilder text = new StringBuilder();
 
     private Printer() {}
 
+    /** With what it asks of a launch. */
+    public static String print(KernelIr kernel) {
+        Printer printer = new Printer();
+        Contract contract = kernel.contract();
+        if (contract.guard() != null) {
+            printer.list(List.copyOf(contract.guard().terms()), "host ");
+            contract.guard()
+                    .conditions()
+                    .forEach(test -> printer.text.append("require " + printer.expression(test) + "\n"));
+        }
+        if (contract.itemsPerThread() > 1) {
+            printer.text.append(
+                    "items " + contract.itemsPerThread() + (contract.needsDisjointArrays() ? " disjoint\n" : "\n"));
+        }
+        if (!contract.from().equals(Contract.NONE.from()) || !contract.to().equals(Contract.NONE.to())) {
+            printer.text.append("row " + printer.bracketed(List.of(contract.from(), contract.to())) + "\n");
+        }
+        return printer.text + print(kernel.body());
+    }
+
+    /** With the routines that it calls. */
     public static String print(List<Stmt> body) {
         Printer printer = new Printer();
+        for (Routine routine : Routine.calledBy(body)) {
+            List<Expr> parameters =
+                    routine.parameters().stream().map(Variable::read).toList();
+            printer.text.append("routine " + printer.names.of(routine) + printer.bracketed(parameters) + "\n");
+            printer.list(routine.body(), "  ");
+        }
         printer.list(body, "");
         return printer.text.toString();
     }
 
     private void list(List<Stmt> body, String indent) {
         for (Stmt stmt : body) {
-            text.append(indent);
-            if (!Stmts.targets(stmt).isEmpty()) {
-                text.append(Stmts.targets(stmt).stream()
-                        .map(target -> target.type() + " " + names.of(target))
-                        .collect(Collectors.joining(", ", "", " = ")));
-            }
-            text.append(heading(stmt)).append(operands(Stmts.operands(stmt))).append('\n');
+            String targets = Stmts.targets(stmt).stream().map(this::variable).collect(Collectors.joining(", "));
+            text.append(indent + targets + (targets.isEmpty() ? "" : " = ") + statement(stmt) + "\n");
             List<List<Stmt>> bodies = Stmts.bodies(stmt);
             for (int i = 0; i < bodies.size(); i++) {
-                if (i > 0 && !bodies.get(i).isEmpty()) {
-                    text.append(indent).append("else\n");
-                }
+                text.append(i > 0 && !bodies.get(i).isEmpty() ? indent + "else\n" : "");
                 list(bodies.get(i), indent + "  ");
             }
         }
     }
 
-    private String heading(Stmt stmt) {
+    private String statement(Stmt stmt) {
+        List<Expr> operands = Stmts.operands(stmt);
+        Optional<Address> address = Stmts.address(stmt);
         String detail = switch (stmt) {
             case Stmt.Atomic atomic -> " " + atomic.op();
-            case Stmt.Collective collective -> " " + collective.scope();
-            case Stmt.Fault fault -> " " + fault.site().kind();
-            case Stmt.Exit exit -> " " + names.of(exit.label());
+            case Stmt.Barrier barrier -> " " + barrier.scope();
+            case Stmt.Fault fault -> " " + fault.site().kind() + (fault.resumes() ? " RESUMES" : "");
             case Stmt.Section section -> " " + section.repeat();
-            default -> Flow.label(stmt).map(label -> " " + names.of(label)).orElse("");
+            case Stmt.Loop loop -> (loop.unroll() ? " UNROLL" : "") + (loop.brief() ? " BRIEF" : "");
+            default -> "";
         };
-        return stmt.getClass().getSimpleName().toLowerCase(Locale.ROOT)
-                + detail
-                + Stmts.address(stmt).map(at -> " " + names.of(at.memory())).orElse("");
+        Optional<Label> label = stmt instanceof Stmt.Exit exit ? Optional.of(exit.label()) : Flow.label(stmt);
+        List<Expr> values = operands.subList(address.isPresent() ? 1 : 0, operands.size());
+        return switch (stmt) {
+            case Stmt.Assign assign -> expression(assign.value());
+            case Stmt.Store store -> place(store.address()) + " = " + expression(store.value());
+            default ->
+                (stmt.getClass().getSimpleName() + detail).toLowerCase(Locale.ROOT)
+                        + label.map(name -> " " + names.of(name)).orElse("")
+                        + address.map(at -> " " + place(at)).orElse("")
+                        + (values.isEmpty() ? "" : " " + bracketed(values));
+        };
     }
 
-    private String operands(List<Expr> operands) {
-        return operands.isEmpty()
-                ? ""
-                : operands.stream().map(this::expression).collect(Collectors.joining(", ", "(", ")"));
+    private String bracketed(List<Expr> operands) {
+        return operands.stream().map(this::expression).collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    private String place(Address at) {
+        return names.of(at.memory())
+                + (at.element() == at.memory().unit() ? "" : "." + at.element().keyword()) + "["
+                + expression(at.index()) + "]";
+    }
+
+    private String variable(Variable variable) {
+        return (variable.isMutable() ? "$" : "") + names.of(variable);
+    }
+
+    private String operand(Expr expr) {
+        boolean isInfix = expr instanceof Expr.Select
+                || (expr instanceof Expr.Apply apply && apply.op().isInfix());
+        return isInfix ? bracketed(List.of(expr)) : expression(expr);
     }
 
     private String expression(Expr expr) {
-        String head = switch (expr) {
+        return switch (expr) {
             case Expr.Constant constant ->
-                constant.type().isFloating() ? Double.toString(constant.real()) : Long.toString(constant.bits());
-            case Expr.Read read -> names.of(read.variable());
-            case Expr.Query query -> query.builtin() + (query.builtin().hasAxis() ? "." + query.axis() : "");
-            case Expr.Apply apply -> apply.op() + "." + apply.type();
-            case Expr.Select _ -> "select";
-            case Expr.Load load -> "load " + names.of(load.address().memory());
-            case Expr.Call call -> names.of(call.routine());
+                switch (constant.type().primitive()) {
+                    case BOOLEAN -> String.valueOf(constant.bits() != 0);
+                    case FLOAT -> (float) constant.real() + "f";
+                    case DOUBLE -> String.valueOf(constant.real());
+                    default -> constant.bits() + (constant.type() == Type.LONG ? "L" : "");
+                };
+            case Expr.Read(Variable variable) -> variable(variable);
+            case Expr.Query(Builtin builtin, int axis) ->
+                "@" + builtin.name().toLowerCase(Locale.ROOT) + (builtin.is(Builtin.Trait.PER_AXIS) ? "." + axis : "");
+            case Expr.Apply(Op op, Type _, List<Expr> both)
+            when op.isInfix() ->
+                operand(both.getFirst()) + " " + op.symbol() + (op.is(Op.Trait.NO_WRAP) ? "! " : " ")
+                        + operand(both.getLast());
+            case Expr.Apply(Op op, Type type, List<Expr> all) ->
+                (op == Op.CONVERT ? type.toString() : op.name().toLowerCase(Locale.ROOT)) + bracketed(all);
+            case Expr.Select(Expr condition, Expr ifTrue, Expr ifFalse) ->
+                operand(condition) + " ? " + operand(ifTrue) + " : " + operand(ifFalse);
+            case Expr.Load(Address at) -> place(at);
+            case Expr.Call(Routine routine, List<Expr> all) -> names.of(routine) + bracketed(all);
         };
-        return head + operands(expr.operands());
     }
 }

@@ -1,24 +1,58 @@
 package dev.weft.processor.ir;
 
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** A function of scalars that has no effects, cannot fault and soon ends. Compared by identity. */
+/**
+ * A function of scalars that cannot fault and soon ends. Compared by identity. Only legalisation makes routines that have
+ * effects, or that use the launch or a buffer, which printers then pass as well.
+ */
 public final class Routine {
     private final String name;
-    private final boolean library;
+    private final Kind kind;
     private final List<Variable> parameters;
     private final List<Stmt> body;
     private final Type result;
+    private final boolean readsLaunch;
+    private final List<Memory> buffers;
 
-    public Routine(String name, boolean library, List<Variable> parameters, List<Stmt> body, Type result) {
+    /** Whose it is. */
+    public enum Kind {
+        USERS,
+        LIBRARY,
+        /** The library's, and so seldom called that a driver should not copy it into its callers. */
+        COLD
+    }
+
+    public Routine(String name, Kind kind, List<Variable> parameters, List<Stmt> body, Type result) {
         this.name = name;
-        this.library = library;
+        this.kind = kind;
         this.parameters = parameters;
         this.body = body;
         this.result = result;
+        readsLaunch = Stmts.expressions(body).anyMatch(Expr.Query.class::isInstance);
+        buffers = Stmts.walk(body).flatMap(Stmts::memories).distinct().toList();
+    }
+
+    /** A routine with no body: an operation that only one target has, and that its printer knows. */
+    public static Routine intrinsic(String name, Type result, Type... operands) {
+        List<Variable> parameters = Stream.of(operands)
+                .map(type -> new Variable("operand", type, Variable.Kind.PARAMETER))
+                .toList();
+        return new Routine(name, Kind.LIBRARY, parameters, List.of(), result);
+    }
+
+    public boolean isIntrinsic() {
+        return body.isEmpty();
+    }
+
+    public Expr call(Expr... operands) {
+        return new Expr.Call(this, List.of(operands));
     }
 
     public String name() {
@@ -27,7 +61,16 @@ public final class Routine {
 
     /** Whether its statements have no line of the user's to point at. */
     public boolean isLibrary() {
-        return library;
+        return kind != Kind.USERS;
+    }
+
+    public boolean isCold() {
+        return kind == Kind.COLD;
+    }
+
+    /** Whether it is one of the library's functions of reals. Analyses take a call of one as a single operation. */
+    public boolean isOpaque() {
+        return isLibrary() && result.isFloating();
     }
 
     public List<Variable> parameters() {
@@ -42,26 +85,41 @@ public final class Routine {
         return result;
     }
 
-    /** Whether it takes the launch in place of parameters, to ask where the item is. */
-    public boolean asksPosition() {
-        return parameters.isEmpty();
+    public boolean readsLaunch() {
+        return readsLaunch;
+    }
+
+    public List<Memory> buffers() {
+        return buffers;
     }
 
     public Routine withBody(List<Stmt> other) {
-        return new Routine(name, library, parameters, other, result);
+        return new Routine(name, kind, parameters, other, result);
     }
 
-    /** The routines that the statements call, directly or not, each after those that it calls. */
+    /** The routines that the statements call, directly or not, each after those that it calls. Intrinsics are left out. */
     public static Set<Routine> calledBy(List<Stmt> body) {
         Set<Routine> routines = new LinkedHashSet<>();
         collect(Stmts.expressions(body), routines);
         return routines;
     }
 
+    /** As {@link Stmts#rewriteExpressions}, in the routines that the statements call as well. */
+    public static List<Stmt> rewriteThroughCalls(List<Stmt> body, UnaryOperator<Expr> rule) {
+        Map<Routine, Routine> rewritten = new HashMap<>();
+        UnaryOperator<Expr> throughCalls = expr -> expr instanceof Expr.Call(Routine routine, List<Expr> operands)
+                ? new Expr.Call(rewritten.getOrDefault(routine, routine), operands)
+                : rule.apply(expr);
+        for (Routine routine : calledBy(body)) {
+            rewritten.put(routine, routine.withBody(Stmts.rewriteExpressions(routine.body, throughCalls)));
+        }
+        return Stmts.rewriteExpressions(body, throughCalls);
+    }
+
     /** Adds the routines that the expressions call, as {@link #calledBy} orders them. */
     public static void collect(Stream<Expr> expressions, Set<Routine> routines) {
         expressions.forEach(expr -> {
-            if (expr instanceof Expr.Call call && !routines.contains(call.routine())) {
+            if (expr instanceof Expr.Call call && !call.routine().isIntrinsic() && !routines.contains(call.routine())) {
                 collect(Stmts.expressions(call.routine().body), routines);
                 routines.add(call.routine());
             }

@@ -59,6 +59,12 @@ public sealed interface Stmt {
         }
     }
 
+    /** Adds an {@code int} over the lanes. Only legalisation makes it, for half of a ballot. */
+    record SumLanes(Origin origin, Variable target, Expr value) implements Stmt {}
+
+    /** Makes a call for its effects. Only legalisation does. */
+    record Perform(Origin origin, Expr call) implements Stmt {}
+
     /** Reports a failed check. The item goes no further, unless {@code resumes}: then what follows contains it. */
     record Fault(Origin origin, FaultSite site, Expr item, Expr value, Expr limit, boolean resumes) implements Stmt {}
 

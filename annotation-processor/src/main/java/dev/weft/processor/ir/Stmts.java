@@ -1,13 +1,17 @@
 package dev.weft.processor.ir;
 
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,14 +19,21 @@ import org.jspecify.annotations.Nullable;
 public final class Stmts {
     private Stmts() {}
 
-    /** The expressions of the statement itself, not those of the statements inside it. */
+    /** The expressions of the statement itself, not those of the statements inside it. An address's index comes first. */
     public static List<Expr> operands(Stmt stmt) {
-        List<Expr> operands = new ArrayList<>();
-        mapOperands(stmt, operand -> {
-            operands.add(operand);
-            return operand;
-        });
-        return operands;
+        return switch (stmt) {
+            // The commonest are spared a copy.
+            case Stmt.Assign assign -> List.of(assign.value());
+            case Stmt.If branch -> List.of(branch.condition());
+            default -> {
+                List<Expr> operands = new ArrayList<>();
+                mapOperands(stmt, operand -> {
+                    operands.add(operand);
+                    return operand;
+                });
+                yield operands;
+            }
+        };
     }
 
     public static Stmt mapOperands(Stmt stmt, UnaryOperator<Expr> mapper) {
@@ -41,6 +52,8 @@ public final class Stmts {
                 new Stmt.Shuffle(
                         at, s.operation(), s.target(), mapper.apply(s.value()), mapper.apply(s.lane()), s.uniform());
             case Stmt.Ballot s -> new Stmt.Ballot(at, s.operation(), s.target(), mapper.apply(s.condition()));
+            case Stmt.SumLanes s -> new Stmt.SumLanes(at, s.target(), mapper.apply(s.value()));
+            case Stmt.Perform s -> new Stmt.Perform(at, mapper.apply(s.call()));
             case Stmt.Fault s ->
                 new Stmt.Fault(
                         at,
@@ -88,6 +101,7 @@ public final class Stmts {
             case Stmt.Poll s -> Stream.ofNullable(s.target()).toList();
             case Stmt.Shuffle s -> List.of(s.target());
             case Stmt.Ballot s -> List.of(s.target());
+            case Stmt.SumLanes s -> List.of(s.target());
             default -> List.of();
         };
     }
@@ -150,7 +164,18 @@ public final class Stmts {
 
     /** All expressions, nested ones too, of all statements. */
     public static Stream<Expr> expressions(List<Stmt> body) {
-        return walk(body).flatMap(stmt -> operands(stmt).stream()).flatMap(Expr::walk);
+        Stream.Builder<Expr> all = Stream.builder();
+        visit(body, stmt -> operands(stmt).forEach(operand -> operand.visit(all)));
+        return all.build();
+    }
+
+    /** In expressions. */
+    public static long size(List<Stmt> body) {
+        return expressions(body).count();
+    }
+
+    public static boolean has(List<Stmt> body, Class<? extends Stmt> kind) {
+        return walk(body).anyMatch(kind::isInstance);
     }
 
     /** Replaces each statement with any number, those inside it first. */
@@ -167,20 +192,55 @@ public final class Stmts {
         return rewrite(body, stmt -> List.of(mapOperands(stmt, operand -> operand.rewrite(rule))));
     }
 
+    /** As {@link #rewrite}, one for one. */
+    public static List<Stmt> map(List<Stmt> body, UnaryOperator<Stmt> rule) {
+        return rewrite(body, stmt -> List.of(rule.apply(stmt)));
+    }
+
+    public static List<Stmt> without(List<Stmt> body, Predicate<Stmt> unwanted) {
+        return rewrite(body, stmt -> unwanted.test(stmt) ? List.of() : List.of(stmt));
+    }
+
+    /** Moves every access. The rule may meet its own result. */
+    public static List<Stmt> mapAddresses(List<Stmt> body, UnaryOperator<Address> rule) {
+        return map(
+                rewriteExpressions(
+                        body, expr -> expr instanceof Expr.Load(Address at) ? new Expr.Load(rule.apply(at)) : expr),
+                stmt -> address(stmt)
+                        .map(at -> withAddress(stmt, rule.apply(at)))
+                        .orElse(stmt));
+    }
+
+    /** The statements with labels of their own, and other variables wherever they read or {@link Stmt.Assign} these. */
+    public static List<Stmt> copy(List<Stmt> body, Map<Variable, Variable> copies) {
+        UnaryOperator<Variable> own = variable -> copies.getOrDefault(variable, variable);
+        Map<Label, Label> labels = new HashMap<>();
+        walk(body).forEach(stmt -> Flow.label(stmt).ifPresent(old -> labels.put(old, new Label(old.name()))));
+        UnaryOperator<Label> fresh = label -> labels.getOrDefault(label, label);
+        return map(body, stmt -> switch (mapOperands(
+                stmt, operand -> operand.substitute(read -> own.apply(read).read()))) {
+            case Stmt.Assign s -> new Stmt.Assign(s.origin(), own.apply(s.target()), s.value());
+            case Stmt.Loop s ->
+                new Stmt.Loop(s.origin(), fresh.apply(s.label()), s.condition(), s.body(), s.unroll(), s.brief());
+            case Stmt.Block s -> new Stmt.Block(s.origin(), fresh.apply(s.label()), s.body());
+            case Stmt.Exit s -> new Stmt.Exit(s.origin(), fresh.apply(s.label()));
+            case Stmt other -> other;
+        });
+    }
+
     /** Sends the jumps to one label to another. */
     public static List<Stmt> retarget(List<Stmt> body, Label from, Label to) {
-        return rewrite(
-                body,
-                stmt -> List.of(
-                        stmt instanceof Stmt.Exit exit && exit.label().equals(from)
-                                ? new Stmt.Exit(stmt.origin(), to)
-                                : stmt));
+        return map(body, stmt -> Flow.isExit(stmt, from) ? new Stmt.Exit(stmt.origin(), to) : stmt);
     }
 
     /** Two statements that read alike are still two. */
     @SuppressWarnings("ReferenceEquality")
     public static boolean same(@Nullable Stmt one, Stmt other) {
         return one == other;
+    }
+
+    public static boolean isGroupBarrier(Stmt stmt) {
+        return stmt instanceof Stmt.Barrier barrier && barrier.scope() == Scope.GROUP;
     }
 
     /** The fault, if the statement is an {@code if} around nothing else. */
@@ -193,17 +253,34 @@ public final class Stmts {
                 : Optional.empty();
     }
 
-    /** The variables that the statements assign and that may have had a value before. */
+    /** The variables that the statements assign, in order. */
+    public static Set<Variable> assigned(List<Stmt> body) {
+        Set<Variable> variables = new LinkedHashSet<>();
+        visit(body, stmt -> variables.addAll(targets(stmt)));
+        return variables;
+    }
+
+    /** Those of them that may have had a value before. */
     public static Set<Variable> reassigned(List<Stmt> body) {
-        return walk(body)
-                .flatMap(stmt -> targets(stmt).stream())
-                .filter(variable -> variable.kind() == Variable.Kind.MUTABLE)
-                .collect(Collectors.toSet());
+        Set<Variable> variables = assigned(body);
+        variables.removeIf(variable -> !variable.isMutable());
+        return variables;
+    }
+
+    /** For each variable, the statements that assign it. */
+    public static Map<Variable, List<Stmt>> assignments(List<Stmt> body) {
+        Map<Variable, List<Stmt>> places = new LinkedHashMap<>();
+        visit(
+                body,
+                stmt -> targets(stmt)
+                        .forEach(target -> places.computeIfAbsent(target, _ -> new ArrayList<>())
+                                .add(stmt)));
+        return places;
     }
 
     /** Adds a statement that gives the value a name, and returns what reads it. */
     public static Expr define(List<Stmt> body, Origin origin, String name, Expr value) {
-        Variable variable = new Variable(name, value.type(), Variable.Kind.VALUE);
+        Variable variable = Variable.value(name, value.type());
         body.add(new Stmt.Assign(origin, variable, value));
         return variable.read();
     }
@@ -214,5 +291,17 @@ public final class Stmts {
 
     public static List<Stmt> concat(List<Stmt> first, List<Stmt> second) {
         return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    /** A loop that gives its body the number of each turn, from 0. Once unrolled, a private array that this indexes stays in registers. */
+    public static List<Stmt> repeat(
+            Origin origin, String name, int turns, boolean unroll, Function<Expr, List<Stmt>> body) {
+        Variable turn = Variable.mutable(name, Type.INT);
+        List<Stmt> stepped = concat(
+                body.apply(turn.read()),
+                List.of(new Stmt.Assign(origin, turn, turn.read().plus(1))));
+        return List.of(
+                new Stmt.Assign(origin, turn, Exprs.ofInt(0)),
+                new Stmt.Loop(origin, new Label(name + "s"), turn.read().is(Op.LESS, turns), stepped, unroll, true));
     }
 }

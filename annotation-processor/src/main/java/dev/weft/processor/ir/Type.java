@@ -2,36 +2,89 @@ package dev.weft.processor.ir;
 
 import dev.weft.processor.model.Primitive;
 
-/** The types that expressions have. As on the JVM, {@code byte}, {@code short} and {@code char} are ints. */
-public enum Type {
-    BOOLEAN,
-    INT,
-    LONG,
-    FLOAT,
-    DOUBLE;
+/** The type of a value. As on the JVM, {@code byte}, {@code short} and {@code char} are ints. */
+public sealed interface Type {
+    Scalar BOOLEAN = Scalar.BOOLEAN;
+    Scalar INT = Scalar.INT;
+    Scalar LONG = Scalar.LONG;
+    Scalar FLOAT = Scalar.FLOAT;
+    Scalar DOUBLE = Scalar.DOUBLE;
 
-    public static Type of(Primitive primitive) {
-        return valueOf(primitive.promoted().name());
+    static Type of(Primitive primitive) {
+        return Scalar.valueOf(primitive.promoted().name());
     }
 
-    public Primitive primitive() {
-        return Primitive.valueOf(name());
+    /** Of a scalar, or of each lane. */
+    Primitive primitive();
+
+    int bits();
+
+    boolean isInteger();
+
+    boolean isFloating();
+
+    /** What expressions compute. */
+    enum Scalar implements Type {
+        BOOLEAN,
+        INT,
+        LONG,
+        FLOAT,
+        DOUBLE;
+
+        private final Primitive primitive = Primitive.valueOf(name());
+
+        @Override
+        public Primitive primitive() {
+            return primitive;
+        }
+
+        @Override
+        public int bits() {
+            return primitive.bytes() * Byte.SIZE;
+        }
+
+        @Override
+        public boolean isInteger() {
+            return this == INT || this == LONG;
+        }
+
+        @Override
+        public boolean isFloating() {
+            return this == FLOAT || this == DOUBLE;
+        }
+
+        @Override
+        public String toString() {
+            return primitive.keyword();
+        }
     }
 
-    public boolean isInteger() {
-        return this == INT || this == LONG;
-    }
+    /** What one aligned access of 16 bytes moves. */
+    record Vector(Primitive primitive) implements Type {
+        public static final int BYTES = 16;
 
-    public boolean isFloating() {
-        return this == FLOAT || this == DOUBLE;
-    }
+        public int lanes() {
+            return BYTES / primitive.bytes();
+        }
 
-    public int bits() {
-        return primitive().bytes() * Byte.SIZE;
-    }
+        @Override
+        public int bits() {
+            return BYTES * Byte.SIZE;
+        }
 
-    @Override
-    public String toString() {
-        return primitive().keyword();
+        @Override
+        public boolean isInteger() {
+            return false;
+        }
+
+        @Override
+        public boolean isFloating() {
+            return false;
+        }
+
+        @Override
+        public String toString() {
+            return primitive.keyword() + lanes();
+        }
     }
 }

@@ -31,6 +31,14 @@ public final class Variable {
         this.faultFlag = faultFlag;
     }
 
+    public static Variable value(String name, Type type) {
+        return new Variable(name, type, Kind.VALUE);
+    }
+
+    public static Variable mutable(String name, Type type) {
+        return new Variable(name, type, Kind.MUTABLE);
+    }
+
     /** The flag that an item tests on both sides of its barriers, which some drivers must not optimise across them. */
     public static Variable faultFlag() {
         return new Variable("ok", Type.BOOLEAN, Kind.MUTABLE, true);
@@ -56,6 +64,14 @@ public final class Variable {
 
     public Kind kind() {
         return kind;
+    }
+
+    public boolean isMutable() {
+        return kind == Kind.MUTABLE;
+    }
+
+    public boolean isParameter() {
+        return kind == Kind.PARAMETER;
     }
 
     public Expr read() {

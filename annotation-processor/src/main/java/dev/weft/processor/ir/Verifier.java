@@ -18,7 +18,7 @@ public final class Verifier {
 
     public static KernelIr verified(KernelIr kernel) {
         Verifier verifier = new Verifier();
-        kernel.arguments().forEach(argument -> verifier.assigned.addAll(argument.words()));
+        verifier.assigned.addAll(kernel.words());
         verifier.list(kernel.body());
         return kernel;
     }
@@ -29,11 +29,11 @@ public final class Verifier {
             require(Stmts.operands(stmt).stream().flatMap(Expr::walk).allMatch(Verifier::isTyped), stmt, "is mistyped");
             require(isTyped(stmt), stmt, "is mistyped");
             require(
-                    Stmts.reads(stmt).allMatch(read -> assigned.contains(read) || read.kind() == Variable.Kind.MUTABLE),
+                    Stmts.reads(stmt).allMatch(read -> assigned.contains(read) || read.isMutable()),
                     stmt,
                     "reads a value before its definition");
             for (Variable target : Stmts.targets(stmt)) {
-                require(assigned.add(target) || target.kind() == Variable.Kind.MUTABLE, stmt, "redefines a value");
+                require(assigned.add(target) || target.isMutable(), stmt, "redefines a value");
             }
             if (stmt instanceof Stmt.Exit exit) {
                 require(open.contains(exit.label()), stmt, "leaves something that is not around it");
@@ -46,12 +46,14 @@ public final class Verifier {
     }
 
     private static boolean isTyped(Stmt stmt) {
-        boolean addressed = Stmts.address(stmt).stream().allMatch(Verifier::isTyped);
+        // Legalisation has atomics on floating-point elements work on their bits.
+        boolean addressed =
+                stmt instanceof Stmt.Atomic || Stmts.address(stmt).stream().allMatch(Verifier::isTyped);
         return addressed
                 && switch (stmt) {
-                    case Stmt.Assign s -> s.value().type() == s.target().type();
+                    case Stmt.Assign s -> s.value().type().equals(s.target().type());
                     case Stmt.Store s ->
-                        s.value().type() == s.address().type()
+                        s.value().type().equals(s.address().type())
                                 && s.address().memory().space() != Memory.Space.CONSTANT;
                     case Stmt.LoadVector s ->
                         isVector(
@@ -62,9 +64,11 @@ public final class Verifier {
                         s.operands().size() == s.op().arity()
                                 && allAre(s.address().type(), s.operands());
                     case Stmt.Shuffle s ->
-                        s.value().type() == s.target().type() && s.lane().type() == Type.INT;
+                        s.value().type().equals(s.target().type()) && s.lane().type() == Type.INT;
                     case Stmt.Ballot s ->
                         s.condition().type() == Type.BOOLEAN && s.target().type() == Type.LONG;
+                    case Stmt.SumLanes s ->
+                        allAre(Type.INT, List.of(s.value(), s.target().read()));
                     case Stmt.Fault _, Stmt.Print _ -> allAre(Type.LONG, Stmts.operands(stmt));
                     case Stmt.If _, Stmt.Loop _ -> allAre(Type.BOOLEAN, Stmts.operands(stmt));
                     default -> true;
@@ -75,7 +79,7 @@ public final class Verifier {
         return switch (expr) {
             case Expr.Constant _, Expr.Read _, Expr.Query _ -> true;
             case Expr.Select s ->
-                s.condition().type() == Type.BOOLEAN && s.ifFalse().type() == s.type();
+                s.condition().type() == Type.BOOLEAN && s.ifFalse().type().equals(s.type());
             case Expr.Load load -> isTyped(load.address());
             case Expr.Call call ->
                 call.operands().stream()
@@ -90,9 +94,9 @@ public final class Verifier {
 
     private static boolean isTypedOperation(Expr.Apply apply) {
         Type operand = apply.first().type();
-        if (apply.op().isShift()) {
+        if (apply.op().is(Op.Trait.SHIFT)) {
             return operand.isInteger()
-                    && apply.type() == operand
+                    && apply.type().equals(operand)
                     && apply.second().type() == Type.INT;
         }
         return switch (apply.op()) {
@@ -101,7 +105,7 @@ public final class Verifier {
             case BIT_COUNT, LEADING_ZEROS -> operand.isInteger() && apply.type() == Type.INT;
             default ->
                 allAre(operand, apply.operands())
-                        && apply.type() == (apply.op().isComparison() ? Type.BOOLEAN : operand);
+                        && apply.type().equals(apply.op().is(Op.Trait.COMPARISON) ? Type.BOOLEAN : operand);
         };
     }
 
@@ -111,11 +115,11 @@ public final class Verifier {
     }
 
     private static boolean isVector(Address address, List<Expr> lanes) {
-        return lanes.size() * address.element().bytes() == 16 && allAre(address.type(), lanes);
+        return lanes.size() == address.vector().lanes() && allAre(address.type(), lanes);
     }
 
     private static boolean allAre(Type type, List<Expr> operands) {
-        return operands.stream().allMatch(operand -> operand.type() == type);
+        return operands.stream().allMatch(operand -> operand.type().equals(type));
     }
 
     private static void require(boolean holds, Stmt stmt, String complaint) {

@@ -7,6 +7,7 @@ import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Type;
+import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Term;
 import dev.weft.processor.model.TypeRef;
 import java.util.List;
@@ -26,7 +27,7 @@ final class Accesses {
         List<Value> operands = context.terms.inOrder(List.of(term.array(), term.index()));
         context.at(term.position());
         ArrayValue part = locate(context.array(operands.get(0)), List.of(context.scalar(operands.get(1))));
-        return part.axes().isEmpty() ? load(part) : part;
+        return part.axes().isEmpty() ? context.unset.read(part) : part;
     }
 
     /** Checks an index for each of the first axes, and gives what they pick. */
@@ -41,7 +42,7 @@ final class Accesses {
                 code.checkIndex(array.name(), index, axis.extent());
             }
             part = part.part(
-                    Exprs.binary(Op.MULTIPLY_EXACT, index, axis.stride()),
+                    index.times(axis.stride()),
                     part.axes().subList(1, part.axes().size()));
         }
         return part;
@@ -81,6 +82,7 @@ final class Accesses {
     private Value wrap(Shape shape, Expr stored) {
         return switch (shape) {
             case Shape.Ordinal(TypeRef.OfEnum type) -> new Value.Ordinal(type, stored);
+            case Shape.Box(Primitive type) -> new Value.Box(type, stored);
             case Shape.Packed packed -> context.calls.callStatic(packed.decode(), List.of(new Value.Scalar(stored)));
             default -> new Value.Scalar(stored);
         };
@@ -99,7 +101,8 @@ final class Accesses {
         }
     }
 
-    private void store(Shape shape, Places places, int offset, Value value) {
+    private void store(Shape shape, Places places, int offset, Value reference) {
+        Value value = context.unset.require(reference);
         if (shape instanceof Shape.Struct struct) {
             if (!(value instanceof Value.Struct record) || !record.type().equals(struct.type())) {
                 throw context.unusable(value);
@@ -131,7 +134,7 @@ final class Accesses {
         Expr index = memory.holdsRecords() ? context.code.shareable("index", exact) : exact;
         return (field, offset) -> {
             Expr perElement = Exprs.integer(index.type(), memory.elementBytes() / field.bytes());
-            Expr first = Exprs.binary(Op.MULTIPLY_EXACT, index, perElement);
+            Expr first = index.times(perElement);
             return new Address(memory, Objects.requireNonNull(field.element()), first).plus(offset / field.bytes());
         };
     }
@@ -141,9 +144,9 @@ final class Accesses {
         return memory.isGlobal() ? offset : narrowed(offset);
     }
 
-    private static Expr narrowed(Expr index) {
+    static Expr narrowed(Expr index) {
         return index instanceof Expr.Apply apply && (apply.op() == Op.ADD_EXACT || apply.op() == Op.MULTIPLY_EXACT)
                 ? Exprs.binary(apply.op(), narrowed(apply.first()), narrowed(apply.second()))
-                : Exprs.convert(Type.INT, index);
+                : index.toInt();
     }
 }

@@ -1,5 +1,6 @@
 package dev.weft.processor.lower;
 
+import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Label;
@@ -52,7 +53,7 @@ final class Allocations {
     /** Only here may an element be a box, which lets generic helpers take a {@code T[]}. The host has no layout for one. */
     private Shape elementShape(TypeRef element) {
         return element instanceof TypeRef.Other(String name)
-                ? Primitive.boxedBy(name).<Shape>map(Shape.Plain::new).orElseGet(() -> context.shapes.of(element))
+                ? Primitive.boxedBy(name).<Shape>map(Shape.Box::new).orElseGet(() -> context.shapes.of(element))
                 : context.shapes.of(element);
     }
 
@@ -66,17 +67,16 @@ final class Allocations {
 
     private void clear(ArrayValue array, long length) {
         Builder code = context.code;
-        Variable counter = new Variable("element", Type.INT, Variable.Kind.MUTABLE);
+        Variable counter = Variable.mutable("element", Type.INT);
         Origin origin = code.origin();
         code.emit(new Stmt.Assign(origin, counter, Exprs.ofInt(0)));
         List<Stmt> body = code.capture(() -> {
-                    ArrayValue element = array.part(Exprs.convert(Type.LONG, counter.read()), List.of());
-                    Value zero = context.accesses.load(element).map("", (_, leaf) -> Exprs.zero(leaf.type()));
-                    context.accesses.store(element, zero);
+                    ArrayValue element = array.part(counter.read().toLong(), List.of());
+                    context.unset.clear(element);
                     code.emit(new Stmt.Assign(origin, counter, Exprs.binary(Op.ADD, counter.read(), Exprs.ofInt(1))));
                 })
                 .statements();
-        Expr more = Exprs.binary(Op.LESS, counter.read(), Exprs.ofInt((int) length));
+        Expr more = counter.read().is(Op.LESS, length);
         code.emit(new Stmt.Loop(origin, new Label("cleared"), more, body, length <= LARGEST_UNROLLED, true));
     }
 
@@ -102,7 +102,7 @@ final class Allocations {
         }
         ArrayValue array = privateArray(shape, extents);
         for (int i = 0; i < values.size(); i++) {
-            context.accesses.store(array.part(Exprs.ofLong(i), List.of()), values.get(i));
+            context.unset.write(array.part(Exprs.ofLong(i), List.of()), values.get(i));
         }
         return array;
     }
@@ -119,7 +119,9 @@ final class Allocations {
         if (bytes > Limits.PRIVATE_BYTES) {
             throw context.refuse(Limits.TOO_MUCH_PRIVATE);
         }
-        return create(Memory.Space.PRIVATE, shape, extents, List.of(), context.code.loopDepth());
+        ArrayValue array = create(Memory.Space.PRIVATE, shape, extents, List.of(), context.code.loopDepth());
+        context.unset.track(array);
+        return array;
     }
 
     private ArrayValue create(
@@ -137,13 +139,13 @@ final class Allocations {
         if (space == Memory.Space.LOCAL && context.code.loopDepth() > 0) {
             throw context.refuse("local memory is set aside once, at launch; move this call before the loop");
         }
-        Expr atLaunch = Exprs.convert(Type.LONG, inTermsOfLaunch(length));
+        Expr atLaunch = inTermsOfLaunch(length).toLong();
         if (atLaunch instanceof Expr.Constant constant && constant.bits() < 0) {
             throw context.refuse("the length of a local array cannot be negative, and this is " + constant.bits());
         }
         Memory memory = new Memory(name, space, shape.element(), shape.bytes(), atLaunch, List.of());
         memory.declareAt(context.code.origin());
-        List<ArrayValue.Axis> axes = ArrayValue.dense(List.of(Exprs.convert(Type.LONG, length)));
+        List<ArrayValue.Axis> axes = ArrayValue.dense(List.of(length.toLong()));
         return context.choices.whole(memory, shape, axes, Exprs.ofLong(0), 0);
     }
 
@@ -151,9 +153,9 @@ final class Allocations {
         return length.rewrite(expr -> {
             Optional<Expr> known = switch (expr) {
                 case Expr.Read(Variable variable)
-                when variable.kind() != Variable.Kind.PARAMETER ->
+                when !variable.isParameter() ->
                     context.code.definition(variable).map(value -> context.nested(() -> inTermsOfLaunch(value)));
-                case Expr.Query query when !query.builtin().isKnownAtLaunch() -> Optional.empty();
+                case Expr.Query query when !query.builtin().is(Builtin.Trait.KNOWN_AT_LAUNCH) -> Optional.empty();
                 case Expr.Load _ -> Optional.empty();
                 default -> Optional.of(expr);
             };

@@ -22,10 +22,12 @@ final class ArrayMethods {
 
     private final Lowering context;
     private final ViewMethods views;
+    private final ViewChecks viewChecks;
 
     ArrayMethods(Lowering context) {
         this.context = context;
         views = new ViewMethods(context);
+        viewChecks = new ViewChecks(context);
     }
 
     /** Empty for a method that only the host has. */
@@ -35,49 +37,54 @@ final class ArrayMethods {
         }
         Optional<AtomicOp> atomic = AtomicOp.ofMethod(method.name());
         if (atomic.isPresent()) {
-            return Optional.of(atomic(array, atomic.get(), arguments));
+            return Optional.of(atomic(array, method, atomic.get(), arguments));
         }
         return switch (method.name()) {
-            case "get" -> Optional.of(context.accesses.load(element(array, arguments)));
+            case "get" ->
+                Optional.of(context.records.rebuild(context.accesses.load(element(array, method, arguments))));
             case "set" -> {
-                context.accesses.store(element(array, arguments), arguments.getLast());
+                context.accesses.store(element(array, method, arguments), arguments.getLast());
                 yield Optional.of(Value.Token.NOTHING);
             }
-            case "atomicCompareAndSet" -> Optional.of(compareAndSet(array, arguments));
+            case "atomicCompareAndSet" -> Optional.of(compareAndSet(array, method, arguments));
             case "getInt4", "getLong2", "getFloat4", "getDouble2" ->
                 Optional.of(loadVector(array, method.name().substring("get".length()), arguments));
             case "setInt4", "setLong2", "setFloat4", "setDouble2" -> {
                 Address address = vectorAddress(array, arguments);
                 context.code.emit(new Stmt.StoreVector(
-                        context.code.origin(), address, arguments.getLast().leaves()));
+                        context.code.origin(),
+                        address,
+                        context.unset.require(arguments.getLast()).leaves()));
                 yield Optional.of(Value.Token.NOTHING);
             }
             default -> views.call(array, method.name(), arguments);
         };
     }
 
-    private ArrayValue element(ArrayValue array, List<Value> arguments) {
-        return context.accesses.locate(
-                array, scalars(arguments.subList(0, array.axes().size())));
+    private ArrayValue element(ArrayValue array, MethodRef method, List<Value> arguments) {
+        List<Expr> indices = scalars(arguments.subList(0, array.axes().size()));
+        return method.owner().shortName().contains("View")
+                ? viewChecks.locate(array, indices)
+                : context.accesses.locate(array, indices);
     }
 
     private List<Expr> scalars(List<Value> values) {
         return values.stream().map(context::scalar).toList();
     }
 
-    private Value atomic(ArrayValue array, AtomicOp op, List<Value> arguments) {
-        Address address = context.accesses.address(element(array, arguments));
+    private Value atomic(ArrayValue array, MethodRef method, AtomicOp op, List<Value> arguments) {
+        Address address = context.accesses.address(element(array, method, arguments));
         List<Expr> operands = scalars(arguments.subList(array.axes().size(), arguments.size()));
         Variable old = op == AtomicOp.STORE_RELEASE ? null : result(array, "old", address.type());
         context.code.emit(new Stmt.Atomic(context.code.origin(), old, op, address, operands));
         return old == null ? Value.Token.NOTHING : new Value.Scalar(old.read());
     }
 
-    private Value compareAndSet(ArrayValue array, List<Value> arguments) {
+    private Value compareAndSet(ArrayValue array, MethodRef method, List<Value> arguments) {
         List<Value> saved = new ArrayList<>(arguments);
         int expected = arguments.size() - 2;
         saved.set(expected, context.code.name("expected", saved.get(expected), Variable.Kind.TEMPORARY));
-        Value old = atomic(array, AtomicOp.COMPARE_AND_EXCHANGE, saved);
+        Value old = atomic(array, method, AtomicOp.COMPARE_AND_EXCHANGE, saved);
         return new Value.Scalar(context.operators.apply(Operator.EQUAL, old, saved.get(expected)));
     }
 
@@ -102,10 +109,10 @@ final class ArrayMethods {
         Expr index = code.isChecked() ? code.shareable("index", given) : given;
         ArrayValue first = context.accesses.locate(array, List.of(index));
         Expr others = Exprs.ofLong(lanes(array) - 1);
-        code.checkIndex(array.name(), Exprs.binary(Op.ADD_EXACT, index, others), array.length());
-        Expr fromStart = Exprs.binary(Op.ADD_EXACT, array.alignment(), first.offset());
+        code.checkIndex(array.name(), index.plus(others), array.length());
+        Expr fromStart = array.alignment().plus(first.offset());
         code.check(
-                Exprs.binary(Op.EQUAL, Exprs.binary(Op.AND, fromStart, others), Exprs.ofLong(0)),
+                Exprs.binary(Op.AND, fromStart, others).is(Op.EQUAL, 0),
                 FaultSite.Kind.MISALIGNED,
                 array.name(),
                 index,

@@ -43,7 +43,7 @@ record ArrayValue(
 
     /** The same memory, from {@code distance} elements further on. */
     ArrayValue part(Expr distance, List<Axis> otherAxes) {
-        Expr start = Exprs.binary(Op.ADD_EXACT, offset, distance);
+        Expr start = offset.plus(distance);
         return new ArrayValue(name, shape, candidates, selector, alignment, start, otherAxes);
     }
 

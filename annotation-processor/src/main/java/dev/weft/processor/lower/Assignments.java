@@ -56,7 +56,7 @@ final class Assignments {
             context.at(index.position());
             ArrayValue element =
                     context.accesses.locate(context.array(place.get(0)), List.of(context.scalar(place.get(1))));
-            return update(update, context.accesses.load(element), updated -> {
+            return update(update, context.unset.read(element), updated -> {
                 Value stored = context.code.stabilise(updated);
                 context.accesses.store(element, stored);
                 return stored;
@@ -68,7 +68,8 @@ final class Assignments {
 
     private Value update(Term.Update update, Value current, UnaryOperator<Value> write) {
         context.at(update.position());
-        Value old = update.yieldsOldValue() ? context.code.stabilise(current) : current;
+        Value present = context.unset.require(current);
+        Value old = update.yieldsOldValue() ? context.code.stabilise(present) : present;
         List<Value> operands = context.code.inOrder(List.of(() -> old, () -> context.terms.evaluate(update.operand())));
         context.at(update.position());
         Value left = new Value.Scalar(context.operators.cast(update.promoted(), operands.get(0)));
@@ -83,8 +84,8 @@ final class Assignments {
             throw context.refuse("the rows of a private array are fixed; copy the elements in a loop");
         }
         // The assignment's own value must not be read again from memory that it has changed.
-        Value stored = context.code.stabilise(value);
-        context.accesses.store(element, stored);
+        Value stored = context.code.stabilise(context.casts.toElement(element.shape(), value));
+        context.unset.write(element, stored);
         return stored;
     }
 
@@ -93,8 +94,11 @@ final class Assignments {
         Value named = value instanceof ArrayValue array && !frame.isLibrary() ? array.named(local.name()) : value;
         if (needsSlot(local)) {
             frame.slot(local).assign(named);
-        } else if (named instanceof Value.Scalar(Expr expr) && !(expr instanceof Expr.Constant) && !frame.isLibrary()) {
-            frame.bind(local, new Value.Scalar(context.code.define(local.name(), expr, Variable.Kind.VALUE)));
+        } else if (Value.Box.unwrap(named) instanceof Value.Scalar(Expr expr)
+                && !(expr instanceof Expr.Constant)
+                && !frame.isLibrary()) {
+            frame.bind(
+                    local, named.map(local.name(), (name, _) -> context.code.define(name, expr, Variable.Kind.VALUE)));
         } else {
             Variable.Kind kind = frame.isLibrary() ? Variable.Kind.TEMPORARY : Variable.Kind.VALUE;
             frame.bind(local, context.code.name(local.name(), named, kind));

@@ -71,7 +71,7 @@ final class Builder {
 
     void emit(Stmt stmt) {
         statements.add(stmt);
-        if (!(stmt instanceof Stmt.Assign assign) || assign.target().kind() == Variable.Kind.MUTABLE) {
+        if (!(stmt instanceof Stmt.Assign assign) || assign.target().isMutable()) {
             effects++;
         }
     }
@@ -158,6 +158,15 @@ final class Builder {
                         leaf.walk().count() > LARGEST_EXPRESSION ? define(name, leaf, Variable.Kind.VALUE) : leaf);
     }
 
+    /** The same value. If a double is used only on the way to it, this line is the one that a refusal will name. */
+    Value owningItsDoubles(Value value) {
+        return value.map(
+                "result",
+                (name, leaf) -> leaf.type() != Type.DOUBLE && leaf.walk().anyMatch(part -> part.type() == Type.DOUBLE)
+                        ? define(name, leaf, Variable.Kind.VALUE)
+                        : leaf);
+    }
+
     Expr define(String name, Expr value, Variable.Kind kind) {
         Variable variable = new Variable(name, value.type(), kind);
         definitions.put(variable, value);
@@ -191,8 +200,7 @@ final class Builder {
     }
 
     private static boolean isStable(Expr expr) {
-        return Exprs.loads(expr).findAny().isEmpty()
-                && Exprs.reads(expr).noneMatch(variable -> variable.kind() == Variable.Kind.MUTABLE);
+        return Exprs.loads(expr).findAny().isEmpty() && Exprs.reads(expr).noneMatch(variable -> variable.isMutable());
     }
 
     private static boolean isTrivial(Expr expr) {

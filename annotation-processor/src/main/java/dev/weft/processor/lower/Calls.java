@@ -2,6 +2,7 @@ package dev.weft.processor.lower;
 
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Refusal;
+import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
@@ -50,7 +51,7 @@ final class Calls {
         try {
             return receiver == null
                     ? callStatic(call.method(), operands)
-                    : callOn(operands.getFirst(), call, operands.subList(1, operands.size()));
+                    : callOn(context.unset.require(operands.getFirst()), call, operands.subList(1, operands.size()));
         } finally {
             operation = outer;
         }
@@ -60,11 +61,11 @@ final class Calls {
         if (method.owner().equals(libraryClass("Intrinsics"))) {
             return intrinsics.call(method.name(), arguments);
         }
-        if (method.owner().isJdk() || method.owner().binaryName().equals("dev.weft.FloatMath")) {
+        if (JdkMethods.covers(method.owner())) {
             return jdkMethods.callStatic(method, arguments);
         }
         ClassModel owner = context.classes.get(method.owner());
-        ClassModel.Method target = context.classes.method(owner, method.key()).orElseThrow(() -> missing(method));
+        ClassModel.Method target = owner.method(method.key()).orElseThrow(() -> missing(method));
         return context.routines
                 .call(owner, target, arguments)
                 .orElseGet(() -> inline(owner, target, Value.Token.NOTHING, arguments));
@@ -83,18 +84,20 @@ final class Calls {
     private Value callOn(Value self, Term.Call call, List<Value> arguments) {
         MethodRef method = call.method();
         if (call.isPrivate()) {
-            return dispatch(List.of(method.owner()), self, method, arguments).orElseThrow(() -> missing(method));
+            return dispatch(method.owner(), self, method, arguments).orElseThrow(() -> missing(method));
         }
         Optional<Value> result = switch (self) {
             case ArrayValue array -> arrayMethods.call(array, method, arguments);
+            case Value.Box box -> jdkMethods.callOnBox(box.expr(), method);
             case Value.Scalar(Expr box) -> jdkMethods.callOnBox(box, method);
             case Value.Token.ITEM, Value.Token.SUB_GROUP -> callOnItem(self, method, arguments);
             case Value.Closure closure ->
                 closure.lambda().implemented().contains(method.key())
                         ? Optional.of(apply(closure, arguments))
-                        : dispatch(closure.lambda().defaults(), self, method, arguments);
+                        : callDefault(
+                                closure.lambda().interfaces(), closure.lambda().defaults(), self, method, arguments);
             case Value.Struct struct ->
-                dispatch(List.of(struct.type()), self, method, arguments)
+                dispatch(struct.type(), self, method, arguments)
                         .or(() -> arguments.isEmpty() ? struct.field(method.name()) : Optional.empty())
                         .or(() -> inherited(struct.type(), self, method, arguments));
             case Value.Ordinal constant ->
@@ -114,7 +117,7 @@ final class Calls {
         if (!context.groups) {
             throw context.refuse("a WorkItem has no group; make the kernel's first parameter a GroupItem");
         }
-        return dispatch(List.of(method.owner()), self, method, arguments)
+        return dispatch(method.owner(), self, method, arguments)
                 .or(() -> Optional.of(context.itemMethods.call(self, method.name(), arguments)));
     }
 
@@ -124,26 +127,32 @@ final class Calls {
             throw context.refuse("an enum whose constants have bodies cannot have its methods called in a kernel;"
                     + " switch on this in one method instead");
         }
-        return dispatch(List.of(type), self, method, arguments).or(() -> inherited(type, self, method, arguments));
+        return dispatch(type, self, method, arguments).or(() -> inherited(type, self, method, arguments));
     }
 
     private Optional<Value> inherited(ClassRef type, Value self, MethodRef method, List<Value> arguments) {
-        return dispatch(context.classes.get(type).defaults(), self, method, arguments);
+        return callDefault(List.of(type), context.classes.get(type).defaults(), self, method, arguments);
     }
 
-    private Optional<Value> dispatch(List<ClassRef> types, Value self, MethodRef method, List<Value> arguments) {
-        for (ClassRef type : types) {
-            ClassModel owner = context.classes.get(type);
-            Optional<ClassModel.Method> target = context.classes.method(owner, method.key());
-            if (target.isPresent()) {
-                return Optional.of(inline(owner, target.get(), self, arguments));
+    private Optional<Value> callDefault(
+            List<ClassRef> heirs, List<ClassRef> defaults, Value self, MethodRef method, List<Value> arguments) {
+        for (ClassRef from : defaults) {
+            Optional<Value> result = dispatch(from, self, method, arguments);
+            if (result.isPresent()) {
+                heirs.forEach(heir -> context.classes.inherits(heir, method, from));
+                return result;
             }
         }
         return Optional.empty();
     }
 
+    private Optional<Value> dispatch(ClassRef type, Value self, MethodRef method, List<Value> arguments) {
+        ClassModel owner = context.classes.get(type);
+        return owner.method(method.key()).map(target -> inline(owner, target, self, arguments));
+    }
+
     Value inline(ClassModel owner, ClassModel.Method method, Value self, List<Value> arguments) {
-        return enter(owner, method, self, arguments, () -> context.terms.evaluate(method.body()));
+        return enter(owner, method, self, arguments, () -> resultOf(method.body()));
     }
 
     /** Runs the action in a new frame for the method, with its parameters bound. */
@@ -152,6 +161,7 @@ final class Calls {
             throw context.refuse("kernels cannot recurse, because devices have no call stack; rewrite " + method.name()
                     + " as a loop, with a private array for a stack if it needs one");
         }
+        context.classes.use(owner, method);
         Value stableSelf = context.code.name("self", self, Variable.Kind.TEMPORARY);
         Frame frame = Frame.of(context.frame(), owner, method.name(), stableSelf);
         return run(frame, method.name().toString(), method.position(), method.parameters(), arguments, action);
@@ -165,7 +175,12 @@ final class Calls {
                 lambda.position(),
                 lambda.parameters(),
                 arguments,
-                () -> context.terms.evaluate(lambda.body()));
+                () -> resultOf(lambda.body()));
+    }
+
+    private Value resultOf(Term body) {
+        Value result = context.terms.evaluate(body);
+        return context.frame().isLibrary() ? result : context.code.owningItsDoubles(result);
     }
 
     private <T> T run(

@@ -9,6 +9,7 @@ import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Refusal;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.model.Primitive;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,8 @@ import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets array variables be swapped or picked at run time, although the IR has no pointers. Such an array carries the
@@ -26,7 +29,7 @@ import java.util.function.Function;
 final class Choices {
     private final List<Memory> memories = new ArrayList<>();
     private final List<Edge> edges = new ArrayList<>();
-    private final Map<Memory, ArrayValue> standIns = new HashMap<>();
+    private final Map<Memory, StandIn> standIns = new HashMap<>();
     private final Map<Memory, Integer> createdAtLoopDepth = new HashMap<>();
 
     /** The memories that some array variable can be in. */
@@ -40,6 +43,9 @@ final class Choices {
     }
 
     private record Edge(Candidates from, Candidates to, Origin origin) {}
+
+    /** {@code real} gives the memory that is meant, for each that the array can be in. */
+    private record StandIn(ArrayValue array, UnaryOperator<Memory> real) {}
 
     /** The whole of a new memory. One that is created in a loop is reused by each iteration. */
     ArrayValue whole(Memory memory, Shape shape, List<ArrayValue.Axis> axes, Expr alignment, int loopDepth) {
@@ -57,13 +63,20 @@ final class Choices {
 
     /** The array's memory, or a stand-in for it. */
     Memory memory(ArrayValue array) {
+        return memory(array, array.shape().element(), array.shape().bytes(), UnaryOperator.identity());
+    }
+
+    /** Likewise for a memory that goes with the array's. */
+    Memory companion(ArrayValue array, Primitive element, UnaryOperator<Memory> companionOf) {
+        return memory(array, element, element.bytes(), companionOf);
+    }
+
+    private Memory memory(ArrayValue array, @Nullable Primitive element, int bytes, UnaryOperator<Memory> real) {
         if (array.selector() instanceof Expr.Constant number) {
-            return memories.get((int) number.bits());
+            return real.apply(memories.get((int) number.bits()));
         }
-        Shape shape = array.shape();
-        Memory standIn = new Memory(
-                array.name(), Memory.Space.GLOBAL, shape.element(), shape.bytes(), Exprs.ofLong(0), List.of());
-        standIns.put(standIn, array);
+        Memory standIn = new Memory(array.name(), Memory.Space.GLOBAL, element, bytes, Exprs.ofLong(0), List.of());
+        standIns.put(standIn, new StandIn(array, real));
         return standIn;
     }
 
@@ -77,7 +90,7 @@ final class Choices {
             }
         }
         edges.forEach(this::requireNoEscape);
-        return Stmts.rewrite(Stmts.rewriteExpressions(body, this::resolve), stmt -> List.of(resolve(stmt)));
+        return Stmts.map(Stmts.rewriteExpressions(body, this::resolve), stmt -> resolve(stmt));
     }
 
     private void requireNoEscape(Edge edge) {
@@ -127,14 +140,16 @@ final class Choices {
     }
 
     private <T> T choose(Address address, Function<Address, T> access, Branch<T> branch) {
-        ArrayValue array = standIns.get(address.memory());
-        if (array == null) {
+        StandIn standIn = standIns.get(address.memory());
+        if (standIn == null) {
             return access.apply(address);
         }
+        ArrayValue array = standIn.array();
         T result = null;
         for (int number : array.candidates().numbers.reversed()) {
-            T one = access.apply(new Address(memories.get(number), address.element(), address.index()));
-            Expr test = Exprs.binary(Op.EQUAL, array.selector(), Exprs.ofInt(number));
+            T one = access.apply(
+                    new Address(standIn.real().apply(memories.get(number)), address.element(), address.index()));
+            Expr test = array.selector().is(Op.EQUAL, number);
             result = result == null ? one : branch.of(test, one, result);
         }
         return Objects.requireNonNull(result);

@@ -1,12 +1,13 @@
 package dev.weft.processor.lower;
 
+import dev.weft.processor.model.Assumption;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
-import dev.weft.processor.model.Term;
+import dev.weft.processor.model.MethodRef;
 import dev.weft.processor.model.TypeRef;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** Looks up the classes and members that a kernel uses, enforces {@code @DeviceCode}, and notes what was used. */
@@ -14,7 +15,7 @@ final class Classes {
     private final Lowering context;
     private final ClassFinder finder;
     private final ClassModel home;
-    private final Dependencies dependencies = new Dependencies(new LinkedHashMap<>(), new LinkedHashSet<>());
+    private final Dependencies dependencies = new Dependencies();
 
     Classes(Lowering context, ClassFinder finder, ClassModel home) {
         this.context = context;
@@ -48,31 +49,49 @@ final class Classes {
         }
     }
 
-    Optional<ClassModel.Method> method(ClassModel owner, String key) {
-        Optional<ClassModel.Method> method = owner.method(key);
-        method.ifPresent(found -> note(owner, found.name().key()));
-        return method;
+    /** Notes that the method's body is compiled into the kernel. */
+    void use(ClassModel owner, ClassModel.Method method) {
+        note(owner, method.name().key());
+        dependencies.assumptions().addAll(method.assumptions());
     }
 
-    Optional<Term> constant(ClassModel owner, String name) {
+    Optional<ClassModel.Constant> constant(ClassModel owner, String name) {
         Optional<ClassModel.Constant> constant = owner.constant(name);
-        constant.ifPresent(_ -> note(owner, name));
-        return constant.map(ClassModel.Constant::value);
+        constant.ifPresent(found -> {
+            note(owner, name);
+            dependencies.assumptions().addAll(found.assumptions());
+            if (found.isReadOnly()) {
+                add(dependencies.members(), owner.name(), Dependencies.EVERYTHING);
+            }
+        });
+        return constant;
     }
 
     TypeRef.OfEnum use(TypeRef.OfEnum type) {
         if (!type.name().topLevel().equals(home.name().topLevel())) {
             dependencies.enums().add(type);
         }
+        add(dependencies.members(), type.name(), ClassModel.OUTLINE);
         return type;
     }
 
+    /** Notes that a call on an object of the type runs a default method. */
+    void inherits(ClassRef type, MethodRef method, ClassRef from) {
+        if (type.isUsers() && !type.equals(from)) {
+            dependencies.assumptions().add(new Assumption.Inherits(type, method.key(), from));
+        }
+    }
+
     private void note(ClassModel model, String member) {
-        if (!isHome(model) && !model.name().shipsWithWeft()) {
-            dependencies
-                    .members()
-                    .computeIfAbsent(model.name(), _ -> new TreeSet<>())
-                    .add(member);
+        add(dependencies.members(), model.name(), member);
+        if (!isHome(model)) {
+            add(dependencies.stored(), model.name(), member);
+        }
+    }
+
+    private static void add(Map<ClassRef, SortedSet<String>> members, ClassRef owner, String member) {
+        if (owner.isUsers()) {
+            members.computeIfAbsent(owner, _ -> new TreeSet<>()).add(member);
         }
     }
 

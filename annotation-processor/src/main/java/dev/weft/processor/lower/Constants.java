@@ -21,11 +21,23 @@ import java.util.function.IntFunction;
 /** Evaluates static final fields, and the fields of enum constants, at compile time. Arrays become tables. */
 final class Constants {
     private final Lowering context;
-    private final Map<String, Value> values = new HashMap<>();
-    private final Deque<Initialising> initialising = new ArrayDeque<>();
+    private final Map<String, Field> fields = new HashMap<>();
+    private final Deque<Field> initialising = new ArrayDeque<>();
     private long tableBytes;
 
-    private record Initialising(ClassRef owner, int place) {}
+    /** A static field, and what its initialiser has met so far. */
+    private static final class Field {
+        final ClassRef owner;
+        final int place;
+        Value value = Value.Token.NOTHING;
+        boolean mayChange;
+        boolean isApproximate;
+
+        Field(ClassRef owner, int place) {
+            this.owner = owner;
+            this.place = place;
+        }
+    }
 
     Constants(Lowering context) {
         this.context = context;
@@ -36,45 +48,78 @@ final class Constants {
         return !initialising.isEmpty();
     }
 
+    /** Says that a function was called which the JVM may round differently. */
+    void approximate() {
+        initialising.forEach(field -> field.isApproximate = true);
+    }
+
     Value get(ClassRef owner, String name) {
         ClassModel model = context.classes.get(owner);
-        String key = owner.binaryName() + "." + name;
         int place = model.constants().stream()
                 .map(ClassModel.Constant::name)
                 .toList()
                 .indexOf(name);
-        if (initialising.stream().anyMatch(other -> other.owner().equals(owner) && other.place() <= place)) {
+        if (initialising.stream().anyMatch(other -> other.owner.equals(owner) && other.place <= place)) {
             throw context.refuse(
                     "in Java, " + name + " has no value yet when this runs; declare it before the field that uses it");
         }
-        Value known = values.get(key);
-        if (known != null) {
-            return known;
+        String key = owner.binaryName() + "." + name;
+        Field field = fields.get(key);
+        if (field == null) {
+            field = evaluate(model, name, new Field(owner, place));
+            fields.put(key, field);
         }
-        String field = owner.shortName() + "." + name;
-        Term initialiser = context.classes.constant(model, name).orElseThrow(() -> notConstant(field));
-        if (initialiser instanceof Term.Refused refused) {
+        for (Field user : initialising) {
+            user.mayChange |= field.mayChange;
+            user.isApproximate |= field.isApproximate;
+        }
+        return field.value;
+    }
+
+    private Field evaluate(ClassModel model, String name, Field field) {
+        String title = model.name().shortName() + "." + name;
+        ClassModel.Constant constant = context.classes.constant(model, name).orElseThrow(() -> notConstant(title));
+        if (constant.value() instanceof Term.Refused refused) {
             // The fault is in using the field, not in declaring it.
             throw context.refuse(refused.message());
         }
         Origin use = context.code.origin();
         Frame frame = Frame.of(null, model, null, Value.Token.NOTHING);
-        initialising.push(new Initialising(owner, place));
+        initialising.push(field);
         try {
             Builder.Fragment<Value> result = context.code.capture(() -> context.within(
-                    frame, "the initialiser of " + field, use.position(), () -> context.terms.evaluate(initialiser)));
+                    frame,
+                    "the initialiser of " + title,
+                    use.position(),
+                    () -> context.terms.evaluate(constant.value())));
             if (!result.statements().isEmpty() || !isConstant(result.value())) {
-                throw notConstant(field);
+                throw notConstant(title);
             }
-            Value value = result.value();
-            if (value instanceof ArrayValue table) {
-                context.allocations.christen(table, name);
-                value = table.named(name);
-            }
-            values.put(key, value);
-            return value;
+            field.value = result.value();
         } finally {
             initialising.pop();
+        }
+        if (field.value instanceof ArrayValue table) {
+            context.allocations.christen(table, name);
+            field.value = table.named(name);
+        }
+        if (field.owner.isUsers()) {
+            watch(field, constant);
+        }
+        return field;
+    }
+
+    /** Has launches compare with the real field whatever Java code could change, and whatever was computed from that. */
+    private void watch(Field field, ClassModel.Constant constant) {
+        boolean isDerived = field.mayChange;
+        for (ConstantParts.Part part : ConstantParts.of(constant.name(), field.value, context.choices)) {
+            if (isDerived || (part.isArray() && !constant.isReadOnly())) {
+                field.mayChange = true;
+                context.classes
+                        .dependencies()
+                        .tables()
+                        .add(new Dependencies.Table(field.owner, part.path(), field.isApproximate, part.numbers()));
+            }
         }
     }
 
@@ -92,7 +137,7 @@ final class Constants {
         Slot result = new Slot(context, name);
         for (int i = 0; i < names.size(); i++) {
             Value field = fieldOf.apply(i);
-            Expr matches = i == 0 ? Exprs.TRUE : Exprs.binary(Op.EQUAL, ordinal, Exprs.ofInt(i));
+            Expr matches = i == 0 ? Exprs.TRUE : ordinal.is(Op.EQUAL, i);
             List<Stmt> assign = context.code.capture(() -> result.assign(field)).statements();
             context.code.append(List.of(new Stmt.If(context.code.origin(), matches, assign, List.of())));
         }

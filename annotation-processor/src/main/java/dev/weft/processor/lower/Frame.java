@@ -3,9 +3,12 @@ package dev.weft.processor.lower;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.Local;
 import dev.weft.processor.model.MethodRef;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a method or lambda, at compile time. */
@@ -18,7 +21,7 @@ final class Frame {
     private final Value self;
     private final Map<Integer, Value> values = new HashMap<>();
     private final Map<Integer, Slot> slots = new HashMap<>();
-    private final Map<Integer, Target> targets = new HashMap<>();
+    private final Map<Integer, JumpTarget> targets = new HashMap<>();
 
     private Frame(
             @Nullable Frame enclosing,
@@ -81,11 +84,30 @@ final class Frame {
         return value != null ? value : enclosing == null ? Value.Token.NOTHING : enclosing.read(local);
     }
 
-    void open(int label, Target target) {
+    /** All that a lambda written here could capture. */
+    List<Value> visible() {
+        List<Value> visible = enclosing == null ? new ArrayList<>(List.of(self)) : enclosing.visible();
+        visible.addAll(new TreeMap<>(values).values());
+        return visible;
+    }
+
+    void open(int label, JumpTarget target) {
         targets.put(label, target);
     }
 
-    Target target(int label) {
+    JumpTarget target(int label) {
         return Objects.requireNonNull(targets.get(label));
+    }
+
+    /** Something that a jump can leave. */
+    @FunctionalInterface
+    interface JumpTarget {
+        /** Emits the jump. The value is {@code NOTHING} for a {@code break} or a {@code continue}. */
+        void leave(Value value);
+    }
+
+    /** Not for a lambda or an initialiser. */
+    MethodRef method() {
+        return Objects.requireNonNull(method);
     }
 }

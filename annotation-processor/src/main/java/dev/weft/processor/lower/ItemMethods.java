@@ -2,7 +2,6 @@ package dev.weft.processor.lower;
 
 import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Expr;
-import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Scope;
@@ -11,8 +10,10 @@ import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.ArrayClass;
 import dev.weft.processor.model.TypeRef;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,7 +24,9 @@ final class ItemMethods {
     private static final Pattern ON_AXIS = Pattern.compile("(|size|local|group|groupSize)([xyzXYZ])");
 
     private final Lowering context;
+    private final Set<String> subGroupCalls = new HashSet<>();
     private @Nullable Origin needsIntX;
+    private boolean outlines;
 
     ItemMethods(Lowering context) {
         this.context = context;
@@ -32,6 +35,15 @@ final class ItemMethods {
     @Nullable
     Origin needsIntX() {
         return needsIntX;
+    }
+
+    Set<String> subGroupCalls() {
+        return subGroupCalls;
+    }
+
+    /** See {@link KernelLowering.Result#outline}. */
+    void setOutlines(boolean value) {
+        outlines = value;
     }
 
     Value call(Value self, String method, List<Value> arguments) {
@@ -72,7 +84,7 @@ final class ItemMethods {
         if (axis == 0 && builtin.type() == Type.LONG && needsIntX == null) {
             needsIntX = context.code.origin();
         }
-        return new Value.Scalar(Exprs.convert(Type.INT, builtin.in(context.options, axis)));
+        return new Value.Scalar(builtin.in(context.options, axis).toInt());
     }
 
     private Value localArray(String method, List<Value> arguments) {
@@ -91,6 +103,10 @@ final class ItemMethods {
     }
 
     private Value onSubGroup(String method, List<Value> arguments) {
+        // The library asks for positions and sizes on its own account, but calls the rest only for the user.
+        if (!arguments.isEmpty() || method.equals(context.calls.operation())) {
+            subGroupCalls.add(method);
+        }
         return switch (method) {
             case "size" -> query(Builtin.SUB_GROUP_SIZE);
             case "lane" -> query(Builtin.LANE);
@@ -98,7 +114,7 @@ final class ItemMethods {
             case "count" -> query(Builtin.SUB_GROUP_COUNT);
             case "barrier" -> barrier(Scope.SUB_GROUP);
             case "ballot" -> {
-                Variable mask = new Variable("ballot", Type.LONG, Variable.Kind.VALUE);
+                Variable mask = Variable.value("ballot", Type.LONG);
                 Expr condition = context.scalar(arguments.getFirst());
                 emit(new Stmt.Ballot(context.code.origin(), context.calls.operation(), mask, condition));
                 yield new Value.Scalar(mask.read());
@@ -108,10 +124,27 @@ final class ItemMethods {
     }
 
     private Value library(String owner, String method, Value self, List<Value> arguments) {
+        if (outlines) {
+            return arguments
+                    .getFirst()
+                    .map(method, (name, leaf) -> outline(name, leaf, self, method, arguments.getLast()));
+        }
         return context.calls.callLibrary(
                 owner,
                 method,
                 Stream.concat(Stream.of(self), arguments.stream()).toList());
+    }
+
+    /** A shuffle names the lane that the user did. Any other operation uses its value, and gives an unknown one. */
+    private Expr outline(String name, Expr value, Value self, String method, Value lane) {
+        Origin origin = context.code.origin();
+        if (self == Value.Token.SUB_GROUP && (method.equals("shuffle") || method.equals("broadcast"))) {
+            Variable target = Variable.value(name, value.type());
+            emit(new Stmt.Shuffle(origin, context.calls.operation(), target, value, context.scalar(lane), false));
+            return target.read();
+        }
+        emit(new Stmt.Agree(origin, method, Scope.SUB_GROUP, value));
+        return new Variable(name, value.type(), Variable.Kind.PARAMETER).read();
     }
 
     private Value barrier(Scope scope) {

@@ -14,11 +14,12 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** The JDK's methods, and {@code FloatMath}'s. Those that no device has an instruction for are in Weft's library. */
+/** The JDK's methods, and their kin in Weft. Those that no device has an instruction for are in Weft's library. */
 final class JdkMethods {
     private static final Pattern SUPPORTED = Pattern.compile(
-            "java\\.lang\\.(?:Strict)?(Math|Integer|Long|Float|Double|Byte|Short|Character|Boolean)|dev\\.weft\\.FloatMath");
+            "java\\.lang\\.(?:Strict)?(Math|Integer|Long|Float|Double|Byte|Short|Character|Boolean)|dev\\.weft\\.(?:Float|Double)Math");
     private static final Pattern UNBOX = Pattern.compile("(boolean|byte|short|char|int|long|float|double)Value\\(\\)");
 
     private final Lowering context;
@@ -27,24 +28,63 @@ final class JdkMethods {
         this.context = context;
     }
 
+    static boolean covers(ClassRef owner) {
+        return owner.isJdk() || SUPPORTED.matcher(owner.binaryName()).matches();
+    }
+
     Value callStatic(MethodRef method, List<Value> arguments) {
+        if (method.owner().binaryName().equals("java.util.Objects")) {
+            return objects(method, arguments);
+        }
         Matcher owner = SUPPORTED.matcher(method.owner().binaryName());
-        if (!owner.matches() || !arguments.stream().allMatch(Value.Scalar.class::isInstance)) {
+        if (!owner.matches()
+                || !arguments.stream()
+                        .allMatch(argument ->
+                                Value.Box.unwrap(Value.MaybeNull.objectOf(argument)) instanceof Value.Scalar)) {
             throw context.calls.hostOnly(method);
         }
         List<Expr> operands = arguments.stream().map(context::scalar).toList();
         boolean isMath = owner.group(1) == null || owner.group(1).equals("Math");
-        Optional<Expr> instruction = isMath ? math(method, operands) : bits(method.name(), operands);
+        Optional<Expr> instruction =
+                operands.isEmpty() ? Optional.empty() : isMath ? math(method, operands) : bits(method.name(), operands);
         if (instruction.isPresent()) {
             return new Value.Scalar(instruction.get());
         }
-        boolean differsFromMath = isStrict(method) && method.name().equals("copySign");
-        ClassRef library = Calls.libraryClass((differsFromMath ? "StrictMath" : owner.group(1)) + "Methods");
-        if (owner.group(1) == null
-                || context.classes.get(library).method(method.key()).isEmpty()) {
+        ClassRef library = Calls.libraryClass(homeOf(method, owner.group(1)));
+        if (context.classes.get(library).method(method.key()).isEmpty()) {
             throw context.calls.hostOnly(method);
         }
-        return context.calls.callStatic(new MethodRef(library, method.name(), method.parameters()), arguments);
+        int sizeBefore = context.size();
+        Value result = context.calls.callStatic(new MethodRef(library, method.name(), method.parameters()), arguments);
+        if (operands.stream().allMatch(Expr.Constant.class::isInstance)) {
+            // It was inlined only to be folded.
+            context.grow(sizeBefore - context.size());
+        }
+        return result;
+    }
+
+    /** The checks that constructors use. */
+    private Value objects(MethodRef method, List<Value> arguments) {
+        return switch (method.name()) {
+            case "requireNonNull" -> context.unset.require(arguments.getFirst());
+            case "checkIndex" -> {
+                Expr index = context.scalar(arguments.getFirst());
+                Expr length = context.scalar(arguments.getLast()).toLong();
+                context.code.checkIndex(
+                        "Objects.checkIndex", index.toLong(), Exprs.binary(Op.MAX, length, Exprs.ofLong(0)));
+                yield new Value.Scalar(index);
+            }
+            default -> throw context.calls.hostOnly(method);
+        };
+    }
+
+    private static String homeOf(MethodRef method, @Nullable String owner) {
+        if (Op.mathMethod(method.name())
+                .filter(op -> op.is(Op.Trait.APPROXIMATE))
+                .isPresent()) {
+            return "Transcendentals";
+        }
+        return (isStrict(method) && method.name().equals("copySign") ? "StrictMath" : owner) + "Methods";
     }
 
     private static boolean isStrict(MethodRef method) {
@@ -52,18 +92,28 @@ final class JdkMethods {
     }
 
     private Optional<Expr> math(MethodRef method, List<Expr> operands) {
-        return Op.mathMethod(method.name()).map(op -> {
-            if (op.isApproximate() && isStrict(method)) {
-                throw context.refuse("devices do not give the exact results that " + method + " promises; call Math."
-                        + method.name() + " to accept their error bound");
-            }
-            Expr result = Exprs.apply(op, operands.getFirst().type(), operands);
-            return context.constants.isEvaluating()
-                            && result instanceof Expr.Apply apply
-                            && operands.stream().allMatch(Expr.Constant.class::isInstance)
-                    ? Folding.evaluate(apply)
-                    : result;
-        });
+        Type type = operands.getFirst().type();
+        return Op.mathMethod(method.name())
+                .flatMap(op -> op.is(Op.Trait.APPROXIMATE)
+                        ? approximate(method, new Expr.Apply(op, type, operands))
+                        : Optional.of(Exprs.apply(op, type, operands)));
+    }
+
+    /** Empty where it is the library's, which gives the same bits on every device. */
+    private Optional<Expr> approximate(MethodRef method, Expr.Apply apply) {
+        if (isStrict(method)) {
+            throw context.refuse("devices do not give the exact results that " + method + " promises; call Math."
+                    + method.name() + " to accept their error bound");
+        }
+        if (!context.constants.isEvaluating()) {
+            return context.fastMath ? Optional.of(apply) : Optional.empty();
+        }
+        // On the host, an initialiser calls the JVM for a method of Math, and otherwise the library.
+        if (!method.owner().isJdk() || !apply.operands().stream().allMatch(Expr.Constant.class::isInstance)) {
+            return Optional.empty();
+        }
+        context.constants.approximate();
+        return Optional.of(Folding.evaluate(apply));
     }
 
     private static Optional<Expr> bits(String method, List<Expr> operands) {
@@ -94,7 +144,8 @@ final class JdkMethods {
                             case "equals(java.lang.Object)" ->
                                 context.operators.apply(Operator.EQUAL, self, arguments.getFirst());
                             case "compareTo(java.lang.Enum)", "compareTo(java.lang.Object)" ->
-                                context.operators.apply(Operator.SUBTRACT, self, arguments.getFirst());
+                                context.operators.apply(
+                                        Operator.SUBTRACT, self, context.unset.require(arguments.getFirst()));
                             case "name()", "hashCode()" -> throw context.calls.hostOnly(method);
                             default -> null;
                         })

@@ -2,11 +2,11 @@ package dev.weft.processor.lower;
 
 import dev.weft.processor.ir.Argument;
 import dev.weft.processor.ir.Expr;
-import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
+import dev.weft.processor.ir.Refusal;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.ClassModel;
@@ -14,7 +14,11 @@ import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Signature;
 import dev.weft.processor.model.TypeRef;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Lowers one kernel. */
@@ -22,18 +26,43 @@ public final class KernelLowering {
     private final Lowering context;
     private final List<Argument> arguments = new ArrayList<>();
 
-    /** A kernel, and what it took from other files. */
-    public record Result(KernelIr kernel, Dependencies dependencies) {}
+    /**
+     * A kernel, and what it took from other files.
+     *
+     * @param subGroupCalls the methods of {@code SubGroup} that the user's code calls, with all shuffles as one
+     * @param outline if the kernel may assume a size of sub-group, its code with Weft's own operations left unexpanded
+     */
+    public record Result(
+            KernelIr kernel, Dependencies dependencies, Set<String> subGroupCalls, Optional<KernelIr> outline) {}
 
     private KernelLowering(Lowering context) {
         this.context = context;
     }
 
-    /** Throws {@link Refusal} at the first thing that the language does not allow. */
-    public static Result lower(Signature signature, ClassModel home, ClassFinder finder) {
+    /** Throws {@link Refusal} at the first thing that the language does not allow. Each helper that stays a routine is simplified. */
+    public static Result lower(
+            Signature signature, ClassModel home, ClassFinder finder, UnaryOperator<KernelIr> simplify) {
+        Result result = lower(signature, home, finder, simplify, false);
+        Set<String> calls = result.subGroupCalls;
+        if (signature.options().subGroupSize() > 0
+                || calls.contains("size")
+                || Collections.disjoint(calls, Set.of("shuffle", "broadcast", "ballot"))) {
+            return result;
+        }
+        KernelIr outline = lower(signature, home, finder, simplify, true).kernel;
+        return new Result(result.kernel, result.dependencies, calls, Optional.of(outline));
+    }
+
+    private static Result lower(
+            Signature signature,
+            ClassModel home,
+            ClassFinder finder,
+            UnaryOperator<KernelIr> simplify,
+            boolean outlines) {
         ClassModel.Method method = home.method(signature.method().key()).orElseThrow();
         Origin origin = new Origin(method.position(), signature.method().toString(), null);
-        Lowering context = new Lowering(signature, finder, home, origin);
+        Lowering context = new Lowering(signature, finder, home, origin, simplify);
+        context.itemMethods.setOutlines(outlines);
         KernelLowering lowering = new KernelLowering(context);
 
         Builder.Fragment<Value> body = context.code.capture(() -> {
@@ -41,14 +70,15 @@ public final class KernelLowering {
             signature.parameters().forEach(parameter -> values.add(lowering.parameter("", parameter)));
             return context.calls.inline(home, method, Value.Token.NOTHING, values);
         });
-        KernelIr kernel = new KernelIr(
+        KernelIr kernel = KernelIr.of(
                 signature,
                 origin,
                 lowering.arguments,
                 context.itemMethods.needsIntX(),
-                false,
-                context.choices.resolve(body.statements()));
-        return new Result(kernel, context.classes.dependencies());
+                context.size(),
+                context.unset.prove(context.choices.resolve(body.statements())));
+        return new Result(
+                kernel, context.classes.dependencies(), context.itemMethods.subGroupCalls(), Optional.empty());
     }
 
     private Value parameter(String prefix, Signature.Parameter parameter) {
@@ -57,7 +87,7 @@ public final class KernelLowering {
             case Signature.Scalar(String _, Primitive type) ->
                 new Value.Scalar(
                         type == Primitive.BOOLEAN
-                                ? Exprs.binary(Op.NOT_EQUAL, scalar(name, Type.INT), Exprs.ofInt(0))
+                                ? scalar(name, Type.INT).is(Op.NOT_EQUAL, 0)
                                 : scalar(name, Type.of(type)));
             case Signature.Choice choice ->
                 new Value.Ordinal(context.classes.use(choice.type()), scalar(name, Type.INT));

@@ -32,6 +32,7 @@ final class LibraryIntrinsics {
             case "exchange", "exchangeUniformly" -> {
                 return exchange(arguments.getFirst(), arguments.getLast(), !method.equals("exchange"));
             }
+            case "rarelyCalled" -> context.routines.markCold();
             case "require" ->
                 code.check(
                         context.scalar(arguments.getFirst()),
@@ -60,7 +61,7 @@ final class LibraryIntrinsics {
         context.shapes.of(value);
         Expr source = context.code.shareable("lane", context.scalar(lane));
         return value.map("other", (name, leaf) -> {
-            Variable target = new Variable(name, leaf.type(), Variable.Kind.VALUE);
+            Variable target = Variable.value(name, leaf.type());
             context.code.emit(
                     new Stmt.Shuffle(context.code.origin(), context.calls.operation(), target, leaf, source, uniform));
             return target.read();

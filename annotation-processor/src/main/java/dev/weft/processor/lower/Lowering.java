@@ -1,18 +1,27 @@
 package dev.weft.processor.lower;
 
 import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.FaultSite;
+import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Limits;
+import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Refusal;
+import dev.weft.processor.ir.Type;
 import dev.weft.processor.model.ClassModel;
+import dev.weft.processor.model.Operator;
 import dev.weft.processor.model.Position;
+import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Signature;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** The state of lowering one kernel, and the parts that do it, which call each other as the syntax nests. */
 final class Lowering {
     final Signature.Options options;
     final boolean groups;
+    final boolean fastMath;
     final Builder code;
     final Classes classes;
     final Choices choices = new Choices();
@@ -20,21 +29,27 @@ final class Lowering {
     final Steps steps = new Steps(this);
     final Assignments assignments = new Assignments(this);
     final Operators operators = new Operators(this);
+    final Casts casts = new Casts(this);
     final Calls calls = new Calls(this);
-    final Routines routines = new Routines(this);
+    final Routines routines;
     final Constants constants = new Constants(this);
     final Shapes shapes = new Shapes(this);
     final Accesses accesses = new Accesses(this);
     final Allocations allocations = new Allocations(this);
+    final UnsetElements unset = new UnsetElements(this);
+    final StoredRecords records = new StoredRecords(this);
     final ItemMethods itemMethods = new ItemMethods(this);
 
     private Frame frame;
     private int depth;
     private int size;
 
-    Lowering(Signature signature, ClassFinder finder, ClassModel home, Origin origin) {
+    Lowering(
+            Signature signature, ClassFinder finder, ClassModel home, Origin origin, UnaryOperator<KernelIr> simplify) {
+        routines = new Routines(this, signature, simplify);
         options = signature.options();
         groups = signature.groups();
+        fastMath = signature.options().fastMath();
         code = new Builder(options.checked(), origin);
         classes = new Classes(this, finder, home);
         frame = Frame.of(null, home, null, Value.Token.NOTHING);
@@ -98,7 +113,7 @@ final class Lowering {
     }
 
     Expr scalar(Value value) {
-        if (value instanceof Value.Scalar(Expr expr)) {
+        if (Value.Box.unwrap(unset.require(value)) instanceof Value.Scalar(Expr expr)) {
             return expr;
         }
         throw unusable(value);
@@ -120,5 +135,43 @@ final class Lowering {
                         "a string in a kernel can only be the format of printf; use an enum or a number";
                     default -> "kernels cannot use this value in this way; pass a primitive, a record or an array";
                 });
+    }
+
+    /** Java's binary operators and casts, with the check for division by zero. */
+    static final class Operators {
+        private final Lowering context;
+
+        Operators(Lowering context) {
+            this.context = context;
+        }
+
+        Expr apply(Operator operator, Value left, Value right) {
+            Op op = Op.valueOf(operator.name());
+            if (Value.MaybeNull.objectOf(left) instanceof Value.Ordinal a
+                    && Value.MaybeNull.objectOf(right) instanceof Value.Ordinal b
+                    && a.type().equals(b.type())) {
+                return Exprs.binary(op, identity(left, a), identity(right, b));
+            }
+            Expr second = context.scalar(right);
+            if ((op == Op.DIVIDE || op == Op.REMAINDER) && second.type().isInteger() && context.code.isChecked()) {
+                second = context.code.shareable("divisor", second);
+                context.code.check(
+                        second.is(Op.NOT_EQUAL, Exprs.zero(second.type())), FaultSite.Kind.DIVISION_BY_ZERO, "");
+            }
+            return Exprs.binary(op, context.scalar(left), second);
+        }
+
+        /** A null equals no constant, but comparing it is no fault. */
+        private static Expr identity(Value reference, Value.Ordinal constant) {
+            return Exprs.select(Value.MaybeNull.presenceOf(reference), constant.ordinal(), Exprs.ofInt(-1));
+        }
+
+        Expr cast(Primitive type, Value value) {
+            Expr operand = context.scalar(value);
+            if ((type == Primitive.BOOLEAN) != (operand.type() == Type.BOOLEAN)) {
+                throw context.unusable(value);
+            }
+            return Exprs.cast(type, operand);
+        }
     }
 }

@@ -1,7 +1,9 @@
 package dev.weft.processor.lower;
 
+import dev.weft.processor.ir.Argument;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Flow;
+import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Refusal;
 import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Stmt;
@@ -11,12 +13,15 @@ import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.MethodRef;
 import dev.weft.processor.model.Primitive;
+import dev.weft.processor.model.Signature;
 import dev.weft.processor.model.Term;
-import dev.weft.processor.pass.Optimiser;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -28,11 +33,17 @@ final class Routines {
     private static final int LARGEST = 800;
 
     private final Lowering context;
+    private final Signature signature;
+    private final UnaryOperator<KernelIr> simplify;
     private final Map<MethodRef, Optional<Sized>> tried = new HashMap<>();
+
+    private final Set<MethodRef> cold = new HashSet<>();
 
     private record Sized(Routine routine, int size) {}
 
-    Routines(Lowering context) {
+    Routines(Lowering context, Signature signature, UnaryOperator<KernelIr> simplify) {
+        this.signature = signature;
+        this.simplify = simplify;
         this.context = context;
     }
 
@@ -54,6 +65,11 @@ final class Routines {
         });
     }
 
+    /** Says that the method being lowered is seldom called. */
+    void markCold() {
+        cold.add(context.frame().method());
+    }
+
     private Optional<Sized> attempt(ClassModel owner, ClassModel.Method method, List<Primitive> types) {
         List<Variable> parameters = IntStream.range(0, types.size())
                 .mapToObj(i ->
@@ -61,22 +77,26 @@ final class Routines {
                 .toList();
         int sizeBefore = context.size();
         try {
-            List<Stmt> body = Optimiser.optimise(lower(owner, method, parameters), context.options);
+            List<Argument> arguments = parameters.stream()
+                    .<Argument>map(each -> new Argument.Scalar(each.name(), each))
+                    .toList();
+            KernelIr helper =
+                    KernelIr.of(signature, context.code.origin(), arguments, null, 0, lower(owner, method, parameters));
+            List<Stmt> body = simplify.apply(helper).body();
             int size = context.size() - sizeBefore;
-            if (size > LARGEST || Flow.completes(body) || !isPure(body)) {
+            if (Flow.completes(body) || !isPure(body)) {
                 return Optional.empty();
             }
             String name = owner.name().shortName() + "_" + method.name().name();
+            Routine.Kind kind = cold.contains(method.name())
+                    ? Routine.Kind.COLD
+                    : owner.name().isLibrary() ? Routine.Kind.LIBRARY : Routine.Kind.USERS;
             return Stmts.walk(body, Stmt.Return.class)
                     .findFirst()
-                    .map(exit -> new Sized(
-                            new Routine(
-                                    name,
-                                    owner.name().isLibrary(),
-                                    parameters,
-                                    body,
-                                    exit.value().type()),
-                            size));
+                    .map(exit -> new Routine(
+                            name, kind, parameters, body, exit.value().type()))
+                    .map(routine -> new Sized(routine, routine.isOpaque() ? 1 : size))
+                    .filter(sized -> sized.size <= LARGEST);
         } catch (Refusal _) {
             // It may be fine with the caller's constants. If not, inlining refuses it again.
             return Optional.empty();

@@ -23,7 +23,14 @@ sealed interface Shape {
         return bytes();
     }
 
+    /** Whether a Java array of these holds references. */
+    default boolean isObject() {
+        return this instanceof Box || this instanceof Ordinal || this instanceof Struct;
+    }
+
     record Plain(Primitive element) implements Shape {}
+
+    record Box(Primitive element) implements Shape {}
 
     /** A {@code float} in 16 bits, converted by two methods of the library. */
     record Packed(MethodRef decode, MethodRef encode) implements Shape {

@@ -1,6 +1,8 @@
 package dev.weft.processor.lower;
 
 import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Type;
 import dev.weft.processor.model.ArrayClass;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
@@ -46,9 +48,24 @@ final class Shapes {
                 fields.stream().map(field -> of(field.type())).toList());
     }
 
+    /** The value whose bytes are all zero. */
+    static Value zero(Shape shape) {
+        return switch (shape) {
+            case Shape.Plain(Primitive type) -> new Value.Scalar(Exprs.zero(Type.of(type)));
+            case Shape.Box(Primitive type) -> new Value.Box(type, Exprs.zero(Type.of(type)));
+            case Shape.Packed _ -> new Value.Scalar(Exprs.zero(Type.FLOAT));
+            case Shape.Ordinal(TypeRef.OfEnum type) -> new Value.Ordinal(type, Exprs.ofInt(0));
+            case Shape.Struct struct ->
+                new Value.Struct(
+                        struct.type(),
+                        struct.names(),
+                        struct.fields().stream().map(Shapes::zero).toList());
+        };
+    }
+
     /** A shape that can hold this value. */
     Shape of(Value value) {
-        return switch (value) {
+        return switch (Value.Box.unwrap(Value.MaybeNull.objectOf(value))) {
             case Value.Scalar(Expr expr) -> new Shape.Plain(expr.type().primitive());
             case Value.Ordinal ordinal -> new Shape.Ordinal(ordinal.type());
             case Value.Struct struct ->

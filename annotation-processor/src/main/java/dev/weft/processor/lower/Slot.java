@@ -4,6 +4,7 @@ import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Variable;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A place for a value that depends on the run: mutable variables, shaped like the first value that it is given. */
@@ -23,12 +24,13 @@ final class Slot {
         return held == null ? Value.Token.NOTHING : held;
     }
 
-    void assign(Value value) {
+    void assign(Value given) {
         if (held == null) {
-            held = withOwnCandidates(value.map(
-                    name, (leafName, leaf) -> new Variable(leafName, leaf.type(), Variable.Kind.MUTABLE).read()));
+            held = withOwnCandidates(given.map(
+                    name,
+                    (leafName, leaf) -> Variable.mutable(leafName, leaf.type()).read()));
         }
-        admit(held, value);
+        Value value = admit(held, given);
         List<Expr> targets = held.leaves();
         // The new leaves may read the old ones, as in p = new Point(p.y(), p.x()).
         List<Expr> leaves = (targets.size() > 1 ? context.code.stabilise(value) : value).leaves();
@@ -50,19 +52,32 @@ final class Slot {
         };
     }
 
-    private void admit(Value place, Value value) {
+    /** Gives the value with the same leaves as the place. One that has held an object has no room for a null. */
+    private Value admit(Value place, Value given) {
+        if (place instanceof Value.MaybeNull to) {
+            return new Value.MaybeNull(
+                    to.array(), Value.MaybeNull.presenceOf(given), admit(to.object(), Value.MaybeNull.objectOf(given)));
+        }
+        Value value = context.unset.require(given);
         if (place instanceof Value.Struct to
                 && value instanceof Value.Struct from
                 && to.type().equals(from.type())) {
-            for (int i = 0; i < to.fields().size(); i++) {
-                admit(to.fields().get(i), from.fields().get(i));
-            }
+            return new Value.Struct(
+                    to.type(),
+                    to.names(),
+                    IntStream.range(0, to.fields().size())
+                            .mapToObj(
+                                    i -> admit(to.fields().get(i), from.fields().get(i)))
+                            .toList());
+        } else if (place instanceof Value.Box to && value instanceof Value.Box from && to.type() != from.type()) {
+            throw context.refuse("types are resolved at compile time, so the class of a box cannot depend on the run;"
+                    + " convert both values to one primitive type before they are boxed");
         } else if (place instanceof ArrayValue to
                 && value instanceof ArrayValue from
                 && to.shape().equals(from.shape())
                 && to.axes().size() == from.axes().size()) {
             context.choices.flow(from.candidates(), to.candidates(), context.code.origin());
-        } else if (!isSameScalar(place, value) && !place.equals(value)) {
+        } else if (!isSameScalar(Value.Box.unwrap(place), Value.Box.unwrap(value)) && !place.equals(value)) {
             throw context.refuse(
                     place instanceof Value.Closure || value instanceof Value.Closure
                             ? "lambdas are resolved at compile time, so which one this is cannot depend on the run;"
@@ -73,11 +88,13 @@ final class Slot {
         if (value instanceof Value.Closure && context.code.loopDepth() > loopDepth) {
             throw context.refuse("a lambda cannot be carried out of a loop; call it inside the loop");
         }
+        return value;
     }
 
     private static boolean isSameScalar(Value place, Value value) {
         return switch (place) {
-            case Value.Scalar(Expr to) -> value instanceof Value.Scalar(Expr from) && to.type() == from.type();
+            case Value.Scalar(Expr to) ->
+                value instanceof Value.Scalar(Expr from) && to.type().equals(from.type());
             case Value.Ordinal to ->
                 value instanceof Value.Ordinal from && to.type().equals(from.type());
             default -> false;

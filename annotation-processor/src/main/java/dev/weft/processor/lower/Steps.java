@@ -24,7 +24,7 @@ final class Steps {
 
     void run(Step step) {
         if (step instanceof Step.Sequence(List<Step> steps)) {
-            steps.forEach(this::run);
+            context.records.withoutMessage(steps).forEach(this::run);
         } else if (context.code.isReachable()) {
             context.nested(() -> {
                 dispatch(step);
@@ -124,7 +124,7 @@ final class Steps {
     }
 
     /** The end of a block. Reached in one way only, it needs no jump and no variable, so constants and lambdas pass. */
-    private final class Ending implements Target {
+    private final class Ending implements Frame.JumpTarget {
         private final Label label = new Label("done");
         private final Slot result = new Slot(context, "result");
         private final int ownDepth = context.code.depth() + 1;

@@ -12,7 +12,6 @@ import dev.weft.processor.ir.Type;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
 import dev.weft.processor.model.Local;
-import dev.weft.processor.model.Position;
 import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Term;
 import dev.weft.processor.model.TypeRef;
@@ -65,12 +64,16 @@ final class Terms {
             case Term.Field field -> field(field);
             case Term.Index index -> context.accesses.element(index);
             case Term.Length(Term array) ->
-                new Value.Scalar(
-                        Exprs.convert(Type.INT, context.array(evaluate(array)).length()));
+                new Value.Scalar(context.array(evaluate(array)).length().toInt());
             case Term.Negate(Term operand) -> new Value.Scalar(Exprs.unary(Op.NEGATE, scalar(operand)));
             case Term.Not(Term operand) -> new Value.Scalar(Exprs.not(scalar(operand)));
             case Term.Convert(Primitive type, Term operand) ->
                 new Value.Scalar(context.operators.cast(type, evaluate(operand)));
+            case Term.Direct direct ->
+                new Value.Scalar(context.operators.cast(direct.type(), evaluate(direct.operand())));
+            case Term.Box(Primitive type, Term operand) -> context.casts.box(type, evaluate(operand));
+            case Term.Cast(TypeRef type, Term operand) -> context.casts.cast(type, evaluate(operand));
+            case Term.NonNull(Term operand) -> context.unset.require(evaluate(operand));
             case Term.Binary binary -> {
                 List<Value> operands = inOrder(List.of(binary.left(), binary.right()));
                 context.at(binary.position());
@@ -96,9 +99,12 @@ final class Terms {
             case Term.Lambda lambda -> new Value.Closure(lambda, context.frame());
             case Term.Compute compute -> context.steps.compute(compute);
             case Term.Print print -> print(print);
-            case Term.Refused(Position position, String message) -> {
-                context.at(position);
-                throw context.refuse(message);
+            case Term.Refused refused -> {
+                context.at(refused.position());
+                if (!context.records.faultsInsteadOf(refused)) {
+                    throw context.refuse(refused.message());
+                }
+                yield Value.Token.NOTHING;
             }
         };
     }
@@ -115,10 +121,9 @@ final class Terms {
         code.moveTo(origin);
         if (then.statements().isEmpty()
                 && otherwise.statements().isEmpty()
-                && then.value() instanceof Value.Scalar(Expr left)
-                && otherwise.value() instanceof Value.Scalar(Expr right)
-                && left.type() == right.type()) {
-            return new Value.Scalar(Exprs.select(condition, left, right));
+                && areLikeScalars(then.value(), otherwise.value())) {
+            Expr ifNot = context.scalar(otherwise.value());
+            return then.value().map("", (_, ifSo) -> Exprs.select(condition, ifSo, ifNot));
         }
         Slot result = new Slot(context, "chosen");
         Function<Builder.Fragment<Value>, List<Stmt>> assigning = branch -> Stmts.concat(
@@ -128,10 +133,19 @@ final class Terms {
         return result.read();
     }
 
+    private static boolean areLikeScalars(Value one, Value other) {
+        if (one instanceof Value.Box a && other instanceof Value.Box b) {
+            return a.type().equals(b.type());
+        }
+        return Value.Box.unwrap(one) instanceof Value.Scalar(Expr a)
+                && Value.Box.unwrap(other) instanceof Value.Scalar(Expr b)
+                && a.type().equals(b.type());
+    }
+
     private Value field(Term.Field field) {
         Value target = evaluate(field.target());
         context.at(field.position());
-        return switch (target) {
+        return switch (context.unset.require(target)) {
             case Value.Struct struct -> struct.field(field.name()).orElseThrow(() -> context.unusable(target));
             case Value.Ordinal constant -> context.constants.field(constant, field.name());
             default -> throw context.unusable(target);

@@ -1,7 +1,9 @@
 package dev.weft.processor.lower;
 
 import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Term;
 import dev.weft.processor.model.TypeRef;
 import java.util.ArrayList;
@@ -11,7 +13,8 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** What a Java expression is at compile time: a known structure, with IR expressions at its leaves. */
-sealed interface Value permits Value.Scalar, Value.Ordinal, Value.Struct, Value.Static, ArrayValue {
+sealed interface Value
+        permits Value.Scalar, Value.Box, Value.MaybeNull, Value.Ordinal, Value.Struct, Value.Static, ArrayValue {
     /** Replaces each leaf. The mapper is told a name for it, made from the given one. */
     Value map(String name, BiFunction<String, Expr, Expr> mapper);
 
@@ -28,6 +31,39 @@ sealed interface Value permits Value.Scalar, Value.Ordinal, Value.Struct, Value.
         @Override
         public Value map(String name, BiFunction<String, Expr, Expr> mapper) {
             return new Scalar(mapper.apply(name, expr));
+        }
+    }
+
+    /** A scalar that knows its class, for the casts that it may meet. */
+    record Box(Primitive type, Expr expr) implements Value {
+        @Override
+        public Value map(String name, BiFunction<String, Expr, Expr> mapper) {
+            return new Box(type, mapper.apply(name, expr));
+        }
+
+        /** A box's scalar, and anything else as it is. */
+        static Value unwrap(Value value) {
+            return value instanceof Box box ? new Scalar(box.expr) : value;
+        }
+    }
+
+    /** An object from the named array, in which it may never have been set. */
+    record MaybeNull(String array, Expr isPresent, Value object) implements Value {
+        @Override
+        public Value map(String name, BiFunction<String, Expr, Expr> mapper) {
+            return new MaybeNull(array, mapper.apply(name + "_present", isPresent), object.map(name, mapper));
+        }
+
+        MaybeNull holding(Value other) {
+            return new MaybeNull(array, isPresent, other);
+        }
+
+        static Value objectOf(Value value) {
+            return value instanceof MaybeNull maybe ? maybe.object : value;
+        }
+
+        static Expr presenceOf(Value value) {
+            return value instanceof MaybeNull maybe ? maybe.isPresent : Exprs.TRUE;
         }
     }
 

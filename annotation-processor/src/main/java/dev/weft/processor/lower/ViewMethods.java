@@ -43,16 +43,16 @@ final class ViewMethods {
 
     private ArrayValue view(ArrayValue array, List<Expr> extents) {
         // A product that wraps round to the length must not pass, so the length is divided by each extent in turn.
-        Expr fits = Exprs.binary(Op.EQUAL, product(extents), array.length());
+        Expr fits = product(extents).is(Op.EQUAL, array.length());
         Expr someZero = Exprs.FALSE;
         Expr rest = array.length();
         for (Expr extent : extents) {
             fits = Exprs.and(fits, atLeast(extent, ZERO));
-            someZero = Exprs.or(someZero, Exprs.binary(Op.EQUAL, extent, ZERO));
+            someZero = Exprs.or(someZero, extent.is(Op.EQUAL, ZERO));
             rest = Exprs.binary(Op.DIVIDE, rest, Exprs.binary(Op.MAX, extent, ONE));
         }
         require(
-                Exprs.and(fits, Exprs.or(someZero, Exprs.binary(Op.EQUAL, rest, ONE))),
+                Exprs.and(fits, Exprs.or(someZero, rest.is(Op.EQUAL, ONE))),
                 "the extents of a view of " + array.name() + " must multiply to its length");
         return array.part(ZERO, ArrayValue.dense(extents));
     }
@@ -73,7 +73,7 @@ final class ViewMethods {
 
         Expr width = Exprs.binary(Op.SUBTRACT, to, from);
         Expr steps = Exprs.binary(Op.ADD, Exprs.binary(Op.DIVIDE, Exprs.binary(Op.SUBTRACT, width, ONE), step), ONE);
-        Expr extent = step.equals(ONE) ? width : Exprs.select(Exprs.binary(Op.EQUAL, width, ZERO), ZERO, steps);
+        Expr extent = step.equals(ONE) ? width : Exprs.select(width.is(Op.EQUAL, ZERO), ZERO, steps);
         ArrayValue.Axis sliced = new ArrayValue.Axis(extent, Exprs.binary(Op.MULTIPLY, old.stride(), step));
         List<ArrayValue.Axis> axes = IntStream.range(0, array.axes().size())
                 .mapToObj(i -> either(axis, i, sliced, array.axes().get(i)))
@@ -86,7 +86,7 @@ final class ViewMethods {
                 .map(axis -> Exprs.binary(Op.SHIFT_LEFT, Exprs.ofInt(1), axis(array, axis)))
                 .reduce(Exprs.ofInt(0), (a, b) -> Exprs.binary(Op.OR, a, b));
         require(
-                Exprs.binary(Op.EQUAL, named, Exprs.ofInt((1 << order.size()) - 1)),
+                named.is(Op.EQUAL, (1 << order.size()) - 1),
                 "a permutation of " + array.name() + " must name each axis once");
         return array.part(ZERO, order.stream().map(axis -> pick(array, axis)).toList());
     }
@@ -109,7 +109,7 @@ final class ViewMethods {
     }
 
     private static ArrayValue.Axis either(Expr axis, int number, ArrayValue.Axis ifThat, ArrayValue.Axis otherwise) {
-        Expr isThat = Exprs.binary(Op.EQUAL, axis, Exprs.ofInt(number));
+        Expr isThat = axis.is(Op.EQUAL, number);
         return new ArrayValue.Axis(
                 Exprs.select(isThat, ifThat.extent(), otherwise.extent()),
                 Exprs.select(isThat, ifThat.stride(), otherwise.stride()));
@@ -120,7 +120,7 @@ final class ViewMethods {
     }
 
     private static Expr atLeast(Expr value, Expr least) {
-        return Exprs.binary(Op.GREATER_OR_EQUAL, value, least);
+        return value.is(Op.GREATER_OR_EQUAL, least);
     }
 
     private static Expr product(List<Expr> factors) {

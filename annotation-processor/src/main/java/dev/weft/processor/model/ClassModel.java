@@ -29,7 +29,12 @@ public record ClassModel(
 
     public record Field(String name, TypeRef type) {}
 
-    public record Constant(String name, Term value) {}
+    /**
+     * A static field with an initialiser.
+     *
+     * @param isReadOnly whether it holds a table that no code can change
+     */
+    public record Constant(String name, Term value, boolean isReadOnly, List<Assumption> assumptions) {}
 
     /**
      * A method with a body, or a constructor.
@@ -44,7 +49,8 @@ public record ClassModel(
             List<String> overrides,
             List<Local> parameters,
             @Nullable List<Primitive> primitives,
-            Term body) {}
+            Term body,
+            List<Assumption> assumptions) {}
 
     /** The method that a call with this key runs, if this class declares it. */
     public Optional<Method> method(String key) {

@@ -27,6 +27,11 @@ public record ClassRef(String binaryName, String topLevel) {
         return isLibrary() || binaryName.startsWith("dev.weft.algorithms.");
     }
 
+    /** Whether a kernel can go stale by a change to this class. */
+    public boolean isUsers() {
+        return !isJdk() && !shipsWithWeft();
+    }
+
     public boolean isJdk() {
         return binaryName.startsWith("java.") || binaryName.startsWith("javax.");
     }

@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** Java's primitive types. A box is treated as its primitive, since kernels have neither null nor identity. */
+/** Java's primitive types. A box is held as its primitive, since kernels have no identity. */
 public enum Primitive {
     BOOLEAN('Z'),
     BYTE('B'),

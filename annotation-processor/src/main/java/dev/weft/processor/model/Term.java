@@ -36,6 +36,22 @@ public sealed interface Term {
 
     record Convert(Primitive type, Term operand) implements Term {}
 
+    /**
+     * An arm of a {@code ?:} or {@code switch} that javac converts straight to the type that the context wants.
+     *
+     * @param bypassed the type that the specification would convert it to first, if any
+     */
+    record Direct(Primitive type, @Nullable Primitive bypassed, Term operand) implements Term {}
+
+    /** A primitive, or its box, that is used as an object. */
+    record Box(Primitive type, Term operand) implements Term {}
+
+    /** A cast that the JVM checks. One to a primitive takes it out of its box. */
+    record Cast(TypeRef type, Term operand) implements Term {}
+
+    /** The selector of a {@code switch}, which unlike an operand of {@code ==} may not be null. */
+    record NonNull(Term operand) implements Term {}
+
     /** Also {@code &&} and {@code ||}. The position is the condition's. */
     record Conditional(Position position, Term condition, Term ifTrue, Term ifFalse) implements Term {}
 
@@ -75,9 +91,15 @@ public sealed interface Term {
      *
      * @param implemented the keys of the methods that it is the body of
      * @param defaults as in {@link ClassModel}
+     * @param interfaces its type: several only after a cast to an intersection
      */
     record Lambda(
-            Position position, List<String> implemented, List<ClassRef> defaults, List<Local> parameters, Term body)
+            Position position,
+            List<String> implemented,
+            List<ClassRef> defaults,
+            List<Local> parameters,
+            Term body,
+            List<ClassRef> interfaces)
             implements Term {}
 
     /** Statements that give a value by {@link Step.Leave}: a method's body, or a {@code switch}. */
@@ -87,5 +109,9 @@ public sealed interface Term {
             implements Term {}
 
     /** Java that cannot run on a device. It is an error only if a kernel reaches it. */
-    record Refused(Position position, String message) implements Term {}
+    record Refused(Position position, String message) implements Term {
+        /** The message that stands for a {@code throw}. */
+        public static final String THROW =
+                "kernels cannot throw; use assert, which becomes a KernelException on the host";
+    }
 }

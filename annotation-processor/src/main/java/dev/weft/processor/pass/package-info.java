@@ -1,2 +1,2 @@
-/** Rewrites of the IR, one to a file. What they leave is plain enough for an emitter to print as it stands. */
+/** Named passes, the tables that order them, and what runs a table. */
 package dev.weft.processor.pass;

@@ -4,6 +4,7 @@ import dev.weft.processor.front.Sources;
 import dev.weft.processor.lower.ClassFinder;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.store.DeviceCodeFormat.Contents;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,8 +19,8 @@ import java.util.Optional;
 /** Finds a class in the sources being compiled, or else in the device code beside its class file. */
 public final class Library implements ClassFinder {
     private final Sources sources;
-    private final Map<ClassRef, Optional<ClassModel>> stored = new HashMap<>();
-    private final Map<ClassRef, Map<String, String>> fingerprints = new HashMap<>();
+    private final Map<ClassRef, Optional<Contents>> stored = new HashMap<>();
+    private final Map<ClassRef, Contents> compiling = new HashMap<>();
 
     public Library(Sources sources) {
         this.sources = sources;
@@ -27,20 +28,23 @@ public final class Library implements ClassFinder {
 
     @Override
     public Optional<ClassModel> find(ClassRef name) {
-        return sources.find(name)
-                .or(() -> stored.computeIfAbsent(
-                        name, _ -> sources.classFile(name).flatMap(file -> load(name, file))));
+        return sources.find(name).or(() -> stored(name).map(Contents::model));
     }
 
     public String fingerprint(ClassRef name, String member) {
-        return Objects.requireNonNull(fingerprints
-                .computeIfAbsent(
-                        name, _ -> DeviceCodeFormat.fingerprints(find(name).orElseThrow()))
-                .get(member));
+        Contents contents = sources.find(name)
+                .map(model -> compiling.computeIfAbsent(name, _ -> Contents.of(model)))
+                .or(() -> stored(name))
+                .orElseThrow();
+        return Objects.requireNonNull(contents.fingerprints().get(member));
+    }
+
+    private Optional<Contents> stored(ClassRef name) {
+        return stored.computeIfAbsent(name, _ -> sources.classFile(name).flatMap(file -> load(name, file)));
     }
 
     /** Going by the class file works alike for folders and jars, on the class path and the module path. */
-    private static Optional<ClassModel> load(ClassRef name, URI classFile) {
+    private static Optional<Contents> load(ClassRef name, URI classFile) {
         String root = classFile.toString();
         for (int levels = name.topLevel().split("\\.", -1).length; levels > 0; levels--) {
             root = root.substring(0, root.lastIndexOf('/'));

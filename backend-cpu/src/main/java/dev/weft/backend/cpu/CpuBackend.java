@@ -3,10 +3,10 @@ package dev.weft.backend.cpu;
 import dev.weft.DeviceInfo;
 import dev.weft.DeviceOptions;
 import dev.weft.backend.Backend;
+import dev.weft.backend.Dispatch;
 import dev.weft.backend.DriverDevice;
 import dev.weft.backend.cpu.host.HostDevice;
 import dev.weft.backend.cpu.host.HostProgram;
-import dev.weft.backend.support.DeviceFacts;
 import java.util.List;
 
 /** The {@code cpu} device, which runs generated Java on all cores. */
@@ -19,7 +19,7 @@ public final class CpuBackend implements Backend {
     }
 
     @Override
-    public List<DeviceFacts> devices(DeviceOptions options) {
+    public List<DeviceInfo> devices(DeviceOptions options) {
         return List.of(HostDevice.facts(name(), "Generated Java on all cores", CORES));
     }
 
@@ -31,5 +31,27 @@ public final class CpuBackend implements Backend {
                 return new ParallelProgram(subGroupSize);
             }
         };
+    }
+
+    /** A kernel on the {@code cpu} device, and what its launches have shown of it. */
+    static final class ParallelProgram extends HostProgram {
+        private volatile boolean waitsOnMemory;
+
+        ParallelProgram(int subGroupSize) {
+            super(subGroupSize);
+        }
+
+        @Override
+        protected Runnable prepare(Dispatch dispatch) {
+            return new ParallelLaunch(this, dispatch);
+        }
+
+        boolean waitsOnMemory() {
+            return waitsOnMemory;
+        }
+
+        void noteWaiting() {
+            waitsOnMemory = true;
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.weft.backend.cpu;
 
+import dev.weft.internal.threads.ThreadPool;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
@@ -16,15 +17,13 @@ final class Helpers {
     /** About what a sleep and a wake would cost. */
     private static final long WATCH_NANOSECONDS = 30_000;
 
-    private static final int IDLE_SECONDS = 30;
-
     private static final List<ParallelLaunch> RUNNING = new CopyOnWriteArrayList<>();
 
     /** Hands a task to a sleeping thread or a new one, and drops it if all are awake. */
     private static final Executor THREADS = new ThreadPoolExecutor(
             0,
             Math.max(1, CpuBackend.CORES - 1),
-            IDLE_SECONDS,
+            ThreadPool.IDLE_SECONDS,
             TimeUnit.SECONDS,
             new SynchronousQueue<>(),
             Thread.ofPlatform().name("weft-helper-", 1).daemon().factory(),

@@ -22,15 +22,15 @@ final class Allocator {
         this.frees = frees;
     }
 
-    Allocation onDevice(long bytes) {
+    UnifiedMemory onDevice(long bytes) {
         try (Arena arena = Arena.ofConfined()) {
             long description = describe(Struct.DEVICE_MEM_ALLOC_DESC, bytes, arena);
             long address = context.create(zeMemAllocDevice, context.handle, description, bytes, ALIGNMENT, device());
-            return new Allocation(this, makeResident(address, bytes), null);
+            return new UnifiedMemory(this, makeResident(address, bytes), null);
         }
     }
 
-    Allocation onHost(long bytes) {
+    UnifiedMemory onHost(long bytes) {
         try (Arena arena = Arena.ofConfined()) {
             long description = describe(Struct.HOST_MEM_ALLOC_DESC, bytes, arena);
             return zeroed(context.create(zeMemAllocHost, context.handle, description, bytes, ALIGNMENT), bytes);
@@ -41,7 +41,7 @@ final class Allocator {
      * Only for an integrated GPU, where nothing moves. A discrete one's driver migrates shared memory from a handler
      * of {@code SIGSEGV}, which the JVM needs for itself.
      */
-    Allocation shared(long bytes) {
+    UnifiedMemory shared(long bytes) {
         try (Arena arena = Arena.ofConfined()) {
             long onDevice = describe(Struct.DEVICE_MEM_ALLOC_DESC, bytes, arena);
             long onHost = Struct.HOST_MEM_ALLOC_DESC.in(arena).address();
@@ -63,10 +63,10 @@ final class Allocator {
     }
 
     @SuppressWarnings("restricted")
-    private Allocation zeroed(long address, long bytes) {
+    private UnifiedMemory zeroed(long address, long bytes) {
         MemorySegment memory =
                 MemorySegment.ofAddress(makeResident(address, bytes)).reinterpret(bytes);
-        return new Allocation(this, address, memory.fill((byte) 0));
+        return new UnifiedMemory(this, address, memory.fill((byte) 0));
     }
 
     /**

@@ -96,7 +96,7 @@ final class Context {
     private DeviceException lostBy(DeviceException cause) {
         return new DeviceException(
                 device.facts() + " is lost, with the contents of its arrays: " + cause.getMessage()
-                        + " Close it, and open it again.",
+                        + " Restart the process to use the GPU again: Intel's driver does not recover it.",
                 cause);
     }
 

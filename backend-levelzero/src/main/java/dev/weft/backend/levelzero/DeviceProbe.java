@@ -3,21 +3,26 @@ package dev.weft.backend.levelzero;
 import static dev.weft.backend.levelzero.Ze.*;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.weft.DeviceInfo;
 import dev.weft.Fp64;
-import dev.weft.backend.gpu.IntelGpus;
-import dev.weft.backend.spirv.SpirvFeature;
-import dev.weft.backend.support.DeviceFacts;
-import dev.weft.backend.support.DeviceFacts.Kind;
-import dev.weft.backend.support.Languages;
+import dev.weft.backend.DeviceBuilder;
+import dev.weft.backend.common.intel.IntelGpus;
+import dev.weft.backend.common.spirv.SpirvFeature;
+import dev.weft.internal.driver.DeviceFacts;
+import dev.weft.internal.driver.DeviceFacts.Languages;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Asks a driver about one device. */
@@ -119,29 +124,34 @@ final class DeviceProbe {
                 .mapToLong(bank -> bank.get("totalSize"))
                 .sum();
         boolean relaxesLimit = extensions.contains("ZE_experimental_relaxed_allocation_limits");
-        return new DeviceFacts(
-                id,
-                device.member("name").getString(0).strip(),
-                "Level Zero " + (version >>> 24) + "." + (version >>> 16 & 0xFF) + "." + (version & 0xFFFF),
-                device.has("flags", DEVICE_INTEGRATED) ? Kind.INTEGRATED_GPU : Kind.DISCRETE_GPU,
-                fp64(),
-                // Intel's compiler rounds correctly when told to, though on Arc the driver does not say so.
-                module.has("fp32flags", FP_DENORM) && (isIntel() || module.has("fp32flags", FP_ROUNDED_DIVIDE_SQRT)),
-                module.has("flags", MODULE_INT64_ATOMICS),
-                /* guaranteesProgress= */ isIntel(),
-                Arrays.stream(compute.member("subGroupSizes").toArray(JAVA_INT))
+        String release = "Level Zero " + (version >>> 24) + "." + (version >>> 16 & 0xFF) + "." + (version & 0xFFFF);
+        int[] shape = perAxis("maxGroupSize").mapToInt(compute::getInt).toArray();
+        DeviceInfo info = new DeviceBuilder(
+                        id, device.member("name").getString(0).strip(), release)
+                .gpu(!device.has("flags", DEVICE_INTEGRATED))
+                .fp64(fp64())
+                .hasExactFloats(module.has("fp32flags", FP_DENORM))
+                .hasInt64Atomics(module.has("flags", MODULE_INT64_ATOMICS))
+                .guaranteesProgress(isIntel())
+                .hasNativeBFloat16(extensions.contains("ZE_extension_bfloat16_conversions"))
+                .subGroupSizes(Arrays.stream(compute.member("subGroupSizes").toArray(JAVA_INT))
                         .limit(compute.get("numSubGroupSizes"))
                         .boxed()
-                        .toList(),
-                device.getInt("numSlices") * device.getInt("numSubslicesPerSlice") * device.getInt("numEUsPerSubslice"),
-                compute.getInt("maxTotalGroupSize"),
-                perAxis("maxGroupSize").map(compute::getInt).toList(),
-                compute.get("maxSharedLocalMemory"),
-                memory,
-                relaxesLimit ? memory : device.get("maxMemAllocSize"),
-                extensions.contains("ZE_extension_bfloat16_conversions"),
-                new Languages(Languages.spirvUpTo(module.getInt("spirvVersionSupported") & 0xFFFF), compiler::support),
-                Set.of());
+                        .toList())
+                .computeUnits(device.getInt("numSlices")
+                        * device.getInt("numSubslicesPerSlice")
+                        * device.getInt("numEUsPerSubslice"))
+                .groupLimits(compute.getInt("maxTotalGroupSize"), shape[0], shape[1], shape[2])
+                .memoryLimits(
+                        memory,
+                        relaxesLimit ? memory : device.get("maxMemAllocSize"),
+                        compute.get("maxSharedLocalMemory"))
+                .build();
+        return ((DeviceFacts) info)
+                .taking(new Languages(
+                        Languages.spirvUpTo(module.getInt("spirvVersionSupported") & 0xFFFF),
+                        compiler::support,
+                        false));
     }
 
     private static Stream<String> perAxis(String member) {
@@ -171,6 +181,50 @@ final class DeviceProbe {
         if (atomics.has("fp64Flags", ATOMIC_GLOBAL_ADD) && fp64() == Fp64.NATIVE) {
             features.add(SpirvFeature.DOUBLE_ADD);
         }
+        // Intel's compiler rounds correctly when told to, though on Arc the driver does not say so.
+        if (isIntel() || module.has("fp32flags", FP_ROUNDED_DIVIDE_SQRT)) {
+            features.add(SpirvFeature.ROUNDED_DIVISION);
+        }
+        if (fp64() == Fp64.EMULATED) {
+            features.add(SpirvFeature.EMULATED_FP64);
+        }
         return features;
+    }
+
+    /** A function that is called once for a count and again for the elements, with the arguments that come before those. */
+    static final class Listing {
+        private final Loader loader;
+        private final Ze function;
+        private final long[] owner;
+
+        Listing(Loader loader, Ze function, long... owner) {
+            this.loader = loader;
+            this.function = function;
+            this.owner = owner;
+        }
+
+        List<Long> handles() {
+            try (Arena arena = Arena.ofConfined()) {
+                return elements(arena, JAVA_LONG, element -> element).stream()
+                        .map(handle -> handle.get(JAVA_LONG, 0))
+                        .toList();
+            }
+        }
+
+        /** {@code prepare} sees each element before the driver fills it. */
+        <T> List<T> elements(Arena arena, MemoryLayout layout, Function<MemorySegment, T> prepare) {
+            MemorySegment count = arena.allocate(JAVA_INT);
+            call(count, MemorySegment.NULL);
+            MemorySegment array = arena.allocate(layout, count.get(JAVA_INT, 0));
+            List<T> elements = array.elements(layout).map(prepare).toList();
+            call(count, array);
+            return elements;
+        }
+
+        private void call(MemorySegment count, MemorySegment array) {
+            LongStream arguments =
+                    LongStream.concat(LongStream.of(owner), LongStream.of(count.address(), array.address()));
+            Result.check(loader.call(function, arguments.toArray()), function);
+        }
     }
 }

@@ -41,7 +41,7 @@ final class EventPool {
     }
 
     private void addBatch() {
-        Allocation words = allocator.onHost(BATCH * Long.BYTES);
+        UnifiedMemory words = allocator.onHost(BATCH * Long.BYTES);
         disposals.push(words::close);
         try (Arena arena = Arena.ofConfined()) {
             Fields batch = Struct.EVENT_POOL_DESC

@@ -2,8 +2,9 @@ package dev.weft.backend.levelzero;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weft.backend.levelzero.OclocRun.MissingException;
-import dev.weft.backend.levelzero.OclocRun.Outcome;
+import dev.weft.backend.levelzero.aot.OclocRun;
+import dev.weft.backend.levelzero.aot.OclocRun.MissingException;
+import dev.weft.backend.levelzero.aot.OclocRun.Outcome;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

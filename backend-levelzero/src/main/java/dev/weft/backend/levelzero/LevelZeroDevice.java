@@ -8,23 +8,24 @@ import dev.weft.backend.CompiledKernel;
 import dev.weft.backend.DriverDevice;
 import dev.weft.backend.DriverQueue;
 import dev.weft.backend.Program;
-import dev.weft.backend.gpu.Libc;
-import dev.weft.backend.levelzero.aot.Label;
-import dev.weft.backend.spirv.SpirvCode;
-import dev.weft.backend.support.BinaryCache;
-import dev.weft.backend.support.DeviceFacts;
-import dev.weft.backend.support.ForeignCode;
-import dev.weft.backend.support.ForeignCompiler;
+import dev.weft.backend.common.spirv.SpirvCode;
+import dev.weft.backend.common.spirv.SpirvFeature;
+import dev.weft.backend.common.spirv.SpirvModule;
+import dev.weft.backend.common.system.Libc;
+import dev.weft.backend.levelzero.aot.BinaryLabel;
+import dev.weft.internal.driver.DeviceFacts;
+import dev.weft.internal.foreign.ForeignCode;
+import dev.weft.internal.kernel.DescribedKernel;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.Optional;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** An open Level Zero device. It has a context of its own, so opening a lost device again starts afresh. */
-final class LevelZeroDevice implements DriverDevice, ForeignCompiler {
+/** An open Level Zero device. It has a context of its own. */
+final class LevelZeroDevice implements DriverDevice, ForeignCode.Compiler {
     private final Context context;
     private final Precautions precautions;
     private final Allocator allocator;
@@ -32,6 +33,7 @@ final class LevelZeroDevice implements DriverDevice, ForeignCompiler {
     private final @Nullable Pacer pacer;
     private final Clock clock;
     private final ModuleBuilder modules;
+    private final Set<SpirvFeature> features;
 
     /** What a driver's own ocloc writes is what that driver compiles for OpenCL, whatever version it states. */
     private final Set<ForeignCode> compiledHere = Collections.synchronizedSet(new HashSet<>());
@@ -39,14 +41,18 @@ final class LevelZeroDevice implements DriverDevice, ForeignCompiler {
     private final AtomicInteger queuesMade = new AtomicInteger();
 
     /** The facts are those under the user's options. */
-    LevelZeroDevice(PhysicalDevice physical, DeviceInfo facts, Optional<BinaryCache> cache) {
+    LevelZeroDevice(PhysicalDevice physical, DeviceInfo facts) {
         precautions = facts.policies().contains(DevicePolicy.LTS) ? new LtsPrecautions(facts) : Precautions.NONE;
         context = new Context(physical);
         allocator = new Allocator(context, precautions::free);
         events = new EventPool(context, allocator);
         pacer = facts.policies().contains(DevicePolicy.SYNC_EACH_SUBMISSION) ? new Pacer(events) : null;
         clock = new Clock(physical.ticksPerSecond(), physical.timestampBits());
-        modules = new ModuleBuilder(context, cache);
+        modules = new ModuleBuilder(context);
+        features = new HashSet<>(physical.spirvFeatures());
+        if (facts.policies().contains(DevicePolicy.DISTRUST_ROUNDING)) {
+            features.remove(SpirvFeature.ROUNDED_DIVISION);
+        }
     }
 
     /** An integrated GPU's memory is the host's, which then reads and writes arrays in place. */
@@ -64,13 +70,21 @@ final class LevelZeroDevice implements DriverDevice, ForeignCompiler {
 
     @Override
     public Program build(CompiledKernel kernel, int rank, OptionalInt subGroupSize) {
-        byte[] spirv = SpirvCode.prepare(kernel, rank, subGroupSize, context.device.spirvFeatures());
-        if (!compiledHere.contains(ForeignCode.of(kernel.facts()))) {
+        byte[] spirv = SpirvCode.prepare(kernel, rank, subGroupSize, features);
+        if (!compiledHere.contains(DescribedKernel.foreignOf(kernel.facts()))) {
             precautions.vet(kernel.facts().name(), spirv);
         }
-        long module = modules.load(kernel.facts(), Label.binariesOf(kernel, subGroupSize))
+        // What was built ahead of time leaves the rounding to the device.
+        boolean takesBinaries = features.contains(SpirvFeature.ROUNDED_DIVISION);
+        long module = modules.load(
+                        kernel.facts(), takesBinaries ? BinaryLabel.binariesOf(kernel, subGroupSize) : List.of())
                 .orElseGet(() -> modules.build(kernel.facts(), spirv));
-        return new LevelZeroProgram(context, kernel.facts(), module, kernel.entryPoint(SpirvCode.TARGET));
+        return new LevelZeroProgram(context, kernel, module);
+    }
+
+    @Override
+    public ForeignCode load(DeviceFacts device, String origin, byte[] spirv) {
+        return SpirvModule.load(device, origin, spirv);
     }
 
     @Override

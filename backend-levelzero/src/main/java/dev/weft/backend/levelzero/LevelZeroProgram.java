@@ -3,13 +3,14 @@ package dev.weft.backend.levelzero;
 import static dev.weft.backend.levelzero.Ze.*;
 
 import dev.weft.DeviceException;
+import dev.weft.backend.CompiledKernel;
 import dev.weft.backend.Dispatch;
-import dev.weft.backend.KernelFacts;
 import dev.weft.backend.Program;
-import dev.weft.backend.gpu.BuildLog;
-import dev.weft.backend.gpu.CallingConvention;
-import dev.weft.backend.gpu.FaultSlots;
-import dev.weft.backend.gpu.PrintBuffer;
+import dev.weft.backend.common.abi.CallingConvention;
+import dev.weft.backend.common.build.BuildLog;
+import dev.weft.backend.common.report.FaultSlots;
+import dev.weft.backend.common.report.PrintBuffer;
+import dev.weft.backend.common.spirv.SpirvCode;
 import java.lang.foreign.Arena;
 
 /** A kernel, and the module that it is alone in. */
@@ -24,14 +25,17 @@ final class LevelZeroProgram implements Program {
     private final long staticLocalBytes;
 
     /** Takes over the module. */
-    LevelZeroProgram(Context context, KernelFacts facts, long module, String entryPoint) {
+    LevelZeroProgram(Context context, CompiledKernel compiled, long module) {
         this.context = context;
-        this.name = facts.name();
+        this.name = compiled.facts().name();
         this.module = module;
         try (Arena arena = Arena.ofConfined()) {
             Fields description = Struct.KERNEL_DESC
                     .in(arena)
-                    .set("pKernelName", arena.allocateFrom(entryPoint).address());
+                    .set(
+                            "pKernelName",
+                            arena.allocateFrom(compiled.entryPoint(SpirvCode.TARGET))
+                                    .address());
             kernel = context.create(zeKernelCreate, module, description.address());
             Fields properties = Struct.KERNEL_PROPERTIES.in(arena);
             context.call(zeKernelGetProperties, kernel, properties.address());
@@ -44,8 +48,10 @@ final class LevelZeroProgram implements Program {
             throw e;
         }
         convention = new CallingConvention(
-                facts,
-                (index, bytes, address) -> context.call(zeKernelSetArgumentValue, kernel, index, bytes, address));
+                compiled.facts(),
+                CallingConvention.Choices.plain(compiled),
+                (index, bytes, address) -> context.call(zeKernelSetArgumentValue, kernel, index, bytes, address),
+                (_, address, offset, _) -> address + offset);
     }
 
     @Override

@@ -7,7 +7,7 @@ import dev.weft.backend.DriverQueue;
 import dev.weft.backend.Gate;
 import dev.weft.backend.Marker;
 import dev.weft.backend.Program;
-import dev.weft.backend.support.Lts;
+import dev.weft.internal.driver.Lts;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

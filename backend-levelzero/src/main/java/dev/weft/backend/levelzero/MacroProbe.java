@@ -1,8 +1,9 @@
 package dev.weft.backend.levelzero;
 
-import dev.weft.backend.spirv.SpirvModule;
-import dev.weft.backend.support.ForeignSignature;
-import dev.weft.backend.support.OpenClCFacts;
+import dev.weft.backend.common.spirv.SpirvModule;
+import dev.weft.backend.levelzero.aot.OclocRun;
+import dev.weft.internal.driver.OpenClCFacts;
+import dev.weft.internal.foreign.ForeignSignature;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

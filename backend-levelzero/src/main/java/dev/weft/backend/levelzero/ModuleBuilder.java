@@ -7,16 +7,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weft.DeviceException;
 import dev.weft.backend.KernelFacts;
-import dev.weft.backend.gpu.BuildLog;
-import dev.weft.backend.gpu.SignalHandlers;
+import dev.weft.backend.common.build.BinaryCache;
+import dev.weft.backend.common.build.BuildLog;
+import dev.weft.backend.common.intel.IntelDriver;
+import dev.weft.backend.common.system.SignalHandlers;
 import dev.weft.backend.levelzero.aot.BuildFlags;
-import dev.weft.backend.support.BinaryCache;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Turns SPIR-V into a module, through the cache of binaries. */
 final class ModuleBuilder {
@@ -25,42 +27,45 @@ final class ModuleBuilder {
     private static final int FORMAT_NATIVE = 1;
 
     private final Context context;
-    private final Optional<BinaryCache> cache;
+    private final AtomicBoolean warned = new AtomicBoolean();
 
-    ModuleBuilder(Context context, Optional<BinaryCache> cache) {
+    ModuleBuilder(Context context) {
         this.context = context;
-        this.cache = cache;
     }
 
     /** The first of some ahead-of-time binaries that the driver takes. Only it knows which are for this GPU. */
     OptionalLong load(KernelFacts kernel, List<byte[]> binaries) {
+        DeviceException refusal = null;
         for (byte[] binary : binaries) {
             try {
                 long module = create(kernel.name(), FORMAT_NATIVE, binary, "");
                 LOG.log(Level.DEBUG, () -> kernel.name() + " was built ahead of time");
                 return OptionalLong.of(module);
             } catch (DeviceException rejected) {
+                context.requireUsable();
                 LOG.log(Level.DEBUG, () -> "The driver refused a binary of " + kernel.name(), rejected);
+                refusal = rejected;
             }
+        }
+        if (refusal != null && !warned.getAndSet(true)) {
+            LOG.log(
+                    Level.WARNING,
+                    "No ahead-of-time binary of " + kernel.name() + " suits " + context.device.facts()
+                            + ", so it is built from SPIR-V, as are any others that the driver refuses. Build them"
+                            + " again for this GPU, best with this driver's ocloc. " + refusal.getMessage());
         }
         return OptionalLong.empty();
     }
 
     long build(KernelFacts kernel, byte[] spirv) {
         String flags = BuildFlags.of(kernel, context.device.facts().maxAllocationBytes() > 1L << 32);
-        String key = BinaryCache.key(spirv, flags, context.device.identity());
-        Optional<byte[]> cached = cache.flatMap(binaries -> binaries.load(key));
-        if (cached.isPresent()) {
-            try {
-                return create(kernel.name(), FORMAT_NATIVE, cached.get(), flags);
-            } catch (DeviceException rejected) {
-                // The SPIR-V is still there, and its binary will replace this one.
-            }
-        }
-        long module = create(kernel.name(), FORMAT_SPIRV, spirv, flags);
-        cache.ifPresent(
-                binaries -> fetch(zeModuleGetNativeBinary, module).ifPresent(binary -> binaries.store(key, binary)));
-        return module;
+        return BinaryCache.SHARED.build(
+                spirv,
+                flags,
+                () -> context.device.identity() + IntelDriver.LEVEL_ZERO.loadedFiles(),
+                () -> create(kernel.name(), FORMAT_SPIRV, spirv, flags),
+                binary -> create(kernel.name(), FORMAT_NATIVE, binary, flags),
+                module -> fetch(zeModuleGetNativeBinary, module));
     }
 
     private long create(String name, int format, byte[] code, String flags) {

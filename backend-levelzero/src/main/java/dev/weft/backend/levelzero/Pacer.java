@@ -1,6 +1,6 @@
 package dev.weft.backend.levelzero;
 
-import dev.weft.backend.support.SyncScope;
+import dev.weft.internal.driver.SyncScope;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**

@@ -1,7 +1,7 @@
 package dev.weft.backend.levelzero;
 
-import dev.weft.backend.spirv.SpirvFeature;
-import dev.weft.backend.support.DeviceFacts;
+import dev.weft.backend.common.spirv.SpirvFeature;
+import dev.weft.internal.driver.DeviceFacts;
 import java.util.List;
 import java.util.Set;
 

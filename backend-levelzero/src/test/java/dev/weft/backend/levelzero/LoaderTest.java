@@ -1,6 +1,8 @@
 package dev.weft.backend.levelzero;
 
 import static org.junit.jupiter.api.Assertions.*;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.weft.DeviceException;
 import dev.weft.DeviceOutOfMemoryException;

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.OpenClCSupport;
-import dev.weft.backend.support.OpenClCFacts;
+import dev.weft.internal.driver.OpenClCFacts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,15 +1,25 @@
 package dev.weft.backend.opencl;
 
-import dev.weft.backend.support.Preloader;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.weft.backend.common.system.Preloader;
+import java.io.IOException;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandles;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Path;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.opencl.CL10;
 import org.lwjgl.opencl.CL12;
 import org.lwjgl.opencl.CLCapabilities;
 import org.lwjgl.system.Configuration;
 import org.lwjgl.system.JNI;
+import org.lwjgl.system.Library;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.system.MemoryUtil;
 
@@ -18,16 +28,25 @@ import org.lwjgl.system.MemoryUtil;
  * native library each take a tenth of a second, and each shape of call some milliseconds to link. None of it needs OpenCL.
  */
 final class Bindings {
+    private static final int STEPS = 3;
+
     private final Semaphore loaded = new Semaphore(0);
-    private volatile @Nullable Error failure;
+    private final AtomicReference<@Nullable Error> failure = new AtomicReference<>();
 
     /** Starts loading. */
     Bindings(String library) {
+        if (load(() -> configure(library))) {
+            start(this::generate);
+            start(this::unpack);
+        } else {
+            loaded.release(STEPS - 1);
+        }
+    }
+
+    private static void configure(String library) {
         Configuration.OPENCL_LIBRARY_NAME.set(library);
         // LWJGL's default, sun.misc.Unsafe, makes the JVM print warnings.
         Configuration.MEMORY_BACKEND.set(Configuration.MEMORY_BACKEND.get("ffm"));
-        start(this::generate);
-        start(this::unpack);
     }
 
     private static void start(Runnable work) {
@@ -38,8 +57,8 @@ final class Bindings {
 
     /** Waits until LWJGL can be called, or throws what loading it threw. */
     void await() {
-        loaded.acquireUninterruptibly(2);
-        Error error = failure;
+        loaded.acquireUninterruptibly(STEPS);
+        Error error = failure.get();
         if (error != null) {
             throw error;
         }
@@ -47,23 +66,43 @@ final class Bindings {
 
     private void generate() {
         if (load(() -> initialize(JNI.class))) {
-            link(Linker.nativeLinker().defaultLookup().findOrThrow("abs").address());
+            try {
+                link(Linker.nativeLinker().defaultLookup().findOrThrow("abs").address());
+            } catch (LinkageError _) {
+                // The process may be exiting. Otherwise the first real call meets the same error.
+            }
         }
     }
 
     private void unpack() {
-        if (load(() -> initialize(MemoryUtil.class, MemoryStack.class, CL10.class, CL12.class, CLCapabilities.class))) {
+        if (load(() -> {
+            loadNativeLibrary();
+            initialize(MemoryUtil.class, MemoryStack.class, CL10.class, CL12.class, CLCapabilities.class);
+        })) {
             Preloader.loadRunTimeAnd(DeviceProbe.class, OpenClDevice.class, OpenClQueue.class, OpenClProgram.class);
         }
     }
 
-    /** Runs one of the two halves that {@link #await} waits for. Even naming a class may fail, if its jar is missing. */
-    private boolean load(Runnable half) {
+    /** Processes take turns, since one that loads the library while another is unpacking it crashes. */
+    private static void loadNativeLibrary() {
+        String user = Integer.toHexString(System.getProperty("user.name").hashCode());
+        Path turn = Path.of(System.getProperty("java.io.tmpdir"), "weft-lwjgl-" + user + ".lock");
+        try (FileChannel file = FileChannel.open(turn, CREATE, WRITE, NOFOLLOW_LINKS);
+                var _ = file.lock()) {
+            Library.initialize();
+        } catch (IOException | OverlappingFileLockException _) {
+            // Nothing can be unpacked there, or another class loader has the turn for this process.
+        }
+    }
+
+    /** Runs one of the steps that {@link #await} waits for. Even naming a class may fail, if its jar is missing. */
+    private boolean load(Runnable step) {
         try {
-            half.run();
+            step.run();
             return true;
         } catch (Error e) {
-            failure = e;
+            // A later step may see only that a class has failed before.
+            failure.compareAndSet(null, e);
             return false;
         } finally {
             loaded.release();

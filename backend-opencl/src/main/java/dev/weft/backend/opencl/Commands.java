@@ -79,18 +79,10 @@ final class Commands {
         words.set(JAVA_LONG, PATTERN, pattern);
         // CUDA's own fills take at most 4 bytes, so zeros are not passed as a wider pattern.
         int width = pattern == 0 ? Math.min(patternBytes, Integer.BYTES) : patternBytes;
-        Status.check(
-                nclEnqueueFillBuffer(
-                        queue,
-                        target.handle(),
-                        words.address() + PATTERN,
-                        width,
-                        offset,
-                        bytes,
-                        0,
-                        0,
-                        eventInto(withEvent)),
-                "clEnqueueFillBuffer");
+        long from = words.address() + PATTERN;
+        int status =
+                nclEnqueueFillBuffer(queue, target.handle(), from, width, offset, bytes, 0, 0, eventInto(withEvent));
+        Status.check(status, "clEnqueueFillBuffer");
         return event();
     }
 

@@ -9,12 +9,12 @@ import static org.lwjgl.opencl.CL20.nclSVMFree;
 
 import dev.weft.DeviceException;
 import dev.weft.DeviceOutOfMemoryException;
-import dev.weft.backend.gpu.DeviceMemory;
+import dev.weft.backend.common.DriverBuffer;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code cl_mem} that only the device reaches. */
-record DeviceBuffer(long context, long handle, long address) implements DeviceMemory {
+record DeviceBuffer(long context, long handle, long address) implements DriverBuffer {
     /** One that lies in shared virtual memory, and so has an address. It may be closed only when no work uses it. */
     static DeviceBuffer addressable(long context, long bytes) {
         long address = nclSVMAlloc(context, CL_MEM_READ_WRITE, bytes, 0);

@@ -1,5 +1,6 @@
 package dev.weft.backend.opencl;
 
+import static org.lwjgl.opencl.AMDDeviceAttributeQuery.CL_DEVICE_WAVEFRONT_WIDTH_AMD;
 import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL10.CL_FP_DENORM;
 import static org.lwjgl.opencl.CL11.CL_DEVICE_HOST_UNIFIED_MEMORY;
@@ -22,13 +23,15 @@ import static org.lwjgl.opencl.NVDeviceAttributeQuery.CL_DEVICE_COMPUTE_CAPABILI
 
 import dev.weft.Fp64;
 import dev.weft.OpenClCSupport;
-import dev.weft.backend.gpu.IntelGpus;
+import dev.weft.backend.DeviceBuilder;
+import dev.weft.backend.common.intel.IntelGpus;
+import dev.weft.backend.common.spirv.SpirvFeature;
+import dev.weft.backend.opencl.Quirks.Division;
 import dev.weft.backend.opencl.Quirks.SubGroups;
-import dev.weft.backend.spirv.SpirvFeature;
-import dev.weft.backend.support.DeviceFacts;
-import dev.weft.backend.support.DeviceFacts.Kind;
-import dev.weft.backend.support.Languages;
-import dev.weft.backend.support.OpenClCFacts;
+import dev.weft.internal.driver.DeviceFacts;
+import dev.weft.internal.driver.DeviceFacts.Kind;
+import dev.weft.internal.driver.DeviceFacts.Languages;
+import dev.weft.internal.driver.OpenClCFacts;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -36,17 +39,20 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.lwjgl.opencl.CL10;
 import org.lwjgl.system.Platform;
 
 /** Asks a driver about one device. This is the only class that knows vendors. */
 final class DeviceProbe {
-    private static final long AMD = 0x1002;
-    private static final long NVIDIA = 0x10DE;
     private static final long INTEL = 0x8086;
+
+    /** From {@code cl_amd_device_attribute_query}: 9 for Vega and CDNA, 10 and up for RDNA. */
+    private static final int CL_DEVICE_GFXIP_MAJOR_AMD = 0x404A;
 
     /** A ballot is a {@code long}. */
     private static final int MAX_LANES = Long.SIZE;
@@ -66,22 +72,29 @@ final class DeviceProbe {
     private final boolean isGpu;
     private final boolean isPocl;
     private final boolean isNvidia;
+    private final boolean isAmd;
+    private final boolean isRusticl;
+    private final boolean isIntel;
     private final boolean isIntelCpu;
 
     DeviceProbe(long platformHandle, long deviceHandle) {
         this.platformHandle = platformHandle;
         this.deviceHandle = deviceHandle;
-        platform = (name, size, value, returned) -> nclGetPlatformInfo(platformHandle, name, size, value, returned);
-        device = (name, size, value, returned) -> nclGetDeviceInfo(deviceHandle, name, size, value, returned);
+        platform = Query.of(CL10::nclGetPlatformInfo, platformHandle);
+        device = Query.of(CL10::nclGetDeviceInfo, deviceHandle);
         version = device.text(CL_DEVICE_VERSION);
         extensions = Set.copyOf(List.of(device.text(CL_DEVICE_EXTENSIONS).split("\\s+")));
         vendor = device.number(CL_DEVICE_VENDOR_ID);
         // A simulator claims every type.
         isGpu = (device.number(CL_DEVICE_TYPE) & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) == CL_DEVICE_TYPE_GPU;
-        isPocl = platform.text(CL_PLATFORM_NAME).equals("Portable Computing Language");
-        // By the platform, since other drivers for NVIDIA's GPUs take no PTX.
-        isNvidia = platform.text(CL_PLATFORM_NAME).startsWith("NVIDIA");
-        isIntelCpu = !isGpu && platform.text(CL_PLATFORM_NAME).startsWith("Intel");
+        // By the platform, since Rusticl and PoCL also drive other makers' GPUs, and in their own ways.
+        String driver = platform.text(CL_PLATFORM_NAME);
+        isPocl = driver.equals("Portable Computing Language");
+        isNvidia = driver.startsWith("NVIDIA");
+        isAmd = driver.equals("AMD Accelerated Parallel Processing");
+        isRusticl = driver.equals("rusticl");
+        isIntel = driver.startsWith("Intel");
+        isIntelCpu = !isGpu && isIntel;
     }
 
     boolean isUsable() {
@@ -98,32 +111,38 @@ final class DeviceProbe {
 
     PhysicalDevice describe(String id) {
         SubGroups subGroups = subGroups();
-        DeviceFacts facts = new DeviceFacts(
-                id,
-                device.text(CL_DEVICE_NAME),
-                platform.text(CL_PLATFORM_NAME) + " " + device.text(CL_DRIVER_VERSION),
-                kind(),
-                fp64(),
-                hasExactFloats(),
-                extensions.contains("cl_khr_int64_base_atomics") || isNvidia,
-                !isGpu || vendor == NVIDIA || vendor == AMD || vendor == INTEL,
-                subGroupSizes(subGroups),
-                (int) device.number(CL_DEVICE_MAX_COMPUTE_UNITS),
-                asInt(device.number(CL_DEVICE_MAX_WORK_GROUP_SIZE)),
-                Arrays.stream(device.numbers(CL_DEVICE_MAX_WORK_ITEM_SIZES))
-                        .mapToObj(DeviceProbe::asInt)
-                        .toList(),
-                device.number(CL_DEVICE_LOCAL_MEM_SIZE),
-                device.number(CL_DEVICE_GLOBAL_MEM_SIZE),
-                device.number(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-                extensions.contains("cl_intel_bfloat16_conversions"),
-                new Languages(spirvVersions(), this::openClC),
-                Set.of());
+        long[] shape = device.numbers(CL_DEVICE_MAX_WORK_ITEM_SIZES);
+        DeviceBuilder builder = new DeviceBuilder(
+                        id,
+                        device.text(CL_DEVICE_NAME),
+                        platform.text(CL_PLATFORM_NAME) + " " + device.text(CL_DRIVER_VERSION))
+                .fp64(fp64())
+                .hasExactFloats(floatsHave(CL_FP_DENORM))
+                .hasInt64Atomics(hasInt64Atomics())
+                .guaranteesProgress(guaranteesProgress())
+                .hasNativeBFloat16(extensions.contains("cl_intel_bfloat16_conversions"))
+                .subGroupSizes(subGroupSizes(subGroups))
+                .computeUnits((int) device.number(CL_DEVICE_MAX_COMPUTE_UNITS))
+                .groupLimits(
+                        asInt(device.number(CL_DEVICE_MAX_WORK_GROUP_SIZE)),
+                        asInt(shape[0]),
+                        asInt(shape[1]),
+                        asInt(shape[2]))
+                .memoryLimits(
+                        device.number(CL_DEVICE_GLOBAL_MEM_SIZE),
+                        device.number(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                        device.number(CL_DEVICE_LOCAL_MEM_SIZE));
+        DeviceFacts facts = ((DeviceFacts)
+                        (isGpu ? builder.gpu(device.number(CL_DEVICE_HOST_UNIFIED_MEMORY) == 0) : builder).build())
+                .taking(new Languages(spirvVersions(), this::openClC, subGroups == SubGroups.CUT));
         boolean followsAddresses = isIntelCpu || (isNvidia && Platform.get() == Platform.LINUX);
         Quirks quirks = new Quirks(
                 subGroups,
                 options(facts),
-                floatsHave(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+                preamble(subGroups),
+                fencesDevice(),
+                isAmd || device.number(CL_DEVICE_ADDRESS_BITS) < Long.SIZE ? 0xFFFF_FFFFL : Long.MAX_VALUE,
+                division(),
                 hasQuickArithmetic(),
                 /* commitsLazily= */ facts.kind() == Kind.DISCRETE_GPU,
                 /* needsFlush= */ !isNvidia,
@@ -131,6 +150,7 @@ final class DeviceProbe {
                 isNvidia ? Integer.MAX_VALUE : Long.MAX_VALUE,
                 /* cachesBuilds= */ isPocl,
                 /* installsCrashHandlers= */ isIntelCpu,
+                /* skipsIdleLanes= */ isIntelCpu,
                 /* reachesPinnedMemory= */ followsAddresses,
                 /* packsArguments= */ followsAddresses && hasSharedVirtualMemory(),
                 spirvFeatures(subGroups));
@@ -141,12 +161,65 @@ final class DeviceProbe {
                 version,
                 platform.text(CL_PLATFORM_VERSION),
                 device.text(CL_DEVICE_EXTENSIONS));
-        return new PhysicalDevice(platformHandle, deviceHandle, facts, quirks, identity, isAtLeast("2.1"));
+        // ROCm's devices say 2.0, but its platform is 2.1.
+        boolean hasCoreSubGroupQuery = isAtLeast("2.1") || isRocm();
+        return new PhysicalDevice(
+                platformHandle, deviceHandle, facts, quirks, identity, hasCoreSubGroupQuery, new AtomicLong());
+    }
+
+    /** AMD's driver with its LLVM compiler, as against the older ones. */
+    private boolean isRocm() {
+        return isAmd && isGpu && device.text(CL_DRIVER_VERSION).contains(",LC)");
+    }
+
+    /** The prelude takes the minimum, the maximum and the bitwise operations from the second, and reads with one. */
+    private boolean hasInt64Atomics() {
+        return isNvidia
+                || extensions.containsAll(List.of("cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"));
+    }
+
+    /**
+     * OpenCL has no query for this, and it is a matter of the driver as much as of the hardware. So only these are
+     * trusted: the makers' own drivers, and PoCL's threads. Without a fence, a group could not use what it waited for.
+     */
+    private boolean guaranteesProgress() {
+        return (isNvidia || isRocm() || isIntel || (isPocl && !isGpu)) && fencesDevice();
+    }
+
+    /** {@code mem_fence}, which is all that OpenCL C 1.2 has, need not reach past a group. */
+    private boolean fencesDevice() {
+        return isNvidia
+                || switch (language()) {
+                    case "3.0" ->
+                        isRusticl
+                                || features()
+                                        .containsAll(List.of(
+                                                "__opencl_c_atomic_order_acq_rel", "__opencl_c_atomic_scope_device"));
+                    case "2.0" -> true;
+                    default -> false;
+                };
+    }
+
+    private List<String> preamble(SubGroups subGroups) {
+        List<String> files = new ArrayList<>();
+        if (isRusticl && !isGpu && subGroups != SubGroups.NONE) {
+            files.add("llvmpipe.cl");
+        }
+        if (isRusticl) {
+            files.add("rusticl.cl");
+        }
+        if (subGroups == SubGroups.CUT) {
+            files.addAll(List.of(isRusticl ? "khr-waves.cl" : "rocm-waves.cl", "cut-waves.cl"));
+        }
+        return List.copyOf(files);
     }
 
     /** Intel's CPU runtime does not claim correct rounding, but divides with the processor's own instructions. */
-    private boolean hasExactFloats() {
-        return floatsHave(CL_FP_DENORM) && (isIntelCpu || floatsHave(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT));
+    private Division division() {
+        if (floatsHave(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)) {
+            return Division.ROUNDED_IF_ASKED;
+        }
+        return isIntelCpu ? Division.ROUNDED : Division.LOOSE;
     }
 
     private boolean hasQuickArithmetic() {
@@ -167,13 +240,6 @@ final class DeviceProbe {
 
     private static int asInt(long limit) {
         return Math.clamp(limit, 1, Integer.MAX_VALUE);
-    }
-
-    private Kind kind() {
-        if (!isGpu) {
-            return Kind.CPU;
-        }
-        return device.number(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0 ? Kind.INTEGRATED_GPU : Kind.DISCRETE_GPU;
     }
 
     private Fp64 fp64() {
@@ -197,10 +263,29 @@ final class DeviceProbe {
             return SubGroups.NONE;
         } else if (extensions.containsAll(List.of("cl_intel_subgroups", "cl_intel_required_subgroup_size"))) {
             return SubGroups.INTEL;
+        } else if (isRocm()) {
+            // The instruction that shuffles came with the eighth generation.
+            return device.number(CL_DEVICE_GFXIP_MAJOR_AMD) >= 8 ? SubGroups.CUT : SubGroups.NONE;
         }
-        return extensions.containsAll(List.of("cl_khr_subgroups", "cl_khr_subgroup_shuffle"))
-                ? SubGroups.KHR
-                : SubGroups.NONE;
+        // Rusticl has the feature and not the extension, which would promise that sub-groups can wait for each other.
+        boolean hasSubGroups =
+                extensions.contains("cl_khr_subgroups") || features().contains("__opencl_c_subgroups");
+        if (!hasSubGroups || !extensions.contains("cl_khr_subgroup_shuffle")) {
+            return SubGroups.NONE;
+        }
+        return isRusticl && extensions.contains("cl_khr_subgroup_ballot") ? SubGroups.CUT : SubGroups.KHR;
+    }
+
+    /** The most lanes that can shuffle with each other, however the driver builds a kernel. */
+    private long narrowestWave() {
+        if (isRusticl) {
+            // It answers Intel's query without listing the extension.
+            return Arrays.stream(device.numbers(CL_DEVICE_SUB_GROUP_SIZES_INTEL))
+                    .min()
+                    .orElse(1);
+        }
+        // RDNA can be told to run waves of 64, but then shuffles within each half.
+        return device.number(CL_DEVICE_GFXIP_MAJOR_AMD) >= 10 ? 32 : device.number(CL_DEVICE_WAVEFRONT_WIDTH_AMD);
     }
 
     private List<Integer> subGroupSizes(SubGroups subGroups) {
@@ -208,6 +293,11 @@ final class DeviceProbe {
             case NONE -> List.of(1);
             case NVIDIA -> List.of(32);
             case KHR -> List.of();
+            case CUT -> {
+                int widest = Math.clamp(narrowestWave(), 1, MAX_LANES);
+                yield Stream.iterate(1, size -> size <= widest, size -> 2 * size)
+                        .toList();
+            }
             case INTEL ->
                 Arrays.stream(device.numbers(CL_DEVICE_SUB_GROUP_SIZES_INTEL))
                         .filter(size -> Long.bitCount(size) == 1 && size <= MAX_LANES)
@@ -243,6 +333,9 @@ final class DeviceProbe {
         if (addsAtomically(CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT)) {
             features.add(SpirvFeature.DOUBLE_ADD);
         }
+        if (fp64() == Fp64.EMULATED) {
+            features.add(SpirvFeature.EMULATED_FP64);
+        }
         return features;
     }
 
@@ -254,10 +347,8 @@ final class DeviceProbe {
     private List<String> options(DeviceFacts facts) {
         // Some drivers count their warnings on the standard error stream.
         List<String> options = new ArrayList<>(List.of("-w"));
-        if (!isNvidia && openClCVersions().contains("3.0") && !hasBrokenC3Header()) {
-            options.addAll(List.of("-cl-std=CL3.0", "-cl-uniform-work-group-size"));
-        } else if (!isNvidia && device.text(CL_DEVICE_OPENCL_C_VERSION).startsWith("OpenCL C 2.")) {
-            options.addAll(List.of("-cl-std=CL2.0", "-cl-uniform-work-group-size"));
+        if (!language().equals("1.2")) {
+            options.addAll(List.of("-cl-std=CL" + language(), "-cl-uniform-work-group-size"));
         }
         // Otherwise Intel's GPU compiler may address a buffer with 32 bits.
         if (isGpu && extensions.contains("cl_intel_device_attribute_query") && facts.maxAllocationBytes() > 1L << 32) {
@@ -266,9 +357,19 @@ final class DeviceProbe {
         return List.copyOf(options);
     }
 
+    /** The version of OpenCL C that Weft's kernels are built as. */
+    private String language() {
+        if (isNvidia) {
+            return "1.2";
+        } else if (openClCVersions().contains("3.0") && !hasBrokenC3Header()) {
+            return "3.0";
+        }
+        return device.text(CL_DEVICE_OPENCL_C_VERSION).startsWith("OpenCL C 2.") ? "2.0" : "1.2";
+    }
+
     /**
      * On a GPU without images, such as the Data Center GPU Max, Intel's driver 22.43 as Debian builds it fails every
-     * OpenCL C 3.0 build in its own header. OpenCL C 1.2 costs only the later atomics.
+     * OpenCL C 3.0 build in its own header. OpenCL C 1.2 costs the later atomics, and fences.
      */
     private boolean hasBrokenC3Header() {
         return isGpu
@@ -278,12 +379,15 @@ final class DeviceProbe {
     }
 
     private OpenClCSupport openClC() {
-        Set<String> features = isAtLeast("3.0")
+        return new OpenClCFacts("", openClCVersions(), features(), extensions, device.text(CL_DEVICE_PROFILE));
+    }
+
+    private Set<String> features() {
+        return isAtLeast("3.0")
                 ? namedVersions(CL_DEVICE_OPENCL_C_FEATURES)
                         .map(NamedVersion::name)
                         .collect(Collectors.toSet())
                 : Set.of();
-        return new OpenClCFacts("", openClCVersions(), features, extensions, device.text(CL_DEVICE_PROFILE));
     }
 
     /** Before OpenCL 3.0, a driver names its newest and takes all before it. */

@@ -5,11 +5,10 @@ import static org.lwjgl.opencl.CL10.CL_DEVICE_TYPE_ALL;
 import static org.lwjgl.opencl.CL10.CL_PLATFORM_NAME;
 import static org.lwjgl.opencl.CL10.clGetDeviceIDs;
 import static org.lwjgl.opencl.CL10.clGetPlatformIDs;
-import static org.lwjgl.opencl.CL10.nclGetPlatformInfo;
 import static org.lwjgl.opencl.KHRICD.CL_PLATFORM_NOT_FOUND_KHR;
 
 import dev.weft.DeviceException;
-import dev.weft.backend.gpu.SignalHandlers;
+import dev.weft.backend.common.system.SignalHandlers;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.function.ToIntBiFunction;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.PointerBuffer;
+import org.lwjgl.opencl.CL10;
 import org.lwjgl.system.Configuration;
 import org.lwjgl.system.MemoryStack;
 
@@ -60,6 +60,12 @@ final class Discovery {
                 try {
                     bindings.await();
                     listPlatforms();
+                } catch (LinkageError broken) {
+                    if (platforms.length > 0) {
+                        throw broken;
+                    }
+                    // With no driver there is nothing to call, so LWJGL is not missed.
+                    noteNoDriver();
                 } finally {
                     early.handOver(devices, expected);
                 }
@@ -113,9 +119,7 @@ final class Discovery {
     private void listPlatforms() {
         long[] platforms = handles((into, count) -> clGetPlatformIDs(into, count), "clGetPlatformIDs");
         if (platforms.length == 0) {
-            String vendors = System.getenv("OCL_ICD_VENDORS");
-            findings.add("The OpenCL loader found no driver"
-                    + (vendors == null ? "." : " in OCL_ICD_VENDORS, which is " + vendors + "."));
+            noteNoDriver();
         }
         for (long platform : platforms) {
             try {
@@ -126,11 +130,17 @@ final class Discovery {
         }
     }
 
+    private void noteNoDriver() {
+        String vendors = System.getenv("OCL_ICD_VENDORS");
+        findings.add("The OpenCL loader found no driver"
+                + (vendors == null ? "." : " in OCL_ICD_VENDORS, which is " + vendors + "."));
+    }
+
     private void listDevices(long platform) {
         long[] handles =
                 handles((into, count) -> clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, into, count), "clGetDeviceIDs");
         if (handles.length == 0) {
-            Query info = (name, size, value, returned) -> nclGetPlatformInfo(platform, name, size, value, returned);
+            Query info = Query.of(CL10::nclGetPlatformInfo, platform);
             findings.add("The driver " + info.text(CL_PLATFORM_NAME)
                     + " sees no hardware of its own; on Linux, a user may have to join the group render.");
         }

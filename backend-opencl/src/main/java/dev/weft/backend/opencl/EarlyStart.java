@@ -8,7 +8,7 @@ import static org.lwjgl.opencl.CL10.CL_DEVICE_TYPE_ALL;
 import static org.lwjgl.opencl.CL10.CL_DEVICE_TYPE_DEFAULT;
 import static org.lwjgl.opencl.CL10.CL_SUCCESS;
 
-import dev.weft.backend.gpu.Downcall;
+import dev.weft.internal.driver.Downcall;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;

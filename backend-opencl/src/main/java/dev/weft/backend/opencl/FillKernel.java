@@ -3,7 +3,7 @@ package dev.weft.backend.opencl;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.lwjgl.opencl.CL10.clReleaseKernel;
 
-import dev.weft.backend.gpu.KernelArguments;
+import dev.weft.backend.common.abi.KernelArguments;
 
 /** Fills what is past the driver's {@linkplain Quirks#fillLimit() limit}. */
 final class FillKernel {

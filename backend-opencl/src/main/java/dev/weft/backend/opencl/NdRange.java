@@ -3,8 +3,8 @@ package dev.weft.backend.opencl;
 import static org.lwjgl.opencl.CL10.nclEnqueueNDRangeKernel;
 import static org.lwjgl.opencl.CL10.nclSetKernelArg;
 
-import dev.weft.backend.gpu.KernelArguments;
-import dev.weft.backend.gpu.NativeWords;
+import dev.weft.backend.common.abi.KernelArguments;
+import dev.weft.backend.common.system.NativeWords;
 import java.lang.ref.Reference;
 
 /** Prepares a {@code cl_kernel} and enqueues it, allocating nothing. Not thread-safe. */

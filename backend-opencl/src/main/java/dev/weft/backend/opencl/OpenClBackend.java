@@ -6,18 +6,20 @@ import dev.weft.DeviceInfo;
 import dev.weft.DeviceOptions;
 import dev.weft.backend.Backend;
 import dev.weft.backend.DriverDevice;
-import dev.weft.backend.support.BinaryCache;
-import dev.weft.backend.support.DeviceFacts;
-import dev.weft.backend.support.Expectant;
+import dev.weft.backend.common.build.BinaryCache;
+import dev.weft.internal.driver.BrokenBackendException;
+import dev.weft.internal.driver.DeviceFacts;
+import dev.weft.internal.driver.EagerBackend;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The devices of every OpenCL platform, numbered in the order that the loader gives. */
-public final class OpenClBackend implements Backend, Expectant {
-    private final Optional<BinaryCache> cache = BinaryCache.of(System.getenv());
+public final class OpenClBackend implements Backend, EagerBackend {
     private @Nullable Discovery discovery;
     private @Nullable String expected;
+
+    /** Kept, since the JVM gives the cause only the first time that a class fails to initialise. */
+    private @Nullable Throwable breakage;
 
     /** For the service loader. */
     public OpenClBackend() {}
@@ -34,7 +36,13 @@ public final class OpenClBackend implements Backend, Expectant {
 
     @Override
     public List<DeviceFacts> devices(DeviceOptions options) {
-        return discovery().devices().stream().map(PhysicalDevice::facts).toList();
+        return discovery().devices().stream()
+                .map(PhysicalDevice::facts)
+                .map(facts -> options.isOn(OpenClDevice.FROM_SPIRV)
+                                && facts.languages().subGroupsNeedSource()
+                        ? facts.offering(List.of(1))
+                        : facts)
+                .toList();
     }
 
     @Override
@@ -46,19 +54,36 @@ public final class OpenClBackend implements Backend, Expectant {
     public DriverDevice open(DeviceInfo device, DeviceOptions options) {
         int index = Integer.parseInt(device.id().substring(name().length() + 1));
         PhysicalDevice physical = discovery().devices().get(index);
-        if (options.openClSpirv() && device.spirvVersions().isEmpty()) {
+        if (options.isOn(OpenClDevice.FROM_SPIRV) && device.spirvVersions().isEmpty()) {
             throw new IllegalArgumentException(
                     "The driver of " + device + " takes no SPIR-V, which the options ask for."
                             + " Unset WEFT_OPENCL_SPIRV, or open it withOpenClSpirv(false), to run OpenCL C.");
         }
-        return new OpenClDevice(physical, cache, options.openClSpirv());
+        return new OpenClDevice(physical, BinaryCache.SHARED, options);
     }
 
     private synchronized Discovery discovery() {
+        if (breakage != null) {
+            throw broken(breakage);
+        }
         if (discovery == null) {
-            // A driver for the CPU must be known before its context is made: see PhysicalDevice.
-            discovery = Discovery.run(expected, CL_DEVICE_TYPE_GPU);
+            try {
+                // A driver for the CPU must be known before its context is made: see PhysicalDevice.
+                discovery = Discovery.run(expected, CL_DEVICE_TYPE_GPU);
+            } catch (LinkageError e) {
+                breakage = e;
+                throw broken(e);
+            }
         }
         return discovery;
+    }
+
+    private static BrokenBackendException broken(Throwable failure) {
+        return new BrokenBackendException(
+                "Weft calls OpenCL through LWJGL, which does not load: " + failure
+                        + (failure.getCause() == null ? "" : ": " + failure.getCause())
+                        + ". Give org.lwjgl:lwjgl, lwjgl-opencl and lwjgl's natives for this platform one version,"
+                        + " 3.4 or later, and keep all three in a jlink image or a shaded jar.",
+                failure);
     }
 }

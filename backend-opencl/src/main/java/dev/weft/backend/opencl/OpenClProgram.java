@@ -2,21 +2,28 @@ package dev.weft.backend.opencl;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.lwjgl.opencl.CL10.*;
+import static org.lwjgl.opencl.CL10.CL_DEVICE_MEM_BASE_ADDR_ALIGN;
+import static org.lwjgl.opencl.CL10.clReleaseMemObject;
+import static org.lwjgl.opencl.CL11.CL_BUFFER_CREATE_TYPE_REGION;
+import static org.lwjgl.opencl.CL11.nclCreateSubBuffer;
 import static org.lwjgl.opencl.CL21.CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE;
 import static org.lwjgl.opencl.INTELRequiredSubgroupSize.CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL;
 
 import dev.weft.backend.Dispatch;
 import dev.weft.backend.KernelFacts;
 import dev.weft.backend.Program;
-import dev.weft.backend.gpu.BuildLog;
-import dev.weft.backend.gpu.CallingConvention;
-import dev.weft.backend.gpu.CallingConvention.Extras;
-import dev.weft.backend.gpu.FaultSlots;
-import dev.weft.backend.gpu.LastNumbers;
-import dev.weft.backend.gpu.PrintBuffer;
+import dev.weft.backend.common.abi.CallingConvention;
+import dev.weft.backend.common.abi.CallingConvention.Choices;
+import dev.weft.backend.common.build.BuildLog;
+import dev.weft.backend.common.report.FaultSlots;
+import dev.weft.backend.common.report.PrintBuffer;
 import dev.weft.backend.opencl.Quirks.SubGroups;
-import dev.weft.backend.support.ForeignCode;
+import dev.weft.internal.kernel.DescribedKernel;
 import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import org.lwjgl.opencl.CL10;
 
 /** A built kernel. */
 final class OpenClProgram implements Program {
@@ -24,12 +31,11 @@ final class OpenClProgram implements Program {
     private final KernelFacts facts;
     private final long kernel;
     private final NdRange range;
-    private final LastNumbers inRange = new LastNumbers();
     private final SubBuffers slices;
     private final boolean isForeign;
     private final CallingConvention convention;
     private final SubGroups subGroups;
-    private final boolean hasRequiredSubGroupSize;
+    private final OptionalInt requiredSubGroupSize;
     private final boolean echoesFaults;
     private final int reportedGroupSize;
     private final long staticLocalBytes;
@@ -42,18 +48,18 @@ final class OpenClProgram implements Program {
             KernelFacts facts,
             long kernel,
             SubGroups subGroups,
-            boolean hasRequiredSubGroupSize,
-            Extras extras) {
+            OptionalInt requiredSubGroupSize,
+            Choices choices) {
         this.device = device;
         this.facts = facts;
         this.kernel = kernel;
         this.subGroups = subGroups;
-        this.hasRequiredSubGroupSize = hasRequiredSubGroupSize;
+        this.requiredSubGroupSize = requiredSubGroupSize;
         range = new NdRange(kernel);
         slices = new SubBuffers(device);
-        isForeign = ForeignCode.of(facts) != null;
-        convention = new CallingConvention(facts, range, slices, extras);
-        echoesFaults = extras.echoesFaults();
+        isForeign = DescribedKernel.foreignOf(facts) != null;
+        convention = new CallingConvention(facts, choices, range, slices);
+        echoesFaults = choices.echoesFaults();
         Query info = (name, size, value, returned) ->
                 nclGetKernelWorkGroupInfo(kernel, device.handle(), name, size, value, returned);
         reportedGroupSize = Math.clamp(info.number(CL_KERNEL_WORK_GROUP_SIZE), 1, Integer.MAX_VALUE);
@@ -85,8 +91,9 @@ final class OpenClProgram implements Program {
         return switch (subGroups) {
             case NONE -> 1;
             case NVIDIA -> device.facts().subGroupSizes().getFirst();
+            case CUT -> isForeign ? askSubGroupSize(groupSize) : requiredSubGroupSize.orElseThrow();
             // A required size is the same for all groups, but one smaller than it may be reported as its own size.
-            case INTEL, KHR -> askSubGroupSize(hasRequiredSubGroupSize ? reportedGroupSize : groupSize);
+            case INTEL, KHR -> askSubGroupSize(requiredSubGroupSize.isPresent() ? reportedGroupSize : groupSize);
         };
     }
 
@@ -105,12 +112,11 @@ final class OpenClProgram implements Program {
 
     /** Arguments are state of the {@code cl_kernel}; the run time's lock keeps them until the launch is enqueued. */
     void enqueue(long queue, Dispatch launch, FaultSlots faults, PrintBuffer prints) {
+        requireWithinLimit(launch);
         try {
             convention.setArguments(launch, faults, prints);
-            if (inRange.replaceWith(launch)) {
-                for (int axis = 0; axis < launch.rank(); axis++) {
-                    range.setGroups(axis, launch.groupCount(axis), convention.groupSize(launch, axis));
-                }
+            for (int axis = 0; axis < launch.rank(); axis++) {
+                range.setGroups(axis, launch.groupCount(axis), convention.groupSize(launch, axis));
             }
             int status = range.enqueue(queue, launch.rank());
             if (status != CL_SUCCESS) {
@@ -120,6 +126,17 @@ final class OpenClProgram implements Program {
             if (isForeign) {
                 slices.release();
             }
+        }
+    }
+
+    /** Only x can be too long, since the run time keeps y and z within an int. */
+    private void requireWithinLimit(Dispatch launch) {
+        long items = launch.groupCount(0) * convention.groupSize(launch, 0);
+        long limit = device.quirks().maxItemsOnAxis();
+        if (items > limit) {
+            throw new IllegalArgumentException(facts.name() + " cannot run " + items
+                    + " items along x, counting whole groups: the limit on " + device.facts() + " is " + limit
+                    + ". Use a range with rows, or give each item several elements.");
         }
     }
 
@@ -137,5 +154,40 @@ final class OpenClProgram implements Program {
     @Override
     public void close() {
         clReleaseKernel(kernel);
+    }
+
+    /** The slices that one launch passes to a kernel from elsewhere, which takes no offsets. Not thread-safe. */
+    private static final class SubBuffers implements CallingConvention.Slicer {
+        private final PhysicalDevice device;
+        private final List<Long> made = new ArrayList<>();
+
+        SubBuffers(PhysicalDevice device) {
+            this.device = device;
+        }
+
+        @Override
+        public long slice(String subject, long buffer, long offset, long bytes) {
+            long alignment =
+                    Query.of(CL10::nclGetDeviceInfo, device.handle()).number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / Byte.SIZE;
+            if (offset % alignment != 0) {
+                throw new IllegalArgumentException(subject + " starts " + offset + " bytes into its array, but on "
+                        + device.facts() + " a slice must start at a multiple of " + alignment
+                        + ". Pass the whole array, and an offset.");
+            }
+            try (Arena arena = Arena.ofConfined()) {
+                long region = arena.allocateFrom(JAVA_LONG, offset, bytes).address();
+                made.add(Status.create(
+                        "clCreateSubBuffer",
+                        status -> nclCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, region, status)));
+                return made.getLast();
+            }
+        }
+
+        /** The driver keeps them until the launch that it has been given ends. */
+        void release() {
+            while (!made.isEmpty()) {
+                clReleaseMemObject(made.removeLast());
+            }
+        }
     }
 }

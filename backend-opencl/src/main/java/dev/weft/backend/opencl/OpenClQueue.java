@@ -1,6 +1,9 @@
 package dev.weft.backend.opencl;
 
 import static org.lwjgl.opencl.CL10.*;
+import static org.lwjgl.opencl.CL10.CL_COMPLETE;
+import static org.lwjgl.opencl.CL10.clReleaseEvent;
+import static org.lwjgl.opencl.CL11.clSetUserEventStatus;
 
 import dev.weft.DeviceException;
 import dev.weft.backend.Buffer;
@@ -9,8 +12,12 @@ import dev.weft.backend.DriverQueue;
 import dev.weft.backend.Gate;
 import dev.weft.backend.Marker;
 import dev.weft.backend.Program;
-import dev.weft.backend.gpu.FaultSlots;
-import dev.weft.backend.gpu.PrintBuffer;
+import dev.weft.backend.common.DriverBuffer;
+import dev.weft.backend.common.report.FaultSlots;
+import dev.weft.backend.common.report.PrintBuffer;
+import dev.weft.backend.common.report.ReportChannel;
+import dev.weft.backend.common.system.InlineBarrier;
+import org.lwjgl.opencl.CL10;
 
 /** An in-order {@code cl_command_queue}. */
 final class OpenClQueue implements DriverQueue {
@@ -18,6 +25,7 @@ final class OpenClQueue implements DriverQueue {
     private final Commands commands;
     private final FaultSlots faults;
     private final PrintBuffer prints;
+    private final InlineBarrier<OpenClProgram, Dispatch> launcher = new InlineBarrier<>(this::enqueue);
     private final boolean needsFlush;
     private boolean hasEchoAddress;
 
@@ -32,7 +40,10 @@ final class OpenClQueue implements DriverQueue {
 
     @Override
     public void launch(Program program, Dispatch dispatch) {
-        OpenClProgram kernel = (OpenClProgram) program;
+        launcher.call((OpenClProgram) program, dispatch);
+    }
+
+    private void enqueue(OpenClProgram kernel, Dispatch dispatch) {
         if (kernel.echoesFaults() && !hasEchoAddress) {
             DeviceBuffer ring = (DeviceBuffer) faults.buffer();
             commands.fill(ring, FaultSlots.ECHO_WORD * Long.BYTES, Long.BYTES, faults.echoAddress(), Long.BYTES, false);
@@ -173,19 +184,73 @@ final class OpenClQueue implements DriverQueue {
             printing.run();
         }
 
+        /** A failure's status is below {@code CL_COMPLETE}. */
+        @Override
+        public boolean isReached() {
+            return (int) Query.of(CL10::nclGetEventInfo, event).number(CL_EVENT_COMMAND_EXECUTION_STATUS)
+                    <= CL_COMPLETE;
+        }
+
         @Override
         public long nanoTime() {
             // A driver may learn of events' ends out of order, and has no time for one until it does.
             Status.check(clWaitForEvents(timestamp), "clWaitForEvents");
-            Query info =
-                    (name, size, value, returned) -> nclGetEventProfilingInfo(timestamp, name, size, value, returned);
-            return info.number(CL_PROFILING_COMMAND_END);
+            return Query.of(CL10::nclGetEventProfilingInfo, timestamp).number(CL_PROFILING_COMMAND_END);
         }
 
         @Override
         public void close() {
             release(event);
             release(timestamp);
+        }
+    }
+
+    /** Carries a queue's faults and prints to the host. */
+    private record OpenClReports(OpenClDevice device, Commands commands) implements ReportChannel {
+        @Override
+        public DriverBuffer allocate(int bytes) {
+            return device.allocateForReports(bytes);
+        }
+
+        @Override
+        public Buffer allocateMirror(int bytes) {
+            return device.allocateStaging(bytes);
+        }
+
+        @Override
+        public void zero(DriverBuffer target, long offset, long bytes) {
+            commands.fill((DeviceBuffer) target, offset, bytes, 0, Long.BYTES, false);
+        }
+
+        @Override
+        public long read(DriverBuffer source, Buffer mirror, long offset, long bytes, boolean withEvent) {
+            return commands.read(
+                    (DeviceBuffer) source, offset, ((PinnedBuffer) mirror).address(offset), bytes, withEvent);
+        }
+    }
+
+    /** A user event that a queue waits for. */
+    private record UserEventGate(long event) implements Gate {
+        /** Takes over the event. */
+        static Gate enqueue(Commands commands, long event) {
+            try {
+                commands.waitFor(event);
+                return new UserEventGate(event);
+            } catch (DeviceException e) {
+                clReleaseEvent(event);
+                throw e;
+            }
+        }
+
+        /** This fails only in a broken context, which the queue's next marker reports. */
+        @Override
+        public void open() {
+            clSetUserEventStatus(event, CL_COMPLETE);
+        }
+
+        @Override
+        public void close() {
+            clReleaseEvent(event);
         }
     }
 }

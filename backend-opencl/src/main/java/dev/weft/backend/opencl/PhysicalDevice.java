@@ -8,58 +8,29 @@ import static org.lwjgl.opencl.CL10.nclCreateContext;
 import static org.lwjgl.opencl.CL21.nclGetKernelSubGroupInfo;
 import static org.lwjgl.opencl.KHRSubgroups.nclGetKernelSubGroupInfoKHR;
 
-import dev.weft.backend.gpu.SignalHandlers;
-import dev.weft.backend.support.DeviceFacts;
+import dev.weft.backend.common.system.SignalHandlers;
+import dev.weft.internal.driver.DeviceFacts;
 import java.lang.foreign.Arena;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * A device as the driver lists it. It keeps one context for all who open it, because creating one is slow, and is when
  * some drivers take the signal handlers.
+ *
+ * @param identity what a cached binary must have been built for
+ * @param context 0 until there is one
  */
-final class PhysicalDevice {
-    private final long platform;
-    private final long handle;
-    private final DeviceFacts facts;
-    private final Quirks quirks;
-    private final String identity;
-    private final boolean hasCoreSubGroupQuery;
-    private long context;
-
-    PhysicalDevice(
-            long platform,
-            long handle,
-            DeviceFacts facts,
-            Quirks quirks,
-            String identity,
-            boolean hasCoreSubGroupQuery) {
-        this.platform = platform;
-        this.handle = handle;
-        this.facts = facts;
-        this.quirks = quirks;
-        this.identity = identity;
-        this.hasCoreSubGroupQuery = hasCoreSubGroupQuery;
-    }
-
+record PhysicalDevice(
+        long platform,
+        long handle,
+        DeviceFacts facts,
+        Quirks quirks,
+        String identity,
+        boolean hasCoreSubGroupQuery,
+        AtomicLong context) {
     /** The same device, treated as another driver's would be. */
     PhysicalDevice with(Quirks other) {
-        return new PhysicalDevice(platform, handle, facts, other, identity, hasCoreSubGroupQuery);
-    }
-
-    long handle() {
-        return handle;
-    }
-
-    DeviceFacts facts() {
-        return facts;
-    }
-
-    Quirks quirks() {
-        return quirks;
-    }
-
-    /** What a cached binary must have been built for. */
-    String identity() {
-        return identity;
+        return new PhysicalDevice(platform, handle, facts, other, identity, hasCoreSubGroupQuery, new AtomicLong());
     }
 
     /** Takes the address of a group's size, or 0 for a query that needs none. */
@@ -71,12 +42,12 @@ final class PhysicalDevice {
     }
 
     synchronized boolean hasContext() {
-        return context != 0;
+        return context.get() != 0;
     }
 
     /** Takes over a context that was made before this was. */
     synchronized void adopt(long made) {
-        context = made;
+        context.set(made);
     }
 
     /** The caller must release it. */
@@ -85,17 +56,16 @@ final class PhysicalDevice {
             if (quirks.installsCrashHandlers()) {
                 SignalHandlers.declineCrashHandlers();
             }
-            context = SignalHandlers.keptThroughStart(this::createContext);
+            context.set(SignalHandlers.keptThroughStart(this::createContext));
         }
-        Status.check(clRetainContext(context), "clRetainContext");
-        return context;
+        Status.check(clRetainContext(context.get()), "clRetainContext");
+        return context.get();
     }
 
     /** A context in which work has failed may fail for ever, so whoever opens the device next gets a new one. */
     synchronized void distrust(long failed) {
-        if (context == failed) {
-            clReleaseContext(context);
-            context = 0;
+        if (context.compareAndSet(failed, 0)) {
+            clReleaseContext(failed);
         }
     }
 

@@ -5,10 +5,10 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL21.nclCreateProgramWithIL;
 
-import dev.weft.DeviceException;
-import dev.weft.backend.gpu.BuildLog;
-import dev.weft.backend.gpu.SignalHandlers;
-import dev.weft.backend.support.BinaryCache;
+import dev.weft.backend.common.build.BinaryCache;
+import dev.weft.backend.common.build.BuildLog;
+import dev.weft.backend.common.intel.IntelDriver;
+import dev.weft.backend.common.system.SignalHandlers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
@@ -18,9 +18,9 @@ import java.util.function.ToLongFunction;
 final class ProgramBuilder {
     private final PhysicalDevice device;
     private final long context;
-    private final Optional<BinaryCache> cache;
+    private final BinaryCache cache;
 
-    ProgramBuilder(PhysicalDevice device, long context, Optional<BinaryCache> cache) {
+    ProgramBuilder(PhysicalDevice device, long context, BinaryCache cache) {
         this.device = device;
         this.context = context;
         this.cache = cache;
@@ -36,28 +36,23 @@ final class ProgramBuilder {
     }
 
     private long build(String name, byte[] code, ToLongFunction<byte[]> create, String options, String entryPoint) {
-        String key = BinaryCache.key(code, options, device.identity());
-        Optional<byte[]> cached = cache.flatMap(binaries -> binaries.load(key));
-        if (cached.isPresent()) {
-            try {
-                return finish(fromBinary(cached.get()), name, options, entryPoint, () -> {});
-            } catch (DeviceException rejected) {
-                // The source is still there, and its binary will replace this one.
-            }
-        }
-        long program = create.applyAsLong(code);
-        return finish(
-                program, name, options, entryPoint, () -> cache.ifPresent(binaries -> save(program, binaries, key)));
-    }
-
-    private long finish(long program, String name, String options, String entryPoint, Runnable whenBuilt) {
-        built(program, name, options);
+        long program = cache.build(
+                code,
+                options,
+                this::identity,
+                () -> built(create.applyAsLong(code), name, options),
+                binary -> built(fromBinary(binary), name, options),
+                ProgramBuilder::binaryOf);
         try {
-            whenBuilt.run();
             return kernelOf(program, entryPoint);
         } finally {
             clReleaseProgram(program);
         }
+    }
+
+    private String identity() {
+        boolean isIntel = device.facts().driver().startsWith("Intel");
+        return isIntel ? device.identity() + IntelDriver.OPENCL.loadedFiles() : device.identity();
     }
 
     /** Returns a program, not a kernel, and leaves the cache alone. */
@@ -129,18 +124,18 @@ final class ProgramBuilder {
         }
     }
 
-    private static void save(long program, BinaryCache cache, String key) {
+    private static Optional<byte[]> binaryOf(long program) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment size = arena.allocate(JAVA_LONG);
             if (nclGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, Long.BYTES, size.address(), 0) != CL_SUCCESS) {
-                return;
+                return Optional.empty();
             }
             MemorySegment binary = arena.allocate(size.get(JAVA_LONG, 0));
             long target = pointerTo(arena, binary.address());
-            if (binary.byteSize() > 0
-                    && nclGetProgramInfo(program, CL_PROGRAM_BINARIES, Long.BYTES, target, 0) == CL_SUCCESS) {
-                cache.store(key, binary.toArray(JAVA_BYTE));
-            }
+            return binary.byteSize() > 0
+                            && nclGetProgramInfo(program, CL_PROGRAM_BINARIES, Long.BYTES, target, 0) == CL_SUCCESS
+                    ? Optional.of(binary.toArray(JAVA_BYTE))
+                    : Optional.empty();
         }
     }
 

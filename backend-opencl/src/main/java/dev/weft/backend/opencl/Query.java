@@ -50,4 +50,13 @@ interface Query {
             throw Status.failure(status, "The query 0x" + Integer.toHexString(name));
         }
     }
+
+    /** The function itself, where it takes one object. */
+    interface Getter {
+        int get(long object, int name, long size, long value, long sizeReturned);
+    }
+
+    static Query of(Getter getter, long object) {
+        return (name, size, value, returned) -> getter.get(object, name, size, value, returned);
+    }
 }

@@ -1,7 +1,7 @@
 package dev.weft.backend.opencl;
 
-import dev.weft.backend.gpu.SignalHandlers;
-import dev.weft.backend.spirv.SpirvFeature;
+import dev.weft.backend.common.spirv.SpirvFeature;
+import dev.weft.backend.common.system.SignalHandlers;
 import java.util.List;
 import java.util.Set;
 
@@ -9,7 +9,9 @@ import java.util.Set;
  * Everything that differs between drivers, beyond what {@code DeviceFacts} says.
  *
  * @param options build options for every kernel
- * @param roundsDivision whether single-precision division and square root can be correctly rounded
+ * @param preamble the files that go before each kernel's source; see {@link Preamble}
+ * @param fencesDevice whether OpenCL C has a fence that orders memory across groups
+ * @param maxItemsOnAxis the most items, padding included, that a launch may have along one axis
  * @param hasQuickArithmetic whether the steps of the prelude's quick division and square root are those that the
  *     driver's own compiler takes. They are for NVIDIA's compute capabilities 7.5 to 12.
  * @param commitsLazily whether a buffer takes memory only when first used. GPUs' drivers do that, so a shortage would
@@ -22,6 +24,7 @@ import java.util.Set;
  * @param cachesBuilds whether the driver keeps its own cache, and is slowed by being asked for a binary. PoCL then
  *     compiles the kernel once more, for groups of any size.
  * @param installsCrashHandlers whether this is Intel's CPU runtime; see {@link SignalHandlers}
+ * @param skipsIdleLanes whether items that will store nothing may not be started, even if others shuffle from them
  * @param reachesPinnedMemory whether a kernel can write to mapped host memory by its address. That is outside the
  *     standard, but Intel's CPU runtime and, on Linux, NVIDIA's driver allow it. A wait then reads no fault records.
  * @param packsArguments whether a kernel gets its numbers in one struct, with the address of its fault buffer. NVIDIA's
@@ -31,7 +34,10 @@ import java.util.Set;
 record Quirks(
         SubGroups subGroups,
         List<String> options,
-        boolean roundsDivision,
+        List<String> preamble,
+        boolean fencesDevice,
+        long maxItemsOnAxis,
+        Division division,
         boolean hasQuickArithmetic,
         boolean commitsLazily,
         boolean needsFlush,
@@ -39,9 +45,17 @@ record Quirks(
         long fillLimit,
         boolean cachesBuilds,
         boolean installsCrashHandlers,
+        boolean skipsIdleLanes,
         boolean reachesPinnedMemory,
         boolean packsArguments,
         Set<SpirvFeature> spirvFeatures) {
+
+    /** How the driver rounds single-precision division and square root. */
+    enum Division {
+        LOOSE,
+        ROUNDED_IF_ASKED,
+        ROUNDED
+    }
 
     /** How generated code reaches sub-groups. */
     enum SubGroups {
@@ -51,6 +65,8 @@ record Quirks(
         /** With a size that the kernel may require. */
         INTEL,
         /** With a size that the driver chooses. */
-        KHR
+        KHR,
+        /** Cut by the preamble from the hardware's waves, in any size that fits. Only Weft's OpenCL C gets these. */
+        CUT
     }
 }

@@ -7,7 +7,7 @@ import static org.lwjgl.opencl.CL10.CL_DEVICE_TYPE_ALL;
 import static org.lwjgl.opencl.CL10.clReleaseContext;
 import static org.lwjgl.opencl.CL10.nclGetContextInfo;
 
-import dev.weft.backend.gpu.SignalHandlers;
+import dev.weft.backend.common.system.SignalHandlers;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

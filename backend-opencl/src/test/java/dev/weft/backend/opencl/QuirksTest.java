@@ -12,12 +12,14 @@ import static org.lwjgl.opencl.CL10.clReleaseContext;
 import static org.lwjgl.opencl.CL10.clReleaseKernel;
 
 import dev.weft.DeviceException;
+import dev.weft.DeviceOptions;
 import dev.weft.backend.Buffer;
 import dev.weft.backend.BufferShape;
 import dev.weft.backend.Carrier;
 import dev.weft.backend.DriverQueue;
 import dev.weft.backend.Marker;
-import dev.weft.backend.support.BinaryCache;
+import dev.weft.backend.common.build.BinaryCache;
+import dev.weft.internal.cache.DiskCache;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -46,12 +48,16 @@ class QuirksTest {
                 .with(new Quirks(
                         Quirks.SubGroups.NONE,
                         List.of(),
+                        List.of(),
                         false,
+                        Long.MAX_VALUE,
+                        Quirks.Division.LOOSE,
                         false,
                         true,
                         false,
                         true,
                         16,
+                        false,
                         false,
                         false,
                         false,
@@ -70,7 +76,7 @@ class QuirksTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 4, 8})
     void fillsWithAKernelPastTheLimit(int width) {
-        OpenClDevice device = new OpenClDevice(physical, Optional.empty(), false);
+        OpenClDevice device = new OpenClDevice(physical, BinaryCache.NONE, DeviceOptions.defaults());
         DriverQueue queue = device.newQueue();
         Buffer buffer = device.allocate(new BufferShape(Carrier.BYTE, 1, 64));
         PinnedBuffer host = device.allocateStaging(64);
@@ -95,8 +101,8 @@ class QuirksTest {
 
     @Test
     void loadsACachedBinaryInsteadOfTheSource(@TempDir Path folder) {
-        BinaryCache cache = cacheIn(folder);
-        ProgramBuilder builder = new ProgramBuilder(physical, context, Optional.of(cache));
+        DiskCache cache = cacheIn(folder);
+        ProgramBuilder builder = new ProgramBuilder(physical, context, new BinaryCache(Optional.of(cache)));
         clReleaseKernel(builder.build("one", SOURCE, "", "one"));
 
         byte[] broken = "not OpenCL C".getBytes(UTF_8);
@@ -109,18 +115,19 @@ class QuirksTest {
 
     @Test
     void replacesABinaryThatTheDriverRejects(@TempDir Path folder) {
-        BinaryCache cache = cacheIn(folder);
+        DiskCache cache = cacheIn(folder);
         byte[] junk = new byte[256];
         cache.store(keyOf(SOURCE), junk);
-        clReleaseKernel(new ProgramBuilder(physical, context, Optional.of(cache)).build("one", SOURCE, "", "one"));
+        clReleaseKernel(new ProgramBuilder(physical, context, new BinaryCache(Optional.of(cache)))
+                .build("one", SOURCE, "", "one"));
         assertFalse(Arrays.equals(junk, cache.load(keyOf(SOURCE)).orElseThrow()));
     }
 
-    private static BinaryCache cacheIn(Path folder) {
-        return BinaryCache.of(Map.of("WEFT_CACHE", folder.toString())).orElseThrow();
+    private static DiskCache cacheIn(Path folder) {
+        return DiskCache.of(Map.of("WEFT_CACHE", folder.toString())).orElseThrow();
     }
 
     private String keyOf(byte[] source) {
-        return BinaryCache.key(source, "", physical.identity());
+        return DiskCache.key(source, "", physical.identity());
     }
 }

@@ -85,7 +85,8 @@ final class AparapiPeer implements Peer {
     private List<Contender> contender(AparapiKernel kernel, Range range, List<Output> outputs) {
         kernels.add(kernel);
         kernel.launch(range, 1); // which uploads the inputs
-        return List.of(new Contender("Aparapi", true, Contender.timed(times -> kernel.launch(range, times)), outputs));
+        return List.of(
+                new Contender("Aparapi", true, times -> Duel.seconds(() -> kernel.launch(range, times)), outputs));
     }
 
     private static Output output(Kernel kernel, float[] array) {

@@ -4,7 +4,7 @@ import dev.weft.ArrayView;
 import dev.weft.DeviceArray;
 import dev.weft.KernelException;
 import dev.weft.StructArray;
-import dev.weft.internal.runtime.KernelFault;
+import dev.weft.internal.fault.KernelFault;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -44,5 +44,10 @@ public abstract class ApiAccess {
             }
             return Objects.requireNonNull(registered);
         }
+    }
+
+    /** Promises that later work reads nothing that earlier work left in the array, so it inherits no fault from that. */
+    public static void reuse(DeviceArray array) {
+        get().region(array).allocation().reuse();
     }
 }

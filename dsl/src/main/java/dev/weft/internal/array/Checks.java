@@ -1,92 +1,77 @@
 package dev.weft.internal.array;
 
-import dev.weft.backend.support.FailedCheck;
+import dev.weft.internal.array.FailedCheck.Report;
+import dev.weft.internal.array.FailedCheck.View;
+import dev.weft.internal.fault.ViewLimit;
 import dev.weft.spi.KernelDescription.Fault;
 
 /** The exceptions that Java programmers expect of arrays, carrying what a device would have reported. */
-final class Checks {
+public final class Checks {
     private Checks() {}
 
     static long index(long index, long length) {
         if (index < 0 || index >= length) {
             throw new OutOfBounds(
-                    "Index " + index + " is out of bounds for length " + length, Fault.INDEX, index, length);
+                    "Index " + index + " is out of bounds for length " + length,
+                    new Report(Fault.INDEX, index, length, null));
         }
         return index;
+    }
+
+    static RuntimeException outsideView(long index, ViewLimit view, Region array, Strides strides) {
+        View whole = new View(view, array.elements(), array.offset() + strides.offset(), strides.span());
+        return new OutOfBounds(
+                "Index " + index + " is out of bounds for " + view.describe(""),
+                new Report(Fault.INDEX, index, view.extent(), whole));
     }
 
     static void slice(long from, long to, long length) {
         if (from < 0 || from > to || to > length) {
             throw new OutOfBounds(
-                    "The slice from " + from + " to " + to + " does not fit in length " + length, Fault.ARGUMENT, 0, 0);
+                    "The slice from " + from + " to " + to + " does not fit in length " + length,
+                    new Report(Fault.ARGUMENT, 0, 0, null));
         }
     }
 
     static RuntimeException misaligned(long index, long length) {
-        return new Invalid("The 16-byte access at index " + index + " is misaligned", Fault.MISALIGNED, index, length);
+        return new Invalid(
+                "The 16-byte access at index " + index + " is misaligned",
+                new Report(Fault.MISALIGNED, index, length, null));
     }
 
     static RuntimeException argument(String message) {
-        return new Invalid(message, Fault.ARGUMENT, 0, 0);
+        return new Invalid(message, new Report(Fault.ARGUMENT, 0, 0, null));
     }
 
-    private static final class OutOfBounds extends IndexOutOfBoundsException implements FailedCheck {
+    public static final class OutOfBounds extends IndexOutOfBoundsException implements FailedCheck {
         private static final long serialVersionUID = 1;
 
-        private final Fault kind;
-        private final long value;
-        private final long limit;
+        private final transient Report report;
 
-        OutOfBounds(String message, Fault kind, long value, long limit) {
+        public OutOfBounds(String message, Report report) {
             super(message);
-            this.kind = kind;
-            this.value = value;
-            this.limit = limit;
+            this.report = report;
         }
 
         @Override
-        public Fault kind() {
-            return kind;
-        }
-
-        @Override
-        public long value() {
-            return value;
-        }
-
-        @Override
-        public long limit() {
-            return limit;
+        public Report report() {
+            return report;
         }
     }
 
     private static final class Invalid extends IllegalArgumentException implements FailedCheck {
         private static final long serialVersionUID = 1;
 
-        private final Fault kind;
-        private final long value;
-        private final long limit;
+        private final transient Report report;
 
-        Invalid(String message, Fault kind, long value, long limit) {
+        Invalid(String message, Report report) {
             super(message);
-            this.kind = kind;
-            this.value = value;
-            this.limit = limit;
+            this.report = report;
         }
 
         @Override
-        public Fault kind() {
-            return kind;
-        }
-
-        @Override
-        public long value() {
-            return value;
-        }
-
-        @Override
-        public long limit() {
-            return limit;
+        public Report report() {
+            return report;
         }
     }
 }

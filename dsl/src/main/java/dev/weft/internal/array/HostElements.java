@@ -1,7 +1,6 @@
 package dev.weft.internal.array;
 
-import dev.weft.backend.support.Elements;
-import dev.weft.internal.runtime.Allocation;
+import dev.weft.internal.memory.Allocation;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongUnaryOperator;

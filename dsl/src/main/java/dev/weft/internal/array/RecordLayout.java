@@ -123,6 +123,10 @@ public final class RecordLayout implements Stored {
         try {
             return constructor.newInstance(values);
         } catch (InvocationTargetException e) {
+            // A canonical constructor can declare no checked exception.
+            if (e.getCause() instanceof Error failure) {
+                throw failure;
+            }
             throw e.getCause() instanceof RuntimeException refusal ? refusal : new IllegalStateException(e.getCause());
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("Cannot call " + constructor, e);
@@ -135,6 +139,13 @@ public final class RecordLayout implements Stored {
         memory.asSlice(offset, bytes).fill((byte) 0); // So that padding is the same on every device.
         for (Component component : components) {
             component.stored.write(memory, offset + component.offset, component.valueIn(value));
+        }
+    }
+
+    @Override
+    public void reverseBytes(MemorySegment memory, long offset) {
+        for (Component component : components) {
+            component.stored.reverseBytes(memory, offset + component.offset);
         }
     }
 

@@ -4,10 +4,9 @@ import dev.weft.Device;
 import dev.weft.backend.Buffer;
 import dev.weft.backend.BufferShape;
 import dev.weft.backend.Carrier;
-import dev.weft.backend.support.Elements;
-import dev.weft.internal.runtime.Allocation;
-import dev.weft.internal.runtime.DeviceHandle;
+import dev.weft.internal.memory.Allocation;
 import java.lang.foreign.MemorySegment;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -39,13 +38,18 @@ public final class Region {
         this.isSlice = isSlice;
     }
 
-    public static Region allocate(Device device, Carrier carrier, int elementBytes, long length) {
+    /** The carrier is a primitive type. */
+    public static Region allocate(Device device, Class<?> carrier, int elementBytes, long length) {
         Objects.requireNonNull(device, "device");
         if (length < 0) {
             throw new IllegalArgumentException("An array's length cannot be negative: " + length);
         }
-        Allocation allocation =
-                new Allocation((DeviceHandle) device, new BufferShape(carrier, elementBytes, Math.max(length, 1)));
+        Allocation allocation = new Allocation(
+                device,
+                new BufferShape(
+                        Carrier.valueOf(carrier.getName().toUpperCase(Locale.ROOT)),
+                        elementBytes,
+                        Math.max(length, 1)));
         return new Region(allocation, new HostElements(allocation), 0, length, false);
     }
 
@@ -190,7 +194,7 @@ public final class Region {
         }
     }
 
-    private void requireOpen() {
+    void requireOpen() {
         if (isClosed()) {
             throw allocation().closedException();
         }

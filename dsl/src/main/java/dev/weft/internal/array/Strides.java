@@ -1,5 +1,6 @@
 package dev.weft.internal.array;
 
+import dev.weft.internal.fault.ViewLimit;
 import java.util.Arrays;
 
 /** Where a view's elements lie in its array. Immutable. Strides are never negative. */
@@ -40,6 +41,16 @@ public final class Strides {
             rest /= Math.max(extent, 1);
         }
         return empty ? length == 0 : rest == 1;
+    }
+
+    /** A digest of which elements it reaches from its first. The order of the axes makes no difference. */
+    public long layout() {
+        long digest = 0;
+        for (int axis = 0; axis < extents.length; axis++) {
+            long mixed = (strides[axis] * 0x9E3779B97F4A7C15L + extents[axis]) * 0xD1342543DE82EF95L;
+            digest += extents[axis] > 1 ? mixed ^ mixed >>> 32 : 0;
+        }
+        return digest;
     }
 
     public int rank() {
@@ -97,6 +108,17 @@ public final class Strides {
 
     private long along(int axis, long index) {
         return Checks.index(index, extents[axis]) * strides[axis];
+    }
+
+    /** The exception, with all that a fault tells, for indices that {@code locate} has refused. */
+    public RuntimeException outside(Region array, long... indices) {
+        int axis = 0;
+        while (indices[axis] >= 0 && indices[axis] < extents[axis]) {
+            axis++;
+        }
+        ViewLimit view = new ViewLimit(
+                axis, extents[axis], Arrays.stream(extents).boxed().toList());
+        return Checks.outsideView(indices[axis], view, array, this);
     }
 
     public Strides slice(int axis, long from, long to, long step) {

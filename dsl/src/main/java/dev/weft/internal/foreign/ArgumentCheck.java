@@ -3,21 +3,34 @@ package dev.weft.internal.foreign;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.weft.ArrayView;
+import dev.weft.BFloat16Array;
+import dev.weft.ByteArray;
 import dev.weft.DeviceArray;
+import dev.weft.DoubleArray;
+import dev.weft.FloatArray;
+import dev.weft.HalfArray;
+import dev.weft.IntArray;
 import dev.weft.LocalBytes;
+import dev.weft.LongArray;
+import dev.weft.ShortArray;
 import dev.weft.StructArray;
 import dev.weft.backend.BufferShape;
-import dev.weft.backend.Carrier;
-import dev.weft.backend.support.ForeignSignature;
-import dev.weft.backend.support.ForeignSignature.DataType;
-import dev.weft.backend.support.ForeignSignature.Parameter;
 import dev.weft.internal.array.ApiAccess;
+import dev.weft.internal.array.RecordLayout;
 import dev.weft.internal.array.Region;
+import dev.weft.internal.foreign.DataType.Member;
+import dev.weft.internal.foreign.DataType.Scalar;
+import dev.weft.internal.foreign.ForeignSignature.Parameter;
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Matches one argument to its parameter. Drivers check a size at most, and take any buffer for any pointer. */
@@ -89,7 +102,7 @@ public final class ArgumentCheck {
         }
         Region region = ApiAccess.get().region(array);
         BufferShape shape = region.allocation().shape();
-        requireElements(array, shape);
+        requireElements(array);
         // A GPU may drop the low bits of an address that its compiler takes to be aligned.
         long start = region.length() == 0 ? 0 : region.offset() * shape.elementBytes();
         return require(
@@ -97,19 +110,52 @@ public final class ArgumentCheck {
                 "a slice that starts at a multiple of " + type.alignment() + " bytes, not at " + start);
     }
 
-    private void requireElements(DeviceArray array, BufferShape shape) {
+    private void requireElements(DeviceArray array) {
         // Compilers write void * as char *.
-        boolean untyped = type.scalar() == Carrier.BYTE && type.bytes() == 1;
-        if (array instanceof StructArray) {
+        if (!type.isKnown() || (type.isNumber() && type.scalar() == Scalar.CHAR)) {
+            return;
+        } else if (array instanceof StructArray<?> records) {
+            requireRecord(records.type(), "records ");
+            return;
+        }
+        Scalar scalar = type.scalar();
+        // Bytes serve for a struct that no record can describe.
+        if (!(array instanceof ByteArray && (type.isStruct() || scalar == null))) {
             require(
-                    untyped || type.bytes() == 0 || type.bytes() == shape.elementBytes(),
-                    "elements of " + type.bytes() + " bytes, not " + shape.elementBytes());
-        } else {
-            require(untyped || type.scalar() == null || type.scalar() == shape.carrier(), "an array of that type");
+                    scalar != null && holds(array, scalar),
+                    scalar == null
+                            ? "a StructArray of records of " + type.bytes() + " bytes, or their bytes in a ByteArray"
+                            : "an array of " + scalar);
         }
     }
 
+    /** OpenCL C has no bfloat16, and often no arithmetic on half, so it takes either as the bits in a short. */
+    private static boolean holds(DeviceArray array, Scalar scalar) {
+        return switch (scalar) {
+            case CHAR -> array instanceof ByteArray;
+            case SHORT -> array instanceof ShortArray || array instanceof HalfArray || array instanceof BFloat16Array;
+            case INT -> array instanceof IntArray;
+            case LONG -> array instanceof LongArray;
+            case HALF -> array instanceof HalfArray;
+            case FLOAT -> array instanceof FloatArray;
+            case DOUBLE -> array instanceof DoubleArray;
+        };
+    }
+
+    private void requireRecord(Class<?> record, String noun) {
+        RecordTypes.mismatch(record, type).ifPresent(wanted -> {
+            throw refusal(noun + wanted);
+        });
+    }
+
     private byte[] value() {
+        if (given instanceof Record record && !(given instanceof LocalBytes)) {
+            RecordLayout layout = RecordLayout.of(record.getClass());
+            requireRecord(record.getClass(), "a record ");
+            byte[] bytes = new byte[layout.bytes()];
+            layout.write(MemorySegment.ofArray(bytes), 0, record);
+            return bytes;
+        }
         if (given instanceof byte[] bytes) {
             require(
                     type.bytes() == 0
@@ -119,10 +165,9 @@ public final class ArgumentCheck {
                             + bytes.length);
             return bytes.clone();
         }
-        Carrier scalar =
-                type.bytes() == 0 ? ownType() : type.isNumber() && !type.name().equals("half") ? type.scalar() : null;
-        if (scalar == null) {
-            throw refusal("a byte[] of its value");
+        Scalar scalar = !type.isKnown() ? ownType() : type.isNumber() ? type.scalar() : null;
+        if (scalar == null || scalar == Scalar.HALF) {
+            throw refusal("a record, or a byte[] of its value");
         }
         long bits = switch (scalar) {
             case FLOAT -> Float.floatToRawIntBits((Float) require(given instanceof Float, "a Float, such as 2f"));
@@ -130,25 +175,25 @@ public final class ArgumentCheck {
                 Double.doubleToRawLongBits(
                         ((Number) require(given instanceof Double || given instanceof Float, "a Double, such as 2.0"))
                                 .doubleValue());
-            default -> integer(scalar.bytes() * Byte.SIZE);
+            default -> integer(scalar.bytes * Byte.SIZE);
         };
         return Arrays.copyOf(
                 ByteBuffer.allocate(Long.BYTES)
                         .order(LITTLE_ENDIAN)
                         .putLong(bits)
                         .array(),
-                scalar.bytes());
+                scalar.bytes);
     }
 
-    /** For a type of which OpenCL tells only the name. */
-    private @Nullable Carrier ownType() {
+    /** For a type of which the compiler told only the name. */
+    private @Nullable Scalar ownType() {
         return switch (given) {
-            case Byte _ -> Carrier.BYTE;
-            case Short _ -> Carrier.SHORT;
-            case Integer _ -> Carrier.INT;
-            case Long _ -> Carrier.LONG;
-            case Float _ -> Carrier.FLOAT;
-            case Double _ -> Carrier.DOUBLE;
+            case Byte _ -> Scalar.CHAR;
+            case Short _ -> Scalar.SHORT;
+            case Integer _ -> Scalar.INT;
+            case Long _ -> Scalar.LONG;
+            case Float _ -> Scalar.FLOAT;
+            case Double _ -> Scalar.DOUBLE;
             default -> null;
         };
     }
@@ -176,5 +221,66 @@ public final class ArgumentCheck {
         String what = given.getClass().getSimpleName() + (given instanceof Number ? " " + given : "");
         return new IllegalArgumentException(
                 subject + " (" + what + ") does not fit " + declaration(parameter) + ", which takes " + wanted + ".");
+    }
+
+    /** Compares a record that a {@code StructArray} can hold with a type of OpenCL C. */
+    private static final class RecordTypes {
+        private static final Map<Class<?>, Scalar> PRIMITIVES = Map.of(
+                boolean.class, Scalar.CHAR,
+                byte.class, Scalar.CHAR,
+                short.class, Scalar.SHORT,
+                char.class, Scalar.SHORT,
+                int.class, Scalar.INT,
+                long.class, Scalar.LONG,
+                float.class, Scalar.FLOAT,
+                double.class, Scalar.DOUBLE);
+
+        private static final ClassValue<DataType> TYPES = new ClassValue<>() {
+            @Override
+            protected DataType computeValue(Class<?> type) {
+                if (!type.isRecord()) {
+                    // An enum is stored as its ordinal.
+                    return PRIMITIVES.getOrDefault(type, Scalar.INT).type();
+                }
+                return DataType.struct(
+                        type.getSimpleName(),
+                        Stream.of(type.getRecordComponents())
+                                .map(RecordComponent::getType)
+                                .map(this::get)
+                                .filter(DataType::isKnown)
+                                .toList(),
+                        false);
+            }
+        };
+
+        private RecordTypes() {}
+
+        /** What a record would need and lacks, as in "a record of 8 bytes, not 16". It may have components in padding. */
+        static Optional<String> mismatch(Class<?> record, DataType wanted) {
+            DataType given = TYPES.get(record);
+            if (!wanted.isKnown()) {
+                return Optional.empty();
+            } else if (given.bytes() != wanted.bytes()) {
+                return Optional.of("of " + wanted.bytes() + " bytes, not " + given.bytes());
+            }
+            int next = 0;
+            for (Member member : wanted.members()) {
+                while (next < given.members().size()
+                        && given.members().get(next).offset() < member.offset()) {
+                    next++;
+                }
+                // Java has no half, so a short holds its bits.
+                Scalar scalar = member.scalar() == Scalar.HALF ? Scalar.SHORT : member.scalar();
+                if (next == given.members().size()
+                        || !given.members().get(next).equals(new Member(member.offset(), scalar))) {
+                    return Optional.of("with a component of type " + (scalar == Scalar.CHAR ? "byte" : scalar)
+                            + " at byte " + member.offset());
+                }
+            }
+            // Where the members are not known, a struct that is not packed is still aligned as its widest one is.
+            return wanted.members().isEmpty() && wanted.alignment() > 1 && wanted.alignment() < given.alignment()
+                    ? Optional.of("with no component wider than " + wanted.alignment() + " bytes")
+                    : Optional.empty();
+        }
     }
 }

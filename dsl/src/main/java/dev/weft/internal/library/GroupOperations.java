@@ -7,7 +7,9 @@ import java.util.function.BinaryOperator;
 
 /**
  * What the compiler makes of {@link GroupItem}'s generic methods: sub-groups combine their own values, and the first
- * item combines the sub-groups'. Each may be called in a loop, so none writes what its last call may still be reading.
+ * item combines the sub-groups'. Both pair neighbours, then neighbouring pairs, and so on, so the tree is the same
+ * wherever sub-groups cut it. Each may be called in a loop, so none writes what its last call may still be
+ * reading.
  */
 @DeviceCode
 final class GroupOperations {
@@ -35,11 +37,12 @@ final class GroupOperations {
         }
         it.barrier();
         if (it.localIndex() == 0) {
-            T total = partial;
-            for (int i = 1; i < subGroup.count(); i++) {
-                total = operator.apply(total, partials[i]);
+            for (int step = 1; step < subGroup.count(); step *= 2) {
+                for (int i = step; i < subGroup.count(); i += 2 * step) {
+                    partials[i - step] = operator.apply(partials[i - step], partials[i]);
+                }
             }
-            cell[0] = total;
+            cell[0] = partials[0];
         }
         it.barrier();
         return cell[0];
@@ -48,39 +51,48 @@ final class GroupOperations {
     static <T> T inclusiveScan(GroupItem it, T value, BinaryOperator<T> operator) {
         SubGroup subGroup = it.subGroup();
         T prefix = SubGroupOperations.inclusiveScan(subGroup, value, operator);
-        T before = beforeSubGroup(it, prefix, operator);
-        return subGroup.index() == 0 ? prefix : operator.apply(before, prefix);
+        return after(blockTotals(it, prefix, operator), subGroup.index(), prefix, operator);
     }
 
+    /** To the bit, it is what the inclusive scan gives the item before. */
     static <T> T exclusiveScan(GroupItem it, T value, T identity, BinaryOperator<T> operator) {
         SubGroup subGroup = it.subGroup();
         T inclusive = SubGroupOperations.inclusiveScan(subGroup, value, operator);
-        T prefix = SubGroupOperations.previous(subGroup, inclusive, identity);
-        T before = beforeSubGroup(it, inclusive, operator);
-        if (subGroup.index() == 0) {
-            return prefix;
-        }
-        return subGroup.lane() == 0 ? before : operator.apply(before, prefix);
+        T previous = SubGroupOperations.previous(subGroup, inclusive, identity);
+        T[] blocks = blockTotals(it, inclusive, operator);
+        int index = subGroup.index();
+        boolean crosses = subGroup.lane() == 0 && index > 0;
+        return after(blocks, crosses ? index & (index - 1) : index, crosses ? blocks[index - 1] : previous, operator);
     }
 
-    /** Combines the totals of the earlier sub-groups, given each one's inclusive scan. Meaningless in the first. */
-    private static <T> T beforeSubGroup(GroupItem it, T prefix, BinaryOperator<T> operator) {
+    /** Takes in so many whole sub-groups from the start of the group, nearest block first. */
+    private static <T> T after(T[] blocks, int subGroups, T value, BinaryOperator<T> operator) {
+        T prefix = value;
+        for (int rest = subGroups; rest != 0; rest &= rest - 1) {
+            prefix = operator.apply(blocks[rest - 1], prefix);
+        }
+        return prefix;
+    }
+
+    /** A Fenwick tree: for each sub-group but the last, the total of the largest aligned block that it ends. */
+    private static <T> T[] blockTotals(GroupItem it, T prefix, BinaryOperator<T> operator) {
         SubGroup subGroup = it.subGroup();
         T[] totals = Intrinsics.shared(prefix, subGroup.count());
-        T[] sums = Intrinsics.shared(prefix, subGroup.count());
+        T[] blocks = Intrinsics.shared(prefix, subGroup.count());
         if (subGroup.lane() == SubGroupOperations.liveLanes(subGroup) - 1) {
             totals[subGroup.index()] = prefix;
         }
         it.barrier();
         if (it.localIndex() == 0) {
-            T sum = totals[0];
-            sums[0] = sum;
-            for (int i = 1; i < subGroup.count() - 1; i++) {
-                sum = operator.apply(sum, totals[i]);
-                sums[i] = sum;
+            for (int i = 0; i < subGroup.count() - 1; i++) {
+                T total = totals[i];
+                for (int step = 1; (i & step) != 0; step *= 2) {
+                    total = operator.apply(blocks[i - step], total);
+                }
+                blocks[i] = total;
             }
         }
         it.barrier();
-        return sums[Math.max(subGroup.index() - 1, 0)];
+        return blocks;
     }
 }

@@ -13,6 +13,9 @@ final class Intrinsics {
         }
     }
 
+    /** Keeps drivers from copying the helper that calls this into its own callers. */
+    static void rarelyCalled() {}
+
     /** Reports an {@code INDEX} fault unless the index is in bounds. */
     static native void checkIndex(long index, long length);
 

@@ -38,11 +38,12 @@ final class SubGroupOperations {
         return partial;
     }
 
+    /** Sklansky's: at each step, the second half of a block takes in the total of the first. */
     static <T> T inclusiveScan(SubGroup subGroup, T value, BinaryOperator<T> operator) {
         T prefix = value;
         for (int step = 1; step < subGroup.size(); step *= 2) {
-            T earlier = Intrinsics.exchange(prefix, Math.max(subGroup.lane() - step, 0));
-            if (subGroup.lane() >= step) {
+            T earlier = Intrinsics.exchange(prefix, Math.max((subGroup.lane() & -step) - 1, 0));
+            if ((subGroup.lane() & step) != 0) {
                 prefix = operator.apply(earlier, prefix);
             }
         }

@@ -1,5 +1,6 @@
 package dev.weft.internal.profile;
 
+import dev.weft.backend.CompiledKernel;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Event;
@@ -30,10 +31,8 @@ final class FlightEvents {
         event.commit();
     }
 
-    @Name("dev.weft.Build")
-    @Label("Kernel Build")
     @Category("Weft")
-    static final class BuildEvent extends Event {
+    abstract static class KernelEvent extends Event {
         @Label("Device")
         String device;
 
@@ -43,32 +42,30 @@ final class FlightEvents {
         @Label("Shortcut")
         boolean shortcut;
 
+        KernelEvent(Activity activity, CompiledKernel code) {
+            device = activity.device();
+            kernel = code.facts().name();
+            shortcut = code.isShortcut();
+        }
+    }
+
+    @Name("dev.weft.Build")
+    @Label("Kernel Build")
+    static final class BuildEvent extends KernelEvent {
         @Label("Build Time")
         @Timespan
         long buildTime;
 
         BuildEvent(Activity.Build build, long nanos) {
-            device = build.device();
-            kernel = build.kernel().facts().name();
-            shortcut = build.kernel().isShortcut();
+            super(build, build.kernel());
             buildTime = nanos;
         }
     }
 
     @Name("dev.weft.Launch")
     @Label("Kernel Launch")
-    @Category("Weft")
     @StackTrace(false)
-    static final class LaunchEvent extends Event {
-        @Label("Device")
-        String device;
-
-        @Label("Kernel")
-        String kernel;
-
-        @Label("Shortcut")
-        boolean shortcut;
-
+    static final class LaunchEvent extends KernelEvent {
         @Label("Items")
         long items;
 
@@ -80,9 +77,7 @@ final class FlightEvents {
         long deviceTime;
 
         LaunchEvent(Activity.Launch launch, long nanos) {
-            device = launch.device();
-            kernel = launch.kernel().facts().name();
-            shortcut = launch.kernel().isShortcut();
+            super(launch, launch.kernel());
             items = launch.items();
             groupSize = launch.groupSize();
             deviceTime = nanos;

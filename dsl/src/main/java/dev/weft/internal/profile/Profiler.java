@@ -1,13 +1,13 @@
 package dev.weft.internal.profile;
 
-import dev.weft.internal.runtime.Environment;
+import dev.weft.DeviceOptions;
 import jdk.jfr.FlightRecorder;
 import org.jspecify.annotations.Nullable;
 
 /** Sends timings to Flight Recorder, and to the table that {@code WEFT_PROFILE} asks for. */
 public final class Profiler {
     private static final @Nullable ProfileTable TABLE =
-            new Environment(System.getenv()).isOn("WEFT_PROFILE") ? new ProfileTable() : null;
+            DeviceOptions.fromEnvironment().isOn("WEFT_PROFILE") ? new ProfileTable() : null;
     private static final boolean HAS_JFR =
             ModuleLayer.boot().findModule("jdk.jfr").isPresent();
 
@@ -31,9 +31,11 @@ public final class Profiler {
         }
     }
 
+    public static boolean hasTable() {
+        return TABLE != null;
+    }
+
     public static void printTable() {
-        if (TABLE != null) {
-            System.err.print(TABLE);
-        }
+        System.err.print(TABLE);
     }
 }

@@ -4,9 +4,9 @@ import dev.weft.CommandQueue;
 import dev.weft.Device;
 import dev.weft.Range;
 import dev.weft.backend.CompiledKernel;
-import dev.weft.backend.support.ForeignCode;
-import dev.weft.internal.plan.RangeSpec;
-import dev.weft.internal.runtime.QueueHandle;
+import dev.weft.internal.device.QueueHandle;
+import dev.weft.internal.kernel.DescribedKernel;
+import dev.weft.internal.launch.RangeSpec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -44,7 +44,7 @@ public final class Tuning {
                 return free;
             }
             // Its code is not at hand for a key, and its groups must divide the exact range.
-            if (ForeignCode.of(kernel.facts()) != null) {
+            if (DescribedKernel.foreignOf(kernel.facts()) != null) {
                 return tuning.fastest(free);
             }
             return store.recall(device.info(), kernel, free, () -> tuning.fastest(free));
@@ -54,7 +54,7 @@ public final class Tuning {
     /** A launch over an empty range runs nothing, but shows the queue its kernel. */
     private CompiledKernel identify(RangeSpec range) {
         launch.accept(queue, new RangeSpec(range.rank(), 0, range.y(), range.z(), false, null));
-        CompiledKernel kernel = ((QueueHandle) queue).lastKernel();
+        CompiledKernel kernel = QueueHandle.siteOf(queue).lastKernel();
         if (kernel == null) {
             throw new IllegalArgumentException(
                     "There is nothing to tune: no kernel was launched on the queue that the tuner gave.");
@@ -65,7 +65,7 @@ public final class Tuning {
     private RangeSpec fastest(RangeSpec free) {
         time(free, 1);
         List<RangeSpec> candidates = new ArrayList<>(List.of(free));
-        Shapes.worthTrying(free).stream().filter(this::runs).forEach(candidates::add);
+        GroupShapes.worthTrying(free).stream().filter(this::runs).forEach(candidates::add);
 
         int launches = Math.clamp(BATCH_NANOS / Math.max(1, time(free, 1)), 1, 1000);
         long[] least = new long[candidates.size()];

@@ -6,8 +6,8 @@ import dev.weft.DeviceInfo;
 import dev.weft.Range;
 import dev.weft.backend.CompiledKernel;
 import dev.weft.backend.KernelFacts.GroupShape;
-import dev.weft.backend.support.BinaryCache;
-import dev.weft.internal.plan.RangeSpec;
+import dev.weft.internal.cache.DiskCache;
+import dev.weft.internal.launch.RangeSpec;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,16 +19,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The tuner's answers, kept in the process and among the cached binaries. {@code docs/formats.md} has the format. */
 public final class TuningStore {
-    public static final TuningStore SHARED = new TuningStore(BinaryCache.of(System.getenv()));
+    public static final TuningStore SHARED = new TuningStore(DiskCache.of(System.getenv()));
 
     private static final String VERSION = "weft-tuning 1";
     private static final Pattern ENTRY =
             Pattern.compile(VERSION + "\n(?:free|([1-9]\\d{0,3}) ([1-9]\\d{0,3}) ([1-9]\\d{0,3}))\n");
 
-    private final Optional<BinaryCache> disk;
+    private final Optional<DiskCache> disk;
     private final Map<String, String> known = new ConcurrentHashMap<>();
 
-    TuningStore(Optional<BinaryCache> disk) {
+    TuningStore(Optional<DiskCache> disk) {
         this.disk = disk;
     }
 
@@ -65,7 +65,7 @@ public final class TuningStore {
                 .findFirst()
                 .map(kernel::code)
                 .orElse(new byte[0]);
-        return BinaryCache.key(
+        return DiskCache.key(
                 code,
                 VERSION,
                 kernel.facts().name(),

@@ -3,7 +3,6 @@ package dev.weft.internal.array;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.weft.backend.support.FailedCheck;
 import dev.weft.spi.KernelDescription.Fault;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -12,8 +11,8 @@ import org.junit.jupiter.api.function.Executable;
 class StridesTest {
     private static final Strides BOX = Strides.rowMajor(60, 3, 4, 5);
 
-    private static FailedCheck failure(Executable call) {
-        return (FailedCheck) assertThrows(RuntimeException.class, call);
+    private static FailedCheck.Report failure(Executable call) {
+        return ((FailedCheck) assertThrows(RuntimeException.class, call)).report();
     }
 
     @Test
@@ -39,7 +38,7 @@ class StridesTest {
 
     @Test
     void anIndexIsCheckedAgainstItsOwnAxis() {
-        FailedCheck check = failure(() -> BOX.locate(0, 4, 0));
+        FailedCheck.Report check = failure(() -> BOX.locate(0, 4, 0));
         assertEquals(List.of(Fault.INDEX, 4L, 4L), List.of(check.kind(), check.value(), check.limit()));
     }
 

@@ -9,13 +9,13 @@ import dev.weft.Device;
 import dev.weft.Range;
 import dev.weft.SubGroup;
 import dev.weft.backend.KernelFacts;
-import dev.weft.backend.support.BinaryCache;
-import dev.weft.backend.support.DescribedKernel;
-import dev.weft.internal.plan.LoadedKernel;
-import dev.weft.internal.plan.RangeSpec;
-import dev.weft.internal.runtime.FakeDriver;
-import dev.weft.internal.runtime.FakeKernel;
-import dev.weft.internal.runtime.PendingLaunch;
+import dev.weft.internal.cache.DiskCache;
+import dev.weft.internal.device.FakeDriver;
+import dev.weft.internal.device.FakeKernel;
+import dev.weft.internal.device.QueueHandle;
+import dev.weft.internal.kernel.DescribedKernel;
+import dev.weft.internal.kernel.LoadedKernel;
+import dev.weft.internal.launch.RangeSpec;
 import dev.weft.spi.KernelCode;
 import dev.weft.spi.Launch;
 import java.io.IOException;
@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
@@ -57,8 +58,8 @@ class TuningTest {
         };
     }
 
-    private Optional<BinaryCache> cache() {
-        return BinaryCache.of(Map.of("WEFT_CACHE", folder.toString()));
+    private Optional<DiskCache> cache() {
+        return DiskCache.of(Map.of("WEFT_CACHE", folder.toString()));
     }
 
     private Range tune(KernelCode kernel, Range range, TuningStore store) {
@@ -98,10 +99,11 @@ class TuningTest {
                 List.of(),
                 List.of(),
                 List.of(),
-                List::of);
-        LoadedKernel kernel = LoadedKernel.foreign(facts, (_, _) -> 0);
+                List::of,
+                null);
+        LoadedKernel kernel = LoadedKernel.foreign(facts, new LoadedKernel.StoredAbi("", "", Set.of()), (_, _) -> 0);
         BiConsumer<CommandQueue, Range> launch =
-                (queue, range) -> PendingLaunch.begin(kernel, queue, range).submit(null);
+                (queue, range) -> QueueHandle.siteOf(queue).begin(kernel, range).submit(null);
 
         favour(64);
         assertEquals(Range.of(256).groupSize(64), Tuning.tune(device, (RangeSpec) Range.of(256), launch, store));
@@ -114,6 +116,15 @@ class TuningTest {
         TuningStore store = new TuningStore(Optional.empty());
         favour(32);
         assertEquals(tune(KERNEL, LINE, store), tune(KERNEL, LINE, store));
+        assertEquals(0, launches.get());
+    }
+
+    /** Version 0.1.0 wrote that folder, which never changes. */
+    @Test
+    void findsAnAnswerThatTheFirstReleaseStored() {
+        Optional<DiskCache> frozen = DiskCache.of(Map.of("WEFT_CACHE", "src/test/resources/cache-format-1"));
+        favour(512);
+        assertEquals(LINE.groupSize(64), tune(KERNEL, LINE, new TuningStore(frozen)));
         assertEquals(0, launches.get());
     }
 
@@ -153,11 +164,11 @@ class TuningTest {
     @Test
     void theShapesSuitTheRange() {
         Range plane = Range.of(4096, 4096);
-        assertTrue(Shapes.worthTrying((RangeSpec) plane)
+        assertTrue(GroupShapes.worthTrying((RangeSpec) plane)
                 .containsAll(List.of(plane.groupSize(256, 1), plane.groupSize(16, 16), plane.groupSize(32, 8))));
         Range box = Range.of(64, 64, 64);
-        assertTrue(Shapes.worthTrying((RangeSpec) box).contains(box.groupSize(16, 4, 4)));
-        assertTrue(Shapes.worthTrying((RangeSpec) Range.of(3, 1000)).stream()
+        assertTrue(GroupShapes.worthTrying((RangeSpec) box).contains(box.groupSize(16, 4, 4)));
+        assertTrue(GroupShapes.worthTrying((RangeSpec) Range.of(3, 1000)).stream()
                 .allMatch(range -> range.group().x() == 4));
     }
 }

@@ -10,6 +10,7 @@ import dev.weft.FloatArray;
 import dev.weft.GroupItem;
 import dev.weft.IntArray;
 import dev.weft.Kernel;
+import dev.weft.KernelException;
 import dev.weft.Range;
 import dev.weft.WorkItem;
 import dev.weft.test.DeviceTest;
@@ -80,5 +81,25 @@ class SnippetsTest {
 
         assertFalse(time.isNegative());
         assertArrayEquals(new float[] {6}, used.get(1, TimeUnit.MINUTES));
+    }
+
+    @Test
+    void launchingAgainAfterAFault() {
+        CommandQueue queue = cpu.newQueue();
+        Range range = Range.of(1);
+        Range tooLong = Range.of(2);
+        float[] saved = {1};
+        FloatArray x = FloatArray.of(cpu, new float[] {3});
+        FloatArray y = FloatArray.of(cpu, saved);
+
+        try {
+            BlasKernels.saxpy(queue, tooLong, 2f, x, y);
+            queue.synchronize();
+        } catch (KernelException fault) {
+            y.copyFrom(saved);
+            BlasKernels.saxpy(queue, range, 2f, x, y);
+        }
+
+        assertArrayEquals(new float[] {7}, y.toArray());
     }
 }

@@ -9,10 +9,14 @@ import dev.weft.Device;
 import dev.weft.test.DeviceTest;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jacoco.core.instr.Instrumenter;
+import org.jacoco.core.runtime.OfflineInstrumentationAccessGenerator;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A project of three modules with a processor of its own. Maven is slow, so each run serves several tests. */
 class PluginTest {
     private static final String JAR = "application/target/application-1.jar";
+    private static final String LIBRARY = "library/target/library-1.jar";
     private static final String SOURCES = "application/src/main/java/shop/";
 
     @TempDir
@@ -70,6 +75,37 @@ class PluginTest {
         }
     }
 
+    private static void assertRuns(String... arguments) throws Exception {
+        Project.assertContains(built.jdk("java", arguments).succeeded(), "[123, 303] on cpu\n");
+    }
+
+    private static String withWeft(String... jars) {
+        return String.join(File.pathSeparator, jars) + File.pathSeparator + Project.installed("weft", "-all");
+    }
+
+    @Test
+    void relocatedClassesAreNotStale() throws Exception {
+        assertRuns("-cp", withWeft("application/target/application-1-relocated.jar"), "hidden.shop.Prices");
+    }
+
+    @Test
+    void norAreThoseInASpringBootJar() throws Exception {
+        assertRuns("-jar", "application/target/application-1-boot.jar");
+    }
+
+    @Test
+    void norAreThoseThatACoverageToolInstruments() throws Exception {
+        String agent = Project.jars("org.jacoco.agent.*");
+        assertRuns("-javaagent:" + agent + "=output=none", "-cp", withWeft(JAR, LIBRARY), "shop.Prices");
+        try (InputStream plain = Files.newInputStream(built.file(LIBRARY));
+                OutputStream probed = Files.newOutputStream(built.file("probed.jar"))) {
+            assertTrue(
+                    new Instrumenter(new OfflineInstrumentationAccessGenerator()).instrumentAll(plain, probed, LIBRARY)
+                            > 0);
+        }
+        assertRuns("-Djacoco-agent.output=none", "-cp", withWeft(JAR, "probed.jar", agent), "shop.Prices");
+    }
+
     @Test
     void theReportHasNeedsAndCode() throws IOException {
         String report = Files.readString(built.file("application/target/weft/kernels.txt"));
@@ -105,7 +141,7 @@ class PluginTest {
             project.maven("package", "-DskipTests", "-Dweft.targets=SPIR-V, Java")
                     .succeeded();
         }
-        for (String jar : List.of(JAR, "library/target/library-1.jar")) {
+        for (String jar : List.of(JAR, LIBRARY)) {
             List<String> entries = Project.entries(changed.file(jar));
             assertEquals(Project.entries(fresh.file(jar)), entries);
             assertFalse(

@@ -12,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -59,6 +61,14 @@ final class Project {
         return REPOSITORY
                 .resolve("dev/weft/%1$s/%2$s/%1$s-%2$s%3$s.jar".formatted(artifact, VERSION, suffix))
                 .toString();
+    }
+
+    /** A path of the jars on this JVM's class path whose names match. */
+    static String jars(String names) {
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getProperty("java.class.path"))
+                .filter(jar -> Path.of(jar).getFileName().toString().matches(names))
+                .collect(Collectors.joining(File.pathSeparator));
     }
 
     static List<String> entries(Path jar) throws IOException {

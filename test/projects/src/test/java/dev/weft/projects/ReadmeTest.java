@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -74,8 +73,8 @@ class ReadmeTest {
         Project project = new Project(folder)
                 .write("module-info.java", "module hello { requires dev.weft.all; }")
                 .write("hello/Blas.java", "package hello;\n" + block("java"));
-        String modules = jars("weft-(?!test|processor|maven).*|lwjgl(?!.*natives).*|jspecify.*");
-        String processor = jars("weft-processor.*|javapoet.*");
+        String modules = Project.jars("weft-(?!test|processor|maven).*|lwjgl(?!.*natives).*|jspecify.*");
+        String processor = Project.jars("weft-processor.*|javapoet.*");
         assertEquals(
                 "",
                 project.jdk(
@@ -95,19 +94,12 @@ class ReadmeTest {
                             "java",
                             "--enable-native-access=dev.weft,dev.weft.backend.opencl,org.lwjgl",
                             "-cp",
-                            jars("lwjgl.*natives.*"),
+                            Project.jars("lwjgl.*natives.*"),
                             "-p",
                             modules + File.pathSeparator + "out",
                             "-m",
                             "hello/hello.Blas");
             assertEquals(answerOn(id), result.succeeded());
         }
-    }
-
-    private static String jars(String names) {
-        return Pattern.compile(File.pathSeparator)
-                .splitAsStream(System.getProperty("java.class.path"))
-                .filter(jar -> Path.of(jar).getFileName().toString().matches(names))
-                .collect(Collectors.joining(File.pathSeparator));
     }
 }

@@ -11,6 +11,7 @@ import dev.weft.IntArray;
 import dev.weft.Kernel;
 import dev.weft.LongArray;
 import dev.weft.Range;
+import dev.weft.WorkItem;
 import dev.weft.test.DeviceTest;
 import java.util.Arrays;
 
@@ -105,24 +106,43 @@ class AcquireReleaseTest {
     }
 
     @Kernel(groupSize = 1)
-    static void otherTypes(GroupItem it, FloatArray floats, LongArray longs, DoubleArray doubles) {
+    static void narrowTypes(GroupItem it, FloatArray floats) {
         IntArray local = it.localInts(1);
-        local.setRelease(0, 3);
-        floats.setRelease(1, floats.getAcquire(0) * local.getAcquire(0));
+        local.setRelease(0, 2);
+        floats.setRelease(local.getAcquire(0), floats.getAcquire(0));
+    }
+
+    @DeviceTest
+    void floatsAndLocalIntsCanBeAcquiredAndReleased(Device device) {
+        FloatArray floats = FloatArray.of(device, new float[] {Float.MIN_VALUE, 0, 0});
+        AcquireReleaseTestKernels.narrowTypes(device, Range.of(1), floats);
+        assertArrayEquals(new float[] {Float.MIN_VALUE, 0, Float.MIN_VALUE}, floats.toArray());
+    }
+
+    @Kernel
+    static void longs(WorkItem it, LongArray longs) {
         longs.setRelease(1, longs.getAcquire(0) * 3);
+    }
+
+    @DeviceTest
+    void longsCanBeAcquiredAndReleased(Device device) {
+        Needs.int64Atomics(device);
+        LongArray longs = LongArray.of(device, new long[] {-1L << 40, 0});
+        AcquireReleaseTestKernels.longs(device, Range.of(1), longs);
+        assertEquals(-3L << 40, longs.get(1));
+    }
+
+    @Kernel
+    static void doubles(WorkItem it, DoubleArray doubles) {
         doubles.setRelease(1, doubles.getAcquire(0) * 3);
     }
 
     @DeviceTest
-    void everyTypeCanBeAcquiredAndReleased(Device device) {
+    void doublesCanBeAcquiredAndReleased(Device device) {
         Needs.fp64(device);
         Needs.int64Atomics(device);
-        FloatArray floats = FloatArray.of(device, new float[] {Float.MIN_VALUE, 0});
-        LongArray longs = LongArray.of(device, new long[] {-1L << 40, 0});
         DoubleArray doubles = DoubleArray.of(device, new double[] {0.1, 0});
-        AcquireReleaseTestKernels.otherTypes(device, Range.of(1), floats, longs, doubles);
-        assertEquals(Float.MIN_VALUE * 3, floats.get(1));
-        assertEquals(-3L << 40, longs.get(1));
+        AcquireReleaseTestKernels.doubles(device, Range.of(1), doubles);
         assertEquals(0.1 * 3, doubles.get(1));
     }
 }

@@ -106,38 +106,54 @@ class ContentionTest {
     }
 
     @Kernel(groupSize = GROUP)
-    static void wide(GroupItem it, LongArray longs, DoubleArray doubles) {
-        LongArray localLong = it.localLongs(1);
-        DoubleArray localDouble = it.localDoubles(1);
+    static void longs(GroupItem it, LongArray longs) {
+        LongArray local = it.localLongs(1);
         if (it.localIndex() == 0) {
-            localLong.set(0, 0);
-            localDouble.set(0, 0);
+            local.set(0, 0);
         }
         it.barrier();
-        localLong.atomicAdd(0, 0xFFFF_FFFFL); // carries into the upper half
-        localDouble.atomicAdd(0, 0x1p30 + 1);
+        local.atomicAdd(0, 0xFFFF_FFFFL); // carries into the upper half
         longs.atomicAdd(0, 0xFFFF_FFFFL);
         longs.atomicMax(1, it.index() << 32);
         longs.atomicOr(2, 1L << it.index());
-        doubles.atomicAdd(0, 0x1p30 + 1);
-        doubles.atomicMin(1, -0.1 * it.x());
         it.barrier();
         if (it.localIndex() == 0) {
-            longs.atomicAdd(3, localLong.get(0));
-            doubles.atomicAdd(2, localDouble.get(0));
+            longs.atomicAdd(3, local.get(0));
         }
     }
 
     @DeviceTest
-    void longsAndDoubles(Device device) {
-        Needs.fp64(device);
+    void longs(Device device) {
         Needs.int64Atomics(device);
         LongArray longs = LongArray.allocate(device, 4);
+        ContentionTestKernels.longs(device, Range.of(ITEMS), longs);
+        long sum = ITEMS * 0xFFFF_FFFFL;
+        assertArrayEquals(new long[] {sum, (ITEMS - 1L) << 32, -1, sum}, longs.toArray());
+    }
+
+    @Kernel(groupSize = GROUP)
+    static void doubles(GroupItem it, DoubleArray doubles) {
+        DoubleArray local = it.localDoubles(1);
+        if (it.localIndex() == 0) {
+            local.set(0, 0);
+        }
+        it.barrier();
+        local.atomicAdd(0, 0x1p30 + 1);
+        doubles.atomicAdd(0, 0x1p30 + 1);
+        doubles.atomicMin(1, -0.1 * it.x());
+        it.barrier();
+        if (it.localIndex() == 0) {
+            doubles.atomicAdd(2, local.get(0));
+        }
+    }
+
+    @DeviceTest
+    void doubles(Device device) {
+        Needs.fp64(device);
+        Needs.int64Atomics(device);
         DoubleArray doubles = DoubleArray.allocate(device, 3);
-        ContentionTestKernels.wide(device, Range.of(ITEMS), longs, doubles);
-        long longSum = ITEMS * 0xFFFF_FFFFL;
-        double doubleSum = ITEMS * (0x1p30 + 1);
-        assertArrayEquals(new long[] {longSum, (ITEMS - 1L) << 32, -1, longSum}, longs.toArray());
-        assertArrayEquals(new double[] {doubleSum, -0.1 * (ITEMS - 1), doubleSum}, doubles.toArray());
+        ContentionTestKernels.doubles(device, Range.of(ITEMS), doubles);
+        double sum = ITEMS * (0x1p30 + 1);
+        assertArrayEquals(new double[] {sum, -0.1 * (ITEMS - 1), sum}, doubles.toArray());
     }
 }

@@ -76,6 +76,17 @@ final class Edges {
                 Double.MAX_VALUE));
     }
 
+    /**
+     * Whether arithmetic on these may meet a subnormal float: as an operand, a product or a quotient, or as what rounding
+     * takes off one.
+     */
+    static boolean nearSubnormals(float first, float second) {
+        double a = first;
+        double b = second;
+        return DoubleStream.of(a, b, a * a, a * b, b * b, a / b, 1 / a)
+                .anyMatch(value -> value != 0 && Math.abs(value) < 0x1p24 * Float.MIN_NORMAL);
+    }
+
     static float[] toFloats(double[] values) {
         float[] floats = new float[values.length];
         for (int i = 0; i < values.length; i++) {

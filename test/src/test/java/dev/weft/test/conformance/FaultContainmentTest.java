@@ -46,9 +46,9 @@ class FaultContainmentTest {
         FaultContainmentTestKernels.carryOn(
                 device, Range.of(1), IntArray.of(device, new int[] {5}), ints, floats, pairs);
         Faults.assertIndex(Faults.next(device, "a load"), 5, 1);
-        assertArrayEquals(new int[8], ints.toArray());
-        assertEquals(0f, floats.get(0));
-        assertEquals(new Pair(0, 0), pairs.get(0));
+        assertArrayEquals(new int[8], Faults.remains(ints).toArray());
+        assertEquals(0f, Faults.remains(floats).get(0));
+        assertEquals(new Pair(0, 0), Faults.remains(pairs).get(0));
     }
 
     /** With zeros in place of its failed loads, none of these loops would end. */
@@ -100,7 +100,10 @@ class FaultContainmentTest {
             left -= steps.get(indices.get(it.index()));
             shared.set(it.localIndex(), left);
             it.barrier();
-            sum += it.subGroup().shuffleXor(shared.get(GROUP - 1 - it.localIndex()), 1);
+            sum += it.subGroup()
+                    .shuffleXor(
+                            shared.get(GROUP - 1 - it.localIndex()),
+                            it.subGroup().size() / 2);
             it.barrier();
         }
         out.set(it.index(), it.reduceInt(sum, Integer::sum));

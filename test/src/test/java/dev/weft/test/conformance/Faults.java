@@ -4,7 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.weft.Device;
+import dev.weft.DeviceArray;
 import dev.weft.KernelException;
+import dev.weft.internal.array.ApiAccess;
 import java.util.Arrays;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.function.Executable;
@@ -27,6 +29,12 @@ final class Faults {
         KernelException fault = assertThrows(KernelException.class, device::synchronize, what);
         device.synchronize();
         return fault;
+    }
+
+    /** Lets a test read what a launch left in an array, once its fault has been thrown. */
+    static <A extends DeviceArray> A remains(A spoilt) {
+        ApiAccess.reuse(spoilt);
+        return spoilt;
     }
 
     static void assertIndex(KernelException fault, long index, long length) {

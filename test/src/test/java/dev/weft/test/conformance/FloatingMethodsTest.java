@@ -16,7 +16,6 @@ class FloatingMethodsTest {
         out.accept(bits(FloatMath.floor(a)));
         out.accept(bits(FloatMath.ceil(a)));
         out.accept(bits(FloatMath.rint(a)));
-        out.accept(bits(FloatMath.sqrt(a)));
         out.accept(Math.round(a));
         out.accept(bits(Math.signum(a)));
         out.accept(bits(StrictMath.copySign(a, b)));

@@ -4,7 +4,10 @@ import static dev.weft.test.conformance.Probes.bits;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import dev.weft.Device;
+import dev.weft.DeviceOptions;
+import dev.weft.DevicePolicy;
 import dev.weft.FloatArray;
+import dev.weft.FloatMath;
 import dev.weft.IntArray;
 import dev.weft.Kernel;
 import dev.weft.LongArray;
@@ -20,7 +23,6 @@ class FloatingOperatorsTest {
         out.accept(bits(a + b));
         out.accept(bits(a - b));
         out.accept(bits(a * b));
-        out.accept(bits(a / b));
         out.accept(bits(a % b));
         out.accept(bits(-a));
         out.accept(bits(a < b) | bits(a <= b) << 1 | bits(a > b) << 2 | bits(a >= b) << 3);
@@ -29,8 +31,8 @@ class FloatingOperatorsTest {
         out.accept(bits(Math.min(a, b)));
         out.accept(bits(Math.max(a, b)));
         out.accept(bits(Math.abs(a)));
-        out.accept(bits((float) Math.sqrt(a)));
         out.accept(bits(Math.fma(a, b, -(a * b))));
+        out.accept(bits(Math.fma(a, b, 0f)));
 
         // Each of these changes if it is fused, reordered or simplified.
         out.accept(bits(a * b + a));
@@ -39,8 +41,6 @@ class FloatingOperatorsTest {
         out.accept(bits(a + 0f));
         out.accept(bits(0f - a));
         out.accept(bits(a * 0f));
-        out.accept(bits(a / 3f));
-        out.accept(bits(1f / a));
         out.accept(bits(a * 0.1f * 10f));
     }
 
@@ -53,6 +53,33 @@ class FloatingOperatorsTest {
     void floats(Device device) {
         Jvm.agreesOnFloats(
                 device, FloatingOperatorsTestKernels::floats, FloatingOperatorsTest::onFloats, Edges.floats());
+    }
+
+    private static void onDivisions(float a, float b, LongConsumer out) {
+        out.accept(bits(a / b));
+        out.accept(bits(a / 3f));
+        out.accept(bits(1f / a));
+        out.accept(bits((float) Math.sqrt(a)));
+        out.accept(bits(FloatMath.sqrt(b)));
+    }
+
+    @Kernel
+    static void divisions(WorkItem it, LongArray operands, LongArray results) {
+        Probes.floats(it, operands, results, FloatingOperatorsTest::onDivisions);
+    }
+
+    @DeviceTest
+    void floatDivisionAndSquareRoot(Device device) {
+        Jvm.agreesOnFloats(
+                device, FloatingOperatorsTestKernels::divisions, FloatingOperatorsTest::onDivisions, Edges.floats());
+    }
+
+    @DeviceTest
+    void floatDivisionAndSquareRootInSoftware(Device plain) {
+        DeviceOptions options = DeviceOptions.fromEnvironment().with(DevicePolicy.DISTRUST_ROUNDING, true);
+        try (Device device = Device.open(plain.info().id(), options)) {
+            floatDivisionAndSquareRoot(device);
+        }
     }
 
     private static void onDoubles(double a, double b, LongConsumer out) {

@@ -45,7 +45,8 @@ class Fp64Test {
             assertEquals(0.9f, x.get(0));
         }
         Fp64TestKernels.withoutDouble(device, Range.of(1), x);
-        assertEquals((float) Math.sqrt(2) * 0.1f, x.get(1));
+        float expected = (float) Math.sqrt(2) * 0.1f;
+        assertEquals(expected, x.get(1));
     }
 
     @Kernel

@@ -95,6 +95,15 @@ class GroupOperationsTest {
 
     /** One operation's scratch memory is used again at once, by the next round. */
     @Kernel
+    static void longsInALoop(GroupItem it, IntArray in, LongView2 out) {
+        long i = slot(it);
+        long value = in.get(i);
+        for (int round = 0; round < out.extent(1); round++) {
+            out.set(i, round, it.reduceLong(value << (10 * round), Long::sum));
+        }
+    }
+
+    @Kernel
     static void doublesInALoop(GroupItem it, IntArray in, LongView2 out) {
         long i = slot(it);
         double value = in.get(i);
@@ -103,13 +112,25 @@ class GroupOperationsTest {
         }
     }
 
+    private static long[] shiftedSums(Team group, int item) {
+        return LongStream.range(0, 4)
+                .map(round -> (long) group.sum(group.size()) << (10 * round))
+                .toArray();
+    }
+
+    @DeviceTest
+    void longsInALoop(Device device) {
+        assertRows(
+                device, GroupOperationsTestKernels::longsInALoop, 4, GroupOperationsTest::shiftedSums, new int[] {96, 2
+                });
+    }
+
     @DeviceTest
     void doublesInALoop(Device device) {
         Needs.fp64(device);
-        Expectation expected = (group, item) -> LongStream.range(0, 4)
-                .map(round -> (long) group.sum(group.size()) << (10 * round))
-                .toArray();
-        assertRows(device, GroupOperationsTestKernels::doublesInALoop, 4, expected, new int[] {96, 2});
+        assertRows(device, GroupOperationsTestKernels::doublesInALoop, 4, GroupOperationsTest::shiftedSums, new int[] {
+            96, 2
+        });
     }
 
     @Kernel(groupSize = 256)

@@ -124,7 +124,7 @@ class IndexFaultsTest {
                 assertEquals(CULPRIT, fault.workItem());
                 Faults.assertIndex(fault, i, limit(access));
             }
-            assertArrayEquals(new int[3 * LENGTH], all.toArray(), access + " wrote something");
+            assertArrayEquals(new int[3 * LENGTH], Faults.remains(all).toArray(), access + " wrote something");
             kernel.launch(device, range, access, limit(access) - 1, array);
             device.synchronize();
         }

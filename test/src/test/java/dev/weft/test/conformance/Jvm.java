@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -29,14 +30,21 @@ final class Jvm {
     }
 
     static void agreesOnLongs(Device device, Launcher kernel, Probes.OfLongs probe, long[] values) {
-        compare(device, kernel, probe, values, Long::toString);
+        compare(device, kernel, probe, values, _ -> true, Long::toString);
     }
 
+    /** A device without exact floats is spared the pairs that come near subnormals, which it may flush. */
     static void agreesOnFloats(Device device, Launcher kernel, Probes.OfFloats probe, float[] values) {
         long[] bits = IntStream.range(0, values.length)
                 .mapToLong(i -> Float.floatToRawIntBits(values[i]))
                 .toArray();
-        compare(device, kernel, (a, b, out) -> probe.run(toFloat(a), toFloat(b), out), bits, a -> toFloat(a) + "f");
+        compare(
+                device,
+                kernel,
+                (a, b, out) -> probe.run(toFloat(a), toFloat(b), out),
+                bits,
+                call -> device.info().hasExactFloats() || !Edges.nearSubnormals(toFloat(call.a()), toFloat(call.b())),
+                a -> toFloat(a) + "f");
     }
 
     static void agreesOnDoubles(Device device, Launcher kernel, Probes.OfDoubles probe, double[] values) {
@@ -46,6 +54,7 @@ final class Jvm {
                 kernel,
                 (a, b, out) -> probe.run(Double.longBitsToDouble(a), Double.longBitsToDouble(b), out),
                 Arrays.stream(values).mapToLong(Double::doubleToRawLongBits).toArray(),
+                _ -> true,
                 a -> Double.toString(Double.longBitsToDouble(a)));
     }
 
@@ -69,10 +78,16 @@ final class Jvm {
     }
 
     private static void compare(
-            Device device, Launcher kernel, Probes.OfLongs probe, long[] values, LongFunction<String> show) {
+            Device device,
+            Launcher kernel,
+            Probes.OfLongs probe,
+            long[] values,
+            Predicate<Call> applies,
+            LongFunction<String> show) {
         List<Call> calls = Arrays.stream(values)
                 .boxed()
                 .flatMap(a -> Arrays.stream(values).mapToObj(b -> new Call(probe, a, b)))
+                .filter(applies)
                 .toList();
         List<long[]> expected = calls.stream().map(Call::results).toList();
         int share = 1 + expected.stream().mapToInt(row -> row.length).max().orElse(0);
@@ -89,7 +104,10 @@ final class Jvm {
             long[] right = expected.get(item);
             long[] given = Arrays.copyOfRange(actual, item * share + 1, item * share + 1 + right.length);
             String inputs = "a = " + show.apply(call.a()) + ", b = " + show.apply(call.b());
-            int wrong = Arrays.mismatch(right, given);
+            int wrong = IntStream.range(0, right.length)
+                    .filter(i -> right[i] != given[i])
+                    .findFirst()
+                    .orElse(-1);
             if (wrong >= 0) {
                 fail(String.format(
                         Locale.ROOT,

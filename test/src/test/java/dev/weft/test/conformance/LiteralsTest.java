@@ -29,7 +29,7 @@ class LiteralsTest {
 
         float one = a == b ? 1f : -1f;
         out.accept(bits(one * Float.MAX_VALUE));
-        out.accept(bits(one * Float.MIN_VALUE));
+        out.accept(bits(a == b ? Float.MIN_VALUE : -Float.MIN_VALUE)); // a product could be flushed
         out.accept(bits(one * Float.MIN_NORMAL));
         out.accept(bits(one * Float.POSITIVE_INFINITY));
         out.accept(bits(one * Float.NEGATIVE_INFINITY));

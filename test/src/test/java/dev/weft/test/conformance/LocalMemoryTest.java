@@ -65,6 +65,21 @@ class LocalMemoryTest {
     }
 
     @Kernel(groupSize = 8)
+    static void reverseLongs(GroupItem it, LongArray data) {
+        LongView2 staged = it.localLongs(8).view(2, 4);
+        staged.set(it.localX() / 4, it.localX() % 4, data.get(it.index()));
+        it.barrier();
+        data.set(it.index(), staged.transposed().get(3 - it.localX() % 4, 1 - it.localX() / 4));
+    }
+
+    @DeviceTest
+    void longsThroughAView(Device device) {
+        LongArray data = LongArray.of(device, new long[] {1, 2, 3, 4, 5, 6, 7, 8});
+        LocalMemoryTestKernels.reverseLongs(device, Range.of(8), data);
+        assertArrayEquals(new long[] {8, 7, 6, 5, 4, 3, 2, 1}, data.toArray());
+    }
+
+    @Kernel(groupSize = 8)
     static void reverseDoubles(GroupItem it, DoubleArray data) {
         DoubleView2 staged = it.localDoubles(8).view(2, 4);
         staged.set(it.localX() / 4, it.localX() % 4, data.get(it.index()));

@@ -14,6 +14,10 @@ final class Needs {
         assumeTrue(device.info().fp64() != Fp64.NONE, "the device has no FP64");
     }
 
+    static void exactFloats(Device device) {
+        assumeTrue(device.info().hasExactFloats(), "the device flushes subnormals");
+    }
+
     static void int64Atomics(Device device) {
         assumeTrue(device.info().hasInt64Atomics(), "the device has no 64-bit atomics");
     }

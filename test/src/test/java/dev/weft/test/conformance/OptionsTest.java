@@ -1,9 +1,12 @@
 package dev.weft.test.conformance;
 
 import static dev.weft.test.conformance.Probes.bits;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.weft.Device;
+import dev.weft.DoubleArray;
+import dev.weft.DoubleMath;
 import dev.weft.FloatArray;
 import dev.weft.FloatMath;
 import dev.weft.IntArray;
@@ -12,6 +15,7 @@ import dev.weft.LongArray;
 import dev.weft.Range;
 import dev.weft.WorkItem;
 import dev.weft.test.DeviceTest;
+import java.util.Arrays;
 import java.util.Random;
 import java.util.function.LongConsumer;
 
@@ -99,5 +103,23 @@ class OptionsTest {
 
         OptionsTestKernels.fast(device, Range.of(1001), x, y);
         Faults.assertIndex(Faults.next(device, "an item too many"), 1000, 1000);
+    }
+
+    @Kernel(fastMath = true)
+    static void fastErf(WorkItem it, DoubleArray x) {
+        x.set(it.index(), DoubleMath.erf(x.get(it.index())) + 3 * DoubleMath.erfc(x.get(it.index())));
+    }
+
+    /** Weft's own functions would not survive a driver's rearranging them. */
+    @DeviceTest
+    void fastMathIsCloseForDoubleMath(Device device) {
+        Needs.fp64(device);
+        double[] in = new Random(6).doubles(200, -3, 3).toArray();
+        DoubleArray x = DoubleArray.of(device, in);
+        OptionsTestKernels.fastErf(device, Range.over(x), x);
+        double[] expected = Arrays.stream(in)
+                .map(a -> DoubleMath.erf(a) + 3 * DoubleMath.erfc(a))
+                .toArray();
+        assertArrayEquals(expected, x.toArray(), 1e-6);
     }
 }

@@ -24,7 +24,6 @@ class PhiloxTest {
         out.accept(Philox.uniformInt(seed, counter));
         out.accept(Philox.uniformLong(seed, counter));
         out.accept(bits(Philox.uniformFloat(seed, counter)));
-        out.accept(bits(Philox.normalFloat(seed, counter)));
     }
 
     @Kernel
@@ -35,6 +34,22 @@ class PhiloxTest {
     @DeviceTest
     void integersAndFloats(Device device) {
         Jvm.agreesOnLongs(device, PhiloxTestKernels::draw, PhiloxTest::onCounters, Edges.longs());
+    }
+
+    private static void onNormals(long seed, long counter, LongConsumer out) {
+        out.accept(bits(Philox.normalFloat(seed, counter)));
+    }
+
+    @Kernel
+    static void normals(WorkItem it, LongArray operands, LongArray results) {
+        Probes.longs(it, operands, results, PhiloxTest::onNormals);
+    }
+
+    /** These take a quotient and a square root. */
+    @DeviceTest
+    void normals(Device device) {
+        Needs.exactFloats(device);
+        Jvm.agreesOnLongs(device, PhiloxTestKernels::normals, PhiloxTest::onNormals, Edges.longs());
     }
 
     @Kernel

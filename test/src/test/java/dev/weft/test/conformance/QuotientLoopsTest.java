@@ -3,7 +3,6 @@ package dev.weft.test.conformance;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.Device;
 import dev.weft.FloatArray;
@@ -40,7 +39,7 @@ class QuotientLoopsTest {
     /** A row has only one pair of interest, so that no other can be why it is worked out again. */
     @DeviceTest
     void eachExtremePairIsNoticed(Device device) {
-        assumeTrue(device.info().hasExactFloats());
+        Needs.exactFloats(device);
         float[] edges = Edges.floats();
         int ofEdges = edges.length * edges.length;
         int rows = ofEdges + RANDOM_PAIRS;
@@ -91,7 +90,7 @@ class QuotientLoopsTest {
 
     @DeviceTest
     void aSumIsRightWhereverItsCounterLies(Device device) {
-        assumeTrue(device.info().hasExactFloats());
+        Needs.exactFloats(device);
         IntArray reversed = IntArray.of(device, new int[] {3, 2, 1, 0});
         FloatArray out = FloatArray.allocate(device, 4);
         int least = Integer.MIN_VALUE;
@@ -120,7 +119,7 @@ class QuotientLoopsTest {
     /** The bits of a wrong quotient would be far outside the table. */
     @DeviceTest
     void anUncheckedIndexNeverComesFromAWrongQuotient(Device device) {
-        assumeTrue(device.info().hasExactFloats());
+        Needs.exactFloats(device);
         float[] a = new float[ROW];
         Arrays.fill(a, Float.POSITIVE_INFINITY);
         IntArray out = IntArray.allocate(device, 1);

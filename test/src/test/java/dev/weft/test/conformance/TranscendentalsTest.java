@@ -1,25 +1,32 @@
 package dev.weft.test.conformance;
 
 import static org.junit.jupiter.api.Assertions.assertAll;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.weft.Device;
 import dev.weft.DoubleArray;
+import dev.weft.DoubleMath;
 import dev.weft.FloatArray;
 import dev.weft.FloatMath;
 import dev.weft.Kernel;
 import dev.weft.Range;
 import dev.weft.WorkItem;
 import dev.weft.test.DeviceTest;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
-/** {@code Math} and {@code FloatMath} stay within OpenCL's bounds, and have Java's special cases. */
+/** {@code Math} and {@code FloatMath} give the library's bits on every device, and have Java's special cases. */
 class TranscendentalsTest {
+    /** Of the results that {@code cpu} gives. It changes only if the library does. */
+    private static final int DIGEST_OF_DOUBLES = -634168822;
+
     enum Curve {
         SIN,
         COS,
@@ -39,25 +46,13 @@ class TranscendentalsTest {
         POW,
         CBRT,
         HYPOT,
+        ERF,
+        ERFC,
         // Only in FloatMath:
         EXP2,
         LOG2,
         RSQRT,
-        ERF,
-        ERFC,
         GAMMA
-    }
-
-    /** The bounds of OpenCL C's full profile, which are the same for both precisions. */
-    private static int allowedUlps(Curve curve) {
-        return switch (curve) {
-            case LOG1P, CBRT, RSQRT -> 2;
-            case EXP, EXP2, EXPM1, LOG, LOG2, LOG10 -> 3;
-            case SIN, COS, ASIN, ACOS, SINH, COSH, HYPOT -> 4;
-            case TAN, ATAN, TANH -> 5;
-            case ATAN2 -> 6;
-            case POW, ERF, ERFC, GAMMA -> 16;
-        };
     }
 
     /** Pairs of edge values, then seeded pairs of moderate size. */
@@ -79,7 +74,7 @@ class TranscendentalsTest {
         }
     }
 
-    private static float apply(Curve curve, float a, float b) {
+    static float apply(Curve curve, float a, float b) {
         return switch (curve) {
             case SIN -> FloatMath.sin(a);
             case COS -> FloatMath.cos(a);
@@ -115,6 +110,7 @@ class TranscendentalsTest {
 
     @DeviceTest
     void floats(Device device) {
+        boolean mayFlush = !device.info().hasExactFloats();
         float[] edges = Edges.floats();
         float[] in = Edges.toFloats(operands(
                 IntStream.range(0, edges.length).mapToDouble(i -> edges[i]).toArray()));
@@ -125,10 +121,19 @@ class TranscendentalsTest {
             float[] actual = out.toArray();
             for (int i = 0; i < actual.length; i++) {
                 float expected = apply(curve, in[2 * i], in[2 * i + 1]);
-                double tolerance = (allowedUlps(curve) + 0.5) * Math.ulp(expected); // the host rounds too
-                assertClose(curve, in[2 * i], in[2 * i + 1], expected, actual[i], tolerance);
+                if (!mayFlush) {
+                    assertEquals(expected, actual[i], curve + "(" + in[2 * i] + ", " + in[2 * i + 1] + ")");
+                } else if (!isSubnormal(in[2 * i])
+                        && !isSubnormal(in[2 * i + 1])
+                        && !(isSubnormal(expected) && actual[i] == 0)) {
+                    assertClose(curve, in[2 * i], in[2 * i + 1], expected, actual[i], 2 * Math.ulp(expected));
+                }
             }
         }));
+    }
+
+    private static boolean isSubnormal(float value) {
+        return value != 0 && Math.abs(value) < Float.MIN_NORMAL;
     }
 
     private static double apply(Curve curve, double a, double b) {
@@ -150,6 +155,8 @@ class TranscendentalsTest {
             case LOG1P -> Math.log1p(a);
             case POW -> Math.pow(a, b);
             case CBRT -> Math.cbrt(a);
+            case ERF -> DoubleMath.erf(a);
+            case ERFC -> DoubleMath.erfc(a);
             default -> Math.hypot(a, b);
         };
     }
@@ -165,7 +172,8 @@ class TranscendentalsTest {
         double[] in = operands(Edges.doubles());
         DoubleArray operands = DoubleArray.of(device, in);
         DoubleArray out = DoubleArray.allocate(device, in.length / 2);
-        assertAll(EnumSet.range(Curve.SIN, Curve.HYPOT).stream().map(curve -> () -> {
+        List<Integer> digests = new ArrayList<>();
+        assertAll(EnumSet.range(Curve.SIN, Curve.ERFC).stream().map(curve -> () -> {
             TranscendentalsTestKernels.doubles(device, Range.over(out), curve, operands, out);
             double[] actual = out.toArray();
             for (int i = 0; i < actual.length; i++) {
@@ -174,9 +182,41 @@ class TranscendentalsTest {
                     // HotSpot's own pow has the wrong sign for -0.0 to the power -(2^52 - 0.5).
                     expected = StrictMath.pow(in[2 * i], in[2 * i + 1]);
                 }
-                double tolerance = (allowedUlps(curve) + 1) * Math.ulp(expected); // the host has an ulp of its own
+                double tolerance = allowedUlps(curve) * Math.ulp(expected);
                 assertClose(curve, in[2 * i], in[2 * i + 1], expected, actual[i], tolerance);
             }
+            digests.add(Arrays.hashCode(actual));
         }));
+        if (!device.info().id().equals("reference")) {
+            assertEquals(DIGEST_OF_DOUBLES, digests.hashCode(), "other devices give other bits");
+        }
+    }
+
+    /** From the JVM's result, which has an error of its own. {@code AccuracyTest} measures from the truth. */
+    private static int allowedUlps(Curve curve) {
+        return switch (curve) {
+            case ERF, ERFC -> 0;
+            case ATAN2, SINH, COSH, TANH -> 3;
+            default -> 1;
+        };
+    }
+
+    private static final float[] TABLE = {
+        FloatMath.sin(1e30f), FloatMath.pow(1.1f, 9.5f), FloatMath.rsqrt(3), FloatMath.erfc(2)
+    };
+
+    @Kernel
+    static void ofConstants(WorkItem it, FloatArray out) {
+        out.set(it.x(), it.x() < TABLE.length ? TABLE[it.x()] : FloatMath.gamma(4.5f) + FloatMath.tanh(0.3f));
+    }
+
+    @DeviceTest
+    void theCompilerGivesTheSameBits(Device device) {
+        Needs.exactFloats(device);
+        float[] expected = Arrays.copyOf(TABLE, TABLE.length + 1);
+        expected[TABLE.length] = FloatMath.gamma(4.5f) + FloatMath.tanh(0.3f);
+        FloatArray out = FloatArray.allocate(device, expected.length);
+        TranscendentalsTestKernels.ofConstants(device, Range.over(out), out);
+        assertArrayEquals(expected, out.toArray());
     }
 }

@@ -57,6 +57,21 @@ class VectorAccessTest {
     }
 
     @Kernel
+    static void swapLongs(WorkItem it, LongArray data) {
+        data.set(1, data.get(1) + 10);
+        Long2 pair = data.getLong2(1);
+        data.setLong2(1, new Long2(pair.y(), pair.x()));
+        data.set(0, data.get(2));
+    }
+
+    @DeviceTest
+    void alignmentCountsFromTheAllocationAndScalarAccessesStayInOrder(Device device) {
+        LongArray data = LongArray.of(device, new long[] {0, 1, 2, 3, 4});
+        VectorAccessTestKernels.swapLongs(device, Range.of(1), data.slice(1, 5));
+        assertArrayEquals(new long[] {0, 12, 3, 12, 4}, data.toArray());
+    }
+
+    @Kernel
     static void swapDoubles(WorkItem it, DoubleArray data) {
         data.set(1, data.get(1) + 10);
         Double2 pair = data.getDouble2(1);
@@ -65,7 +80,7 @@ class VectorAccessTest {
     }
 
     @DeviceTest
-    void alignmentCountsFromTheAllocationAndScalarAccessesStayInOrder(Device device) {
+    void pairsOfDoubles(Device device) {
         Needs.fp64(device);
         DoubleArray data = DoubleArray.of(device, new double[] {0, 1, 2, 3, 4});
         VectorAccessTestKernels.swapDoubles(device, Range.of(1), data.slice(1, 5));
@@ -94,6 +109,6 @@ class VectorAccessTest {
         float[] untouched = new float[20];
         Arrays.fill(untouched, 1f);
         Arrays.fill(untouched, 4, 8, 7f);
-        assertArrayEquals(untouched, all.toArray());
+        assertArrayEquals(untouched, Faults.remains(all).toArray());
     }
 }

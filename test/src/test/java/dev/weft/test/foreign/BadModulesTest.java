@@ -10,7 +10,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import dev.weft.Device;
 import dev.weft.ForeignModule;
 import dev.weft.UnsupportedKernelException;
-import dev.weft.backend.spirv.SpirvModule;
+import dev.weft.backend.common.spirv.SpirvModule;
 import dev.weft.test.DeviceTest;
 import dev.weft.test.spirv.Tool;
 import java.io.IOException;
@@ -57,10 +57,17 @@ class BadModulesTest {
     }
 
     private void refuses(String phrase, Path file) {
+        isRefused(IllegalArgumentException.class, phrase, () -> SpirvModule.read(Files.readAllBytes(file)));
+    }
+
+    @DeviceTest
+    void aRefusalNamesTheFile(Device device) throws IOException {
+        assumeFalse(device.info().spirvVersions().isEmpty(), "it takes no SPIR-V");
+        Path file = Files.write(folder.resolve("empty.spv"), new byte[0]);
         isRefused(
                 IllegalArgumentException.class,
-                file + " cannot be loaded, because " + phrase,
-                () -> ForeignModule.loadSpirv(cpu, file));
+                file + " cannot be loaded, because it is empty",
+                () -> ForeignModule.loadSpirv(device, file));
     }
 
     @Test
@@ -95,7 +102,7 @@ class BadModulesTest {
         byte[] whole = sound();
         for (int length = 1; length < whole.length; length++) {
             byte[] cut = Arrays.copyOf(whole, length);
-            isRefused(IllegalArgumentException.class, "truncated", () -> ForeignModule.loadSpirv(cpu, cut));
+            isRefused(IllegalArgumentException.class, "truncated", () -> SpirvModule.read(cut));
         }
         isRefused(UnsupportedKernelException.class, "takes no SPIR-V", () -> ForeignModule.loadSpirv(cpu, whole));
     }

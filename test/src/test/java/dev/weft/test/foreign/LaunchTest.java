@@ -58,15 +58,7 @@ class LaunchTest {
 
     @DeviceTest
     void spirv(Device device, @TempDir Path folder) throws Exception {
-        ForeignModule module = Sources.loaded(device, folder, SOURCE);
-        behaves(device, module);
-
-        // Only SPIR-V tells the size of a struct.
-        ForeignKernel values = module.kernel("values");
-        Object[] arguments = valueArguments(device);
-        arguments[6] = new byte[18];
-        isRefused(
-                IllegalArgumentException.class, "takes 24 bytes, not 18", () -> values.launch(Range.of(1), arguments));
+        behaves(device, Sources.loaded(device, folder, SOURCE));
     }
 
     @DeviceTest
@@ -187,6 +179,8 @@ class LaunchTest {
                 "int4 *x, which takes a slice that starts at a multiple of 16 bytes, not at 8",
                 () -> module.kernel("twice").launch(one, counting(device, 8).slice(2, 6)));
         Object[] arguments = valueArguments(device);
+        arguments[6] = new byte[18];
+        refuses("takes 24 bytes, not 18", () -> module.kernel("values").launch(one, arguments));
         arguments[4] = 2.5;
         refuses("takes a Float, such as 2f", () -> module.kernel("values").launch(one, arguments));
         x.close();

@@ -15,6 +15,11 @@ import org.junit.jupiter.api.function.Executable;
 
 /** The two ways from OpenCL C to a module. Each skips the test on a device that lacks it. */
 final class Sources {
+    static final String CLANG_ARGUMENTS =
+            "-c -target spir64 -cl-std=CL2.0 -emit-llvm -fno-discard-value-names -fgnu89-inline"
+                    + " -O1 -Xclang -disable-llvm-passes -Xclang -no-opaque-pointers kernels.cl";
+    static final String TRANSLATOR_ARGUMENTS = "--spirv-max-version=1.2 kernels.bc";
+
     private Sources() {}
 
     static ForeignModule compiled(Device device, String source, String options) {
@@ -27,7 +32,7 @@ final class Sources {
             Tool.OCLOC.run(Path.of("."), "--help");
         }
         assumeFalse(
-                device.info().name().startsWith("test-lts"), "it takes SPIR-V 1.2, and the installed ocloc writes 1.4");
+                device.info().name().startsWith("test-lts"), "the installed ocloc writes SPIR-V 1.4, which it lacks");
         assumeTrue(device.info().id().contains(":"), "it has no driver");
     }
 
@@ -38,11 +43,8 @@ final class Sources {
 
     static Path spirvOf(Path folder, String source) throws IOException {
         Files.writeString(folder.resolve("kernels.cl"), source);
-        Tool.CLANG.run(
-                folder,
-                "-c -target spir64 -cl-std=CL2.0 -O1 -fno-discard-value-names -emit-llvm -Xclang -no-opaque-pointers kernels.cl"
-                        .split(" "));
-        Tool.TRANSLATOR.run(folder, "--spirv-max-version=1.2", "kernels.bc", "-o", "kernels.spv");
+        Tool.CLANG.run(folder, CLANG_ARGUMENTS.split(" "));
+        Tool.TRANSLATOR.run(folder, TRANSLATOR_ARGUMENTS.split(" "));
         return folder.resolve("kernels.spv");
     }
 

@@ -25,6 +25,9 @@ class ThroughOclocTest {
             new LaunchTest().openClC(device);
             new OpenClCTest().theAnswersAgreeWithTheCompiler(device);
             new OpenClCTest().optionsAndIncludesReachTheCompiler(device, folder);
+            new DataTypesTest().openClC(device);
+            new SourceFileTest().aFileFindsItsHeadersAndSeesTheirEdits(device, folder);
+            new SourceFileTest().optionsMayBeTypedAsInAShell(device, folder);
             new OpenClCTest().aMistakeComesWithTheCompilersLog(device);
         }
     }

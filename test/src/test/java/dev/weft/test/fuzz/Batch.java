@@ -26,11 +26,10 @@ final class Batch implements AutoCloseable {
             new URLClassLoader(new URL[] {folder.toUri().toURL()}, Batch.class.getClassLoader());
     private final List<RandomKernel> compiled = new ArrayList<>();
     private final List<Failure> failures = new ArrayList<>();
-    private final String targets;
+    private final List<String> processorOptions;
 
-    /** Takes the targets as the processor's option does. */
-    Batch(List<RandomKernel> kernels, String targets) throws IOException {
-        this.targets = targets;
+    Batch(List<RandomKernel> kernels, List<String> processorOptions) throws IOException {
+        this.processorOptions = processorOptions;
         loader.setDefaultAssertionStatus(true);
         compile(kernels);
     }
@@ -95,16 +94,17 @@ final class Batch implements AutoCloseable {
         for (RandomKernel kernel : kernels) {
             sources.add(Files.writeString(sourceFolder.resolve(kernel.className() + ".java"), kernel.source()));
         }
-        List<String> options = List.of(
+        List<String> options = new ArrayList<>(processorOptions);
+        options.addAll(List.of(
                 "-proc:full",
-                "-Aweft.targets=" + targets,
+                "-Aweft.verify",
                 "-Xlint:all",
                 "-Xmaxwarns",
                 "100000",
                 "-d",
                 folder.toString(),
                 "-cp",
-                System.getProperty("java.class.path"));
+                System.getProperty("java.class.path")));
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         try (StandardJavaFileManager files = javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8)) {

@@ -76,7 +76,7 @@ record Calls(Program program) {
             arguments.add(
                     type instanceof Type.Array
                             ? dice().pick(arrays(type, scope)).name()
-                            : program.expressions.of(type, scope, depth));
+                            : program.mixes.assignable(type, scope, depth));
         }
         if (!helper.buffers().isEmpty()) {
             arguments.add("row");
@@ -151,7 +151,10 @@ record Calls(Program program) {
                     left.name(),
                     right.name(),
                     program.statements.block(body, 1, 2, depth),
-                    program.expressions.of(type, body, depth));
+                    program.mixes.assignable(type, body, depth));
+        }
+        if (type == Primitive.DOUBLE && dice().oneIn(2)) {
+            return Code.of("(#, #) -> #", left.name(), right.name(), program.mixes.any(body, depth));
         }
         return Code.of(
                 "(#, #) -> # - #",

@@ -56,7 +56,7 @@ final class Campaign implements AutoCloseable {
 
     List<Failure> reduce(List<Failure> failures, Duration timeForEach) throws InterruptedException, ExecutionException {
         List<Callable<Failure>> tasks = failures.stream()
-                .<Callable<Failure>>map(failure -> () -> Reducer.reduce(judge, failure, timeForEach))
+                .<Callable<Failure>>map(failure -> () -> judge.blamed(Reducer.reduce(judge, failure, timeForEach)))
                 .toList();
         List<Failure> reduced = new ArrayList<>();
         for (Future<Failure> task : threads.invokeAll(tasks)) {

@@ -25,6 +25,12 @@ sealed interface Code {
         return new Node(null, true, fill(pattern.strip() + "\n", arguments));
     }
 
+    /** javac takes {@code yield (switch (n) { case 1, 2 -> …})} for a call, because of the comma. */
+    static Code yielding(Code value) {
+        String text = value.source();
+        return of(text.startsWith("(") && text.contains("case ") ? "yield (#);" : "yield #;", value);
+    }
+
     static Code commas(List<?> items) {
         return of("#, ".repeat(items.size()).replaceFirst(", $", ""), items.toArray());
     }

@@ -38,12 +38,14 @@ record Expressions(Program program) {
     /** Without parentheses, so that it can be a statement too. */
     Code assignment(Type type, Scope scope, int depth) {
         Code place = element(dice().pick(assignable(type, scope)), scope, depth);
-        Dice.Choice choice = dice().choice().add(2, () -> Code.of("# = #", place, of(type, scope, depth)));
+        Dice.Choice choice =
+                dice().choice().add(2, () -> Code.of("# = #", place, program.mixes.assignable(type, scope, depth)));
         if (type == BOOLEAN) {
             choice.add(3, () -> Code.of("# #= #", place, dice().pick("&", "|", "^"), of(type, scope, depth)));
         } else if (type instanceof Primitive number) {
             choice.add(2, () -> Code.of(dice().pick("#++", "#--", "++#", "--#"), place));
             choice.add(5, () -> compoundAssignment(number, place, scope, depth));
+            choice.add(1, () -> Code.of("# #= #", place, operator(false), program.mixes.any(scope, depth - 1)));
         }
         return choice.make();
     }
@@ -126,6 +128,7 @@ record Expressions(Program program) {
     }
 
     private void offerOperators(Dice.Choice choice, Primitive type, Scope scope, int depth) {
+        program.mixes.offer(choice, type, scope, depth);
         if (type == BOOLEAN) {
             choice.add(12, () -> comparison(program.primitive(), scope, depth))
                     .add(1, () -> comparison(new Type.Suit(), scope, depth))
@@ -219,17 +222,17 @@ record Expressions(Program program) {
             Scope block = scope.withoutJumps();
             block.withJump(from -> Code.of("yield #;", leaf(type, from)));
             return Code.statement(
-                    "# -> {\n#yield #;\n}",
+                    "# -> {\n##\n}",
                     label,
                     program.statements.block(block, 1, 2, depth),
-                    of(type, block, depth));
+                    Code.yielding(of(type, block, depth)));
         }
         return Code.statement("# -> #;", label, of(type, scope, depth));
     }
 
     private Code construction(Type.Struct type, Scope scope, int depth) {
         List<Code> components = type.components().stream()
-                .map(component -> of(component, scope, depth))
+                .map(component -> program.mixes.assignable(component, scope, depth))
                 .toList();
         return expression(type, "new #(#)", type, Code.commas(components));
     }

@@ -36,6 +36,11 @@ class GeneratorTest {
                 "break block",
                 "do {",
                 "yield ",
+                "(long) switch",
+                "+= switch",
+                "return switch",
+                "-> switch",
+                "true || ",
                 "// falls through",
                 "return;",
                 "::sum",
@@ -66,7 +71,8 @@ class GeneratorTest {
         int count = RandomKernelsTest.NEIGHBOURS_ON_A_DRIVER;
         List<String> programs = new ArrayList<>();
         try (Batch batch = new Batch(
-                LongStream.range(0, count).mapToObj(NeighbourKernels::of).toList(), "opencl-c")) {
+                LongStream.range(0, count).mapToObj(NeighbourKernels::of).toList(),
+                List.of("-Aweft.targets=opencl-c"))) {
             batch.rewriteOpenClC(program -> {
                 programs.add(program);
                 return program;

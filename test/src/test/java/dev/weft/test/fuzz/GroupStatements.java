@@ -140,7 +140,7 @@ final class GroupStatements {
     /** Swapping with a partner and back gives each lane its own value, whether or not it has a partner. */
     private Code shuffle(Scope scope) {
         Primitive type = program.promoted();
-        int mask = dice.between(1, 35);
+        String mask = "(" + dice.between(1, 35) + " % (2 * it.subGroup().size()))";
         return result(
                 type,
                 scope,

@@ -45,11 +45,8 @@ record Hazards(Program program, int item) {
                                 dice.pick(
                                         "note(out, row, aLong / (# % 3));", "note(out, row, anInt % (byte) (# << 7));"),
                                 value(scope)))
-                .add(
-                        1,
-                        () -> statement(
-                                dice.pick("note(out, row, Math.addExact(anInt, #));", "assert (# & 1) == 0;"),
-                                value(scope)))
+                .add(1, () -> statement("note(out, row, Math.addExact(anInt, #));", value(scope)))
+                .add(2, () -> statement("assert (# & 1) == 0;", value(scope)))
                 .make();
         return statement("if (it.index() == #) {\n#}", item, hazard);
     }

@@ -3,6 +3,7 @@ package dev.weft.test.fuzz;
 import dev.weft.Device;
 import dev.weft.DeviceOptions;
 import dev.weft.DevicePolicy;
+import dev.weft.processor.driver.Options;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -30,8 +31,36 @@ record Judge(List<String> deviceIds, UnaryOperator<String> sabotage) {
 
     /** Opens the devices afresh, because a device keeps every kernel that it has built. */
     List<Failure> failuresOf(List<RandomKernel> kernels) {
+        return failuresOf(kernels, List.of());
+    }
+
+    /** Adds the first optional pass that is needed for the failure, by bisecting how many of them run. */
+    Failure blamed(Failure failure) {
+        List<String> passes = Options.optionalPasses();
+        int sound = -1;
+        int failing = passes.size();
+        while (failing - sound > 1) {
+            int middle = (sound + failing) / 2;
+            if (narrowedTo(failure)
+                    .failuresOf(List.of(failure.kernel()), passes.subList(middle, passes.size()))
+                    .stream()
+                    .anyMatch(failure::isLike)) {
+                failing = middle;
+            } else {
+                sound = middle;
+            }
+        }
+        String verdict = failing == 0
+                ? "No optional pass is guilty: look at lowering, the required passes, the printer and the driver."
+                : "The first guilty pass is " + passes.get(failing - 1) + ".";
+        return new Failure(failure.kernel(), failure.where(), failure.kind(), failure.detail() + "\n" + verdict);
+    }
+
+    private List<Failure> failuresOf(List<RandomKernel> kernels, List<String> disabled) {
         // A third of javac's time goes on the Java, which only one device runs.
-        try (Batch batch = new Batch(kernels, deviceIds.contains("cpu") ? "opencl-c,spir-v,java" : "opencl-c,spir-v")) {
+        String targets = deviceIds.contains("cpu") ? "opencl-c,spir-v,java" : "opencl-c,spir-v";
+        try (Batch batch = new Batch(
+                kernels, List.of("-Aweft.targets=" + targets, "-Aweft.disable=" + String.join(",", disabled)))) {
             batch.rewriteOpenClC(sabotage);
             List<Failure> failures = new ArrayList<>(batch.failures());
             Map<RandomKernel, Outcome> expected = run(batch, batch.compiled(), ORACLE, failures);

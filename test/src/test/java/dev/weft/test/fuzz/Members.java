@@ -98,7 +98,7 @@ record Members(Program program) {
         helper.buffers().forEach(buffer -> parameters.add("long row, " + buffer.declaration()));
         scope.withJump(from -> Code.of("return #;", program.expressions.of(helper.result(), from, 1)));
         List<Code> body = program.statements.block(scope, 1, 2, depth);
-        Code result = program.expressions.of(helper.result(), scope, 2);
+        Code result = program.mixes.assignable(helper.result(), scope, 2);
         program.helpers.add(helper);
         return statement(
                 "## #(#) {\n#return #;\n}",

@@ -1,6 +1,7 @@
 package dev.weft.test.fuzz;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.Device;
@@ -42,6 +43,22 @@ class PlantedBugsTest {
     @DeviceTest
     void swappedEvaluationOrder(Device device) {
         assertCaught(device, PlantedBugsTest::readLeftOperandsLast);
+    }
+
+    /** Only vectorised code tests whether a thread's items are whole. */
+    @DeviceTest
+    void theGuiltyPassIsNamed(Device device) {
+        assumeTrue(
+                device.info().id().startsWith("opencl:") && device.info().fp64() != Fp64.NONE,
+                "it needs OpenCL C with double");
+        Judge judge = new Judge(
+                List.of(device.info().id()), source -> source.replace("if (whole) {", "if (whole) { return;"));
+        Failure failure = LongStream.range(0, 8)
+                .mapToObj(seed -> judge.failuresOf(List.of(Family.ELEMENTWISE.kernel(seed))))
+                .flatMap(List::stream)
+                .findFirst()
+                .orElseThrow();
+        assertTrue(judge.blamed(failure).detail().endsWith("The first guilty pass is vectorize."));
     }
 
     /** A variable is saved when a later operand may change it. This reads the variable, not the copy. */

@@ -18,6 +18,7 @@ final class Program {
 
     final Dice dice;
     final Values values;
+    final Mixes mixes = new Mixes(this);
     final Expressions expressions = new Expressions(this);
     final Statements statements = new Statements(this);
     final Calls calls = new Calls(this);

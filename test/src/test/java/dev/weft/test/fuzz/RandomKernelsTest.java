@@ -58,7 +58,7 @@ class RandomKernelsTest {
             assertTrue(
                     failures.isEmpty(),
                     () -> failures.stream().map(Failure::toString).collect(joining("\n")) + "\n"
-                            + failures.getFirst().report());
+                            + judge.blamed(failures.getFirst()).report());
             assertEquals(kernels, result.kernels());
         }
     }

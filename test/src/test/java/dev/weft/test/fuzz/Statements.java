@@ -31,7 +31,7 @@ record Statements(Program program) {
                                 type,
                                 name,
                                 value(type, scope, depth)))
-                .add(1, () -> statement("var # = (#) #;", name, type, value(type, scope, depth)))
+                .add(1, () -> statement("var # = (#) #;", name, type, program.expressions.of(type, scope, depth)))
                 .addIf(
                         variable.writable(),
                         1,
@@ -244,7 +244,7 @@ record Statements(Program program) {
     }
 
     private Code value(Type type, Scope scope, int depth) {
-        return program.expressions.of(type, scope, depth);
+        return program.mixes.assignable(type, scope, depth);
     }
 
     private Dice dice() {

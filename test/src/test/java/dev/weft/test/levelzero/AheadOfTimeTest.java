@@ -1,5 +1,6 @@
 package dev.weft.test.levelzero;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -151,15 +152,25 @@ class AheadOfTimeTest {
                         "1",
                         "IGC_DumpToCustomDir",
                         dumps.toString()));
-        assertEquals(
-                List.of(
-                        "Prebuilt.divide requires none",
-                        "Prebuilt.doubles requires " + doubles,
-                        "Prebuilt.sixteen requires 16"),
-                output.lines().filter(line -> line.contains("requires")).toList());
+        assertTrue(output.contains("Lanes: " + doubles + " and 16"), output);
+        // Release 22.43 does not report the size that a zebin requires.
+        if (!prebuilt || SimulatedGpu.IS_CURRENT) {
+            assertEquals(
+                    List.of(
+                            "Prebuilt.divide requires none",
+                            "Prebuilt.doubles requires " + doubles,
+                            "Prebuilt.sixteen requires 16"),
+                    output.lines().filter(line -> line.contains("requires")).toList());
+        }
         assertEquals(
                 prebuilt ? 3 : 0,
                 output.lines().filter(line -> line.contains("ahead of time")).count(),
+                output);
+        assertEquals(
+                prebuilt ? 0 : 1,
+                output.lines()
+                        .filter(line -> line.startsWith("WARNING No ahead-of-time binary of"))
+                        .count(),
                 output);
         List<String> compiled =
                 assembly(dumps).flatMap(code -> code.lines().limit(1)).toList();
@@ -178,6 +189,10 @@ class AheadOfTimeTest {
         String dumping = script("IGC_ShaderDumpEnable=1 IGC_DumpToCustomDir='" + dumps + "' exec ocloc \"$@\"");
         aot("--", dumping, "-device", "pvc", "-options", "-ze-opt-large-register-file");
         assertTrue(assembly(dumps).anyMatch(code -> code.contains("math.invm")), "correctly rounded division");
+        assertEquals(
+                "\177ELF",
+                Files.readString(classes.resolve(CODE + "/divide_0.spv.aot1-any"), ISO_8859_1)
+                        .substring(0, 4));
         assertLoads(SimulatedGpu.MAX, 32, true);
         assertLoads(SimulatedGpu.A750_EMULATING_FP64, 16, false);
 

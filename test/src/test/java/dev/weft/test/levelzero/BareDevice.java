@@ -12,7 +12,7 @@ import dev.weft.backend.DriverQueue;
 import dev.weft.backend.Gate;
 import dev.weft.backend.Marker;
 import dev.weft.backend.levelzero.LevelZeroBackend;
-import dev.weft.backend.support.DeviceFacts;
+import dev.weft.internal.driver.DeviceFacts;
 
 /** A device below the run time, which would never free what is in use. One of its queues has a copy in flight. */
 final class BareDevice {

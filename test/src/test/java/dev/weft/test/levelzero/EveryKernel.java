@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Builds and submits each kernel of the conformance suite, or one of so many parts of them, and prints a line for each. */
-final class EveryKernel {
+public final class EveryKernel {
     /** Such as {@code 0/4}. */
     static final String PART = "WEFT_TEST_PART";
 
@@ -41,7 +41,8 @@ final class EveryKernel {
         }
     }
 
-    static List<Method> launchers(int part, int parts) throws IOException, URISyntaxException, ClassNotFoundException {
+    public static List<Method> launchers(int part, int parts)
+            throws IOException, URISyntaxException, ClassNotFoundException {
         Class<?> member = GuardedProducts.class;
         Path folder = Path.of(
                         member.getResource(member.getSimpleName() + ".class").toURI())

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LostDeviceTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void everyLaterCallSaysSoAndOpeningAgainStartsAfresh(boolean lts) {
+    void everyLaterCallSaysToRestart(boolean lts) {
         Device device = Profile.RESETTING.open(Profile.POLICIES_OFF.with(DevicePolicy.LTS, lts));
         IntArray counts = IntArray.of(device, new int[2]);
         IntArray other = IntArray.of(device, new int[2]);
@@ -37,14 +37,12 @@ class LostDeviceTest {
                 idle::record,
                 idle::synchronize)) {
             String message = assertThrows(DeviceException.class, call).getMessage();
-            assertTrue(message.matches(".*levelzero:.* is lost.*ZE_RESULT_ERROR_DEVICE_LOST.*"), message);
+            assertTrue(
+                    message.matches(".*levelzero:.* is lost.*ZE_RESULT_ERROR_DEVICE_LOST.*Restart the process.*"),
+                    message);
         }
         counts.close();
         idle.close();
         device.close();
-
-        try (Device again = Profile.RESETTING.open()) {
-            assertArrayEquals(new int[] {7}, IntArray.of(again, new int[] {7}).toArray());
-        }
     }
 }

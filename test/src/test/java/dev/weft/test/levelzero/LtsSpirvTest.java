@@ -18,7 +18,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** SPIR-V that an LTS driver cannot take. That it takes Weft's own is shown by the conformance suite. */
+/**
+ * The LTS policy against the test driver, whose refusals are a model of reports. This shows that the policy keeps from
+ * a driver what the model refuses. It cannot show what a real LTS driver takes, of Weft's SPIR-V or any other.
+ */
 @Tag(Profile.TAG)
 class LtsSpirvTest {
     private static final String STORE_SEVEN = """
@@ -90,13 +93,24 @@ class LtsSpirvTest {
     }
 
     @Test
-    void thePolicyKeepsToVersion12WhateverTheDriverOffers() throws IOException {
+    void version13RunsOnLts2523AndIsRefusedOnLts2350() throws IOException {
         byte[] module = assemble("");
         module[MINOR_VERSION_BYTE] = 3;
+        try (Device newer = Profile.LTS.open(LTS_ON);
+                Device older = Profile.LTS_2350.open(LTS_ON)) {
+            assertEquals(7, run(newer, module));
+            assertFails(UnsupportedKernelException.class, "takes versions up to 1.2", older, module);
+        }
+    }
+
+    @Test
+    void thePolicyKeepsToVersion13WhateverTheDriverOffers() throws IOException {
+        byte[] module = assemble("");
+        module[MINOR_VERSION_BYTE] = 4;
         try (Device off = Profile.PLAIN.open(POLICIES_OFF);
                 Device on = Profile.PLAIN.open(LTS_ON)) {
+            assertFails(UnsupportedKernelException.class, "is version 1.4", on, module);
             assertEquals(7, run(off, module));
-            assertFails(UnsupportedKernelException.class, "is version 1.3", on, module);
         }
     }
 }

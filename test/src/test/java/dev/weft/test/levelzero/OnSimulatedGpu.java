@@ -11,8 +11,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Intel's compiler builds every conformance kernel, and its driver and the validation layer accept each launch. */
 @Tag(Profile.TAG)
 abstract class OnSimulatedGpu {
-    /** The suite has kernels for sizes that no Intel GPU offers, to test the refusal. */
-    private static final String OUTCOME = "Submitted \\S+|SubGroupsTest.* demands sub-groups of (4|64), but .*";
+    /** The suite has kernels for sizes that an Intel GPU does not give them, to test the refusal. */
+    private static final String OUTCOME = "Submitted \\S+|SubGroupsTest.* demands sub-groups of (4|64), but .*"
+            + "|AssumedWidthTest.of(64|8ByChance) assumes sub-groups of .*";
 
     private static final int PARTS = 4;
 

@@ -30,12 +30,14 @@ final class Prebuilt {
         x.atomicAdd(0, 1);
     }
 
-    /** Prints where each kernel came from, and the sub-group size that the driver says it requires. */
+    /** Prints where each kernel came from, and the sub-group sizes that the driver reports. */
     public static void main(String[] args) {
         LOGGER.setLevel(Level.FINE);
         LOGGER.setFilter(entry -> {
             if (entry.getMessage().contains("Prebuilt.")) {
-                System.out.println(entry.getMessage().replaceAll("Built (\\S+).*by the driver: ", "$1 requires "));
+                String mark = entry.getLevel().equals(Level.WARNING) ? "WARNING " : "";
+                System.out.println(
+                        mark + entry.getMessage().replaceAll("Built (\\S+).*by the driver: ", "$1 requires "));
             }
             return false;
         });
@@ -43,8 +45,11 @@ final class Prebuilt {
             FloatArray x = FloatArray.allocate(device, 3);
             PrebuiltKernels.divide(device, Range.of(1), x);
             PrebuiltKernels.doubles(device, Range.of(1, 1), x);
-            PrebuiltKernels.sixteen(device, Range.of(1), x);
+            PrebuiltKernels.sixteen(device, Range.ofGroups(1), x);
             device.synchronize();
+            System.out.println("Lanes: "
+                    + PrebuiltKernels.doublesPlan(device, Range.of(1, 1)).actualSubGroupSize() + " and "
+                    + PrebuiltKernels.sixteenPlan(device).actualSubGroupSize());
         }
     }
 }

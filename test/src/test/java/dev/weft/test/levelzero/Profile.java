@@ -9,10 +9,12 @@ import java.util.Locale;
 
 /** The devices of the test driver. {@code profiles.c} says what each does. */
 public enum Profile {
+    LTS_2350,
     LTS,
     LTS_BANNING_ANY_FREE,
     LTS_LOSING_TAILS,
     LTS_STUCK,
+    LTS_SPOILING_STRIDES,
     PLAIN,
     INTEGRATED,
     RESETTING,

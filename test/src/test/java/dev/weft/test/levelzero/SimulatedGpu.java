@@ -13,7 +13,12 @@ public enum SimulatedGpu {
     A750_EMULATING_FP64(A750.settings + " OverrideDefaultFP64Settings=1 IGC_EnableDPEmulation=1"),
     MAX("ProductFamilyOverride=pvc ForceDeviceId=0x0bd5 HardwareInfoOverride=8x8x8");
 
-    private static final String ICD = "/etc/OpenCL/vendors/intel.icd";
+    static final Path LIBRARIES = Path.of("/usr/lib/x86_64-linux-gnu");
+
+    /** Whether {@code test/drivers/run} has put a current release in place of Debian 12's. */
+    static final boolean IS_CURRENT = System.getProperty("weft.test.driver", "").equals("intel-simulated");
+
+    private static final String ICD = IS_CURRENT ? System.getenv("OCL_ICD_VENDORS") : "/etc/OpenCL/vendors/intel.icd";
 
     /** Without a file name it writes gigabytes of trace, and OpenCL on a Max would poll for ever for timestamps. */
     private static final String NO_GPU = "NEOReadDebugKeys=1 SetCommandStreamReceiver=1 UseAubStream=0"
@@ -47,6 +52,6 @@ public enum SimulatedGpu {
     /** The settings are debugging aids, which other releases need not honour. */
     private static boolean isInstalled() {
         return Files.exists(Path.of(ICD))
-                && Files.exists(Path.of("/usr/lib/x86_64-linux-gnu/libze_intel_gpu.so.1.3.24595"));
+                && (IS_CURRENT || Files.exists(LIBRARIES.resolve("libze_intel_gpu.so.1.3.24595")));
     }
 }

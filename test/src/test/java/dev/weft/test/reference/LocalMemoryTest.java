@@ -15,7 +15,7 @@ class LocalMemoryTest extends OnReference {
     private static final int SUB_GROUP_BARRIER = 2;
     private static final int REDUCTION = 3;
 
-    @Kernel(groupSize = 16, subGroupSize = 4)
+    @Kernel(groupSize = 16, subGroupSize = 4, checked = false)
     static void swap(GroupItem it, int between, int partner, IntArray out) {
         IntArray tile = it.localInts(32);
         tile.set(it.localIndex(), it.localIndex()); // @store
@@ -53,12 +53,12 @@ class LocalMemoryTest extends OnReference {
     }
 
     @Test
-    void readingWhatNothingWroteIsAFault() {
+    void readingWhatNothingWroteIsAFaultInAnUncheckedKernel() {
         LocalMemoryTestKernels.swap(device, Range.of(16), BARRIER, 17, zeros(16));
         assertFault(marks.at("load") + ", in work item 0: read of tile[17], local memory that nothing has written");
     }
 
-    @Kernel(groupSize = 4)
+    @Kernel(groupSize = 4, checked = false)
     static void count(GroupItem it, int groupsThatClear, IntArray out) {
         IntArray counter = it.localInts(1);
         if (it.localIndex() == 0 && it.groupIndex() < groupsThatClear) {

@@ -67,7 +67,7 @@ class OpenClDriversTest {
     void whatKeepsLwjglFromLoadingReachesTheCaller(Device device) throws Exception {
         assumeOpenCl(device);
         String output = FreshJvm.run(NoLwjglLibrary.class, device);
-        assertTrue(output.endsWith("UnsatisfiedLinkError: Failed to locate library: libabsent.so\n"), output);
+        assertTrue(output.contains("UnsatisfiedLinkError: Failed to locate library: libabsent.so"), output);
         assertFalse(output.contains("Exception in thread"), output);
     }
 

@@ -61,6 +61,25 @@ class ThreadsTest {
         assertEquals(400, counter.get(0));
     }
 
+    /** Each new size of group has the driver asked about its sub-groups. */
+    @DeviceTest
+    void aDeviceMayCloseWhileLaunchesAreBeingPlanned(Device like) {
+        for (int round = 0; round < 8; round++) {
+            Device device = Device.open(like.info().id());
+            IntArray array = IntArray.allocate(device, 1);
+            inThreads(Thread.ofPlatform(), 4, thread -> {
+                assertThrows(IllegalStateException.class, () -> {
+                    for (int launch = 0; ; launch++) {
+                        WorkKernels.add(device, Range.of(0).groupSize(1 + (launch + thread) % 200), array, 1, array);
+                        if (thread == 0 && launch == 10) {
+                            device.close();
+                        }
+                    }
+                });
+            });
+        }
+    }
+
     @DeviceTest
     void aDeviceClosedUnderItsUsersGivesThemOnlyRightResultsOrRefusals(Device device) {
         Phaser rounds = new Phaser(8);

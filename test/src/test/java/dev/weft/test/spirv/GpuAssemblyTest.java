@@ -30,7 +30,7 @@ class GpuAssemblyTest {
 
     private static final Pattern RECIPROCAL = Pattern.compile("\\bmath\\.inv \\(");
     private static final Pattern ROUGH_ROOT = Pattern.compile("\\bmath\\.sqt \\(");
-    private static final Pattern KERNEL = Pattern.compile("//\\.kernel GpuAssemblyTest_(\\w+)");
+    private static final Pattern KERNEL = Pattern.compile("//\\.kernel Weft_GpuAssemblyTest_(\\w+)");
 
     @Kernel
     static void product(WorkItem it, FloatArray x, float a, float b) {

@@ -2,9 +2,9 @@ package dev.weft.test.spirv;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.weft.backend.spirv.SpirvCode;
-import dev.weft.backend.spirv.SpirvFeature;
-import dev.weft.backend.spirv.SpirvModule;
+import dev.weft.backend.common.spirv.SpirvCode;
+import dev.weft.backend.common.spirv.SpirvFeature;
+import dev.weft.backend.common.spirv.SpirvModule;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;

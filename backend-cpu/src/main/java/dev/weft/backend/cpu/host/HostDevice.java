@@ -1,16 +1,15 @@
 package dev.weft.backend.cpu.host;
 
+import dev.weft.DeviceInfo;
 import dev.weft.Fp64;
 import dev.weft.backend.Buffer;
 import dev.weft.backend.BufferShape;
 import dev.weft.backend.CompiledKernel;
+import dev.weft.backend.DeviceBuilder;
 import dev.weft.backend.DriverDevice;
 import dev.weft.backend.DriverQueue;
-import dev.weft.backend.support.DeviceFacts;
-import dev.weft.backend.support.Languages;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.Set;
 
 /** What the two devices share: all but how they run a kernel. */
 public abstract class HostDevice implements DriverDevice {
@@ -22,27 +21,20 @@ public abstract class HostDevice implements DriverDevice {
     /** More than any GPU has, so that a kernel written for one can be debugged here. */
     private static final long LOCAL_MEMORY_BYTES = 256 << 10;
 
-    public static DeviceFacts facts(String id, String name, int computeUnits) {
+    public static DeviceInfo facts(String id, String name, int computeUnits) {
         long heapBytes = Runtime.getRuntime().maxMemory();
-        return new DeviceFacts(
-                id,
-                name,
-                "Java ".concat(System.getProperty("java.runtime.version")) /* The first + costs milliseconds. */,
-                DeviceFacts.Kind.CPU,
-                Fp64.NATIVE,
-                /* hasExactFloats= */ true,
-                /* hasInt64Atomics= */ true,
-                /* guaranteesProgress= */ true,
-                SUB_GROUP_SIZES,
-                computeUnits,
-                MAX_GROUP_SIZE,
-                List.of(MAX_GROUP_SIZE, MAX_GROUP_SIZE, MAX_GROUP_SIZE),
-                LOCAL_MEMORY_BYTES,
-                heapBytes,
-                Math.min(heapBytes, (long) HeapBuffer.MAX_LENGTH * Long.BYTES),
-                /* hasNativeBFloat16= */ false,
-                Languages.NONE,
-                Set.of());
+        // The first + of a process costs milliseconds.
+        return new DeviceBuilder(id, name, "Java ".concat(System.getProperty("java.runtime.version")))
+                .fp64(Fp64.NATIVE)
+                .hasExactFloats(true)
+                .hasInt64Atomics(true)
+                .guaranteesProgress(true)
+                .subGroupSizes(SUB_GROUP_SIZES)
+                .computeUnits(computeUnits)
+                .groupLimits(MAX_GROUP_SIZE, MAX_GROUP_SIZE, MAX_GROUP_SIZE, MAX_GROUP_SIZE)
+                .memoryLimits(
+                        heapBytes, Math.min(heapBytes, (long) HeapBuffer.MAX_LENGTH * Long.BYTES), LOCAL_MEMORY_BYTES)
+                .build();
     }
 
     protected abstract HostProgram newProgram(int subGroupSize);

@@ -7,32 +7,22 @@ import dev.weft.backend.DriverQueue;
 import dev.weft.backend.Gate;
 import dev.weft.backend.Marker;
 import dev.weft.backend.Program;
+import dev.weft.internal.threads.ThreadPool;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedTransferQueue;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs commands on a thread of its own, which exists only while there has lately been work. Waking that thread, and being
- * woken by it, takes longer than many a launch, so a thread that waits for commands yet to start may run them itself.
+ * Runs commands on threads that all queues share. Waking one, and being woken by it, takes longer than many a launch, so
+ * a thread that waits for commands yet to start may run them itself.
  */
 final class HostQueue implements DriverQueue {
-    private static final int IDLE_SECONDS = 5;
+    /** More than most machines have cores, so that a short launch need not wait for a few long ones. */
+    private static final Executor THREADS =
+            new ThreadPool("weft-queue", Math.max(32, Runtime.getRuntime().availableProcessors()));
 
-    private final ThreadPoolExecutor thread = new ThreadPoolExecutor(
-            1,
-            1,
-            IDLE_SECONDS,
-            TimeUnit.SECONDS,
-            new LinkedTransferQueue<>(),
-            Thread.ofPlatform().name("weft-queue").daemon().factory(),
-            // A call can come after the queue has closed, if a waiter has run the commands that it was for.
-            new ThreadPoolExecutor.DiscardPolicy());
-
-    private final Backlog backlog = new Backlog(thread);
+    private final Backlog backlog = new Backlog(THREADS);
     private final boolean waitersRunCommands;
 
     /** The first since the last marker. Only commands touch it. */
@@ -40,7 +30,6 @@ final class HostQueue implements DriverQueue {
 
     HostQueue(boolean waitersRunCommands) {
         this.waitersRunCommands = waitersRunCommands;
-        thread.allowCoreThreadTimeOut(true);
     }
 
     @Override
@@ -72,20 +61,18 @@ final class HostQueue implements DriverQueue {
 
     @Override
     public void waitFor(Marker marker) {
-        enqueue(((HostMarker) marker).arrival::join);
+        backlog.pauseUntil(((HostMarker) marker).arrival);
     }
 
     @Override
     public Gate gate() {
-        Semaphore opened = new Semaphore(0);
-        enqueue(opened::acquireUninterruptibly);
-        return opened::release;
+        CompletableFuture<Boolean> opened = new CompletableFuture<>();
+        backlog.pauseUntil(opened);
+        return () -> opened.complete(true);
     }
 
     @Override
-    public void close() {
-        thread.shutdown();
-    }
+    public void close() {}
 
     private void enqueue(Runnable command) {
         backlog.add(() -> {
@@ -119,6 +106,11 @@ final class HostQueue implements DriverQueue {
             if (failure != null) {
                 throw failure;
             }
+        }
+
+        @Override
+        public boolean isReached() {
+            return arrival.isDone();
         }
 
         @Override

@@ -5,22 +5,31 @@ import dev.weft.backend.KernelFacts.LocalArray;
 import dev.weft.backend.KernelFacts.SourceLine;
 import java.util.List;
 
-/** Names an element as the user knows it, such as {@code tile[3]}. */
+/** Names an array, or an element such as {@code tile[3]}, as the user knows it. */
 interface ArrayName {
     String element(long index);
 
-    /** For a local array, from the stack of the call that asked for it. */
-    static ArrayName local(KernelFacts kernel, Throwable request) {
-        return index -> {
+    /** The names by which the kernel may have reached a run of elements, the likeliest first. */
+    List<String> behind(long first, long span);
+
+    /** A local array, known by the stack of the call that asked for it. */
+    record Local(KernelFacts kernel, Throwable request) implements ArrayName {
+        @Override
+        public String element(long index) {
+            List<String> names = behind(index, 1);
+            return names.size() == 1
+                    ? names.getFirst() + "[" + index + "]"
+                    : "element " + index + " of the local array made at " + UserFrames.lineOf(request, kernel);
+        }
+
+        @Override
+        public List<String> behind(long first, long span) {
             SourceLine line = UserFrames.lineOf(request, kernel);
-            List<String> names = kernel.localArrays().stream()
+            return kernel.localArrays().stream()
                     .filter(array -> array.declaredAt().equals(line))
                     .map(LocalArray::name)
                     .distinct()
                     .toList();
-            return names.size() == 1
-                    ? names.getFirst() + "[" + index + "]"
-                    : "element " + index + " of the local array made at " + line;
-        };
+        }
     }
 }

@@ -2,7 +2,8 @@ package dev.weft.backend.cpu.reference;
 
 import dev.weft.backend.Buffer;
 import dev.weft.backend.cpu.reference.Access.Kind;
-import dev.weft.backend.support.Elements;
+import dev.weft.internal.array.Elements;
+import dev.weft.spi.KernelDescription.Feature;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
@@ -43,7 +44,12 @@ final class CheckedMemory implements Elements {
     }
 
     static CheckedMemory local(Execution execution, Object callPath, ArrayName name, Storage storage) {
-        return new CheckedMemory(execution, callPath, name, storage, true, true);
+        boolean zeroed = execution.dispatch.kernel().facts().uses(Feature.ZEROED_LOCAL_ARRAYS);
+        return new CheckedMemory(execution, callPath, name, storage, true, !zeroed);
+    }
+
+    ArrayName name() {
+        return name;
     }
 
     Storage storage() {

@@ -6,12 +6,13 @@ import dev.weft.backend.KernelFacts;
 import dev.weft.backend.KernelFacts.FaultSite;
 import dev.weft.backend.KernelFacts.SourceLine;
 import dev.weft.backend.cpu.reference.Scheduler.Failure;
-import dev.weft.backend.support.FailedCheck;
+import dev.weft.internal.array.FailedCheck;
 import dev.weft.spi.KernelDescription.Fault;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reports what the user's method threw as the fault that generated code would have reported. */
 final class Diagnosis {
@@ -40,7 +41,14 @@ final class Diagnosis {
             case Race race -> reportRace(execution.find(race.earlier));
             case Finding _ -> report(Fault.ARGUMENT, message, 0, 0);
             case FailedCheck check
-            when check.kind() != Fault.ARGUMENT -> reportAccess(check.kind(), check.value(), check.limit());
+            when check.report().view() != null ->
+                reportView(check.report().value(), check.report().view());
+            case FailedCheck check
+            when check.report().kind() != Fault.ARGUMENT ->
+                reportAccess(
+                        check.report().kind(),
+                        check.report().value(),
+                        check.report().limit());
             case ArrayIndexOutOfBoundsException _
             when badIndex.matches() ->
                 reportAccess(Fault.INDEX, Long.parseLong(badIndex.group(1)), Long.parseLong(badIndex.group(2)));
@@ -69,6 +77,23 @@ final class Diagnosis {
                 .filter(name -> couldHaveLength(name, length))
                 .toList();
         report(kind, names.size() == 1 ? names.getFirst() : "", index, length);
+    }
+
+    /** Generated code names the array behind a view or, where that is picked at run time, the variable that holds it. */
+    private String arrayBehind(FailedCheck.View view) {
+        List<String> names = ((CheckedMemory) view.storage()).name().behind(view.first(), view.span());
+        List<String> onLine = subjects(Fault.VIEW_INDEX);
+        Stream<String> variables = onLine.stream()
+                .filter(name -> kernel.parameters().stream()
+                        .noneMatch(other -> other.name().equals(name)));
+        return Stream.of(names.stream().filter(onLine::contains), variables, onLine.stream(), names.stream())
+                .flatMap(choices -> choices)
+                .findFirst()
+                .orElse("");
+    }
+
+    private void reportView(long index, FailedCheck.View view) {
+        report(Fault.VIEW_INDEX, arrayBehind(view), index, view.limit().pack());
     }
 
     private void reportCheck(Fault kind, String javasSubject) {

@@ -1,7 +1,7 @@
 package dev.weft.backend.cpu.reference;
 
 import dev.weft.DeviceArray;
-import dev.weft.backend.support.Elements;
+import dev.weft.internal.array.Elements;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -54,7 +54,7 @@ final class Group {
     /** The calls that lead to a request identify its array, since some items may have skipped earlier requests. */
     DeviceArray localArray(int length, int elementBytes, Function<Elements, DeviceArray> wrapper) {
         return localArrays.computeIfAbsent(UserFrames.callPath(), path -> {
-            ArrayName name = ArrayName.local(execution.dispatch.kernel().facts(), new Throwable());
+            ArrayName name = new ArrayName.Local(execution.dispatch.kernel().facts(), new Throwable());
             return wrapper.apply(CheckedMemory.local(execution, path, name, Storage.local(length, elementBytes)));
         });
     }

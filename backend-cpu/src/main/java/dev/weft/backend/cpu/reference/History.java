@@ -18,8 +18,8 @@ final class History {
     private final int pageLength;
 
     History(long length) {
-        pages = new Page[Pages.count(length)];
-        pageLength = (int) Math.min(length, Pages.LENGTH);
+        pages = new Page[Storage.Pages.count(length)];
+        pageLength = (int) Math.min(length, Storage.Pages.LENGTH);
     }
 
     /** An access that races with the one that the item is about to make, if there is one. */
@@ -58,10 +58,10 @@ final class History {
     }
 
     private Page page(long element) {
-        Page page = pages[Pages.of(element)];
+        Page page = pages[Storage.Pages.of(element)];
         if (page == null) {
             page = new Page();
-            pages[Pages.of(element)] = page;
+            pages[Storage.Pages.of(element)] = page;
         }
         return page;
     }
@@ -75,14 +75,14 @@ final class History {
         }
 
         long get(int slot, long element) {
-            return slots[slot].length == 0 ? 0 : slots[slot][Pages.place(element)];
+            return slots[slot].length == 0 ? 0 : slots[slot][Storage.Pages.place(element)];
         }
 
         void set(int slot, long element, long stamp) {
             if (slots[slot].length == 0) {
                 slots[slot] = new long[pageLength];
             }
-            slots[slot][Pages.place(element)] = stamp;
+            slots[slot][Storage.Pages.place(element)] = stamp;
         }
     }
 }

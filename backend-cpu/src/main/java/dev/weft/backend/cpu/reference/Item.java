@@ -11,11 +11,11 @@ import dev.weft.LongArray;
 import dev.weft.ShortArray;
 import dev.weft.StructArray;
 import dev.weft.SubGroup;
-import dev.weft.backend.support.MethodMemory;
+import dev.weft.internal.array.MethodMemory;
 import java.util.function.BinaryOperator;
 
 /** What the user's method is given. */
-final class Item extends Position {
+final class Item extends ItemPosition {
     /** An item that has used up a turn may be polling memory, and gives way to the item that it waits for. */
     private static final int TURN = 1 << 20;
 
@@ -140,5 +140,63 @@ final class Item extends Position {
     private <A extends DeviceArray> A local(Class<A> type, int elementBytes, int length) {
         return type.cast(
                 group.localArray(length, elementBytes, storage -> MethodMemory.localArray(type, length, storage)));
+    }
+
+    /** A sub-group, as one of its items sees it. */
+    private record Lane(Item item, Team team) implements SubGroup {
+        @Override
+        public int size() {
+            return item.grid.subGroupSize;
+        }
+
+        @Override
+        public int lane() {
+            return item.localIndex() % size();
+        }
+
+        @Override
+        public int index() {
+            return item.localIndex() / size();
+        }
+
+        @Override
+        public int count() {
+            return Math.ceilDiv(item.groupSize(), size());
+        }
+
+        @Override
+        public long ballot(boolean condition) {
+            return team.ballot(item, condition);
+        }
+
+        @Override
+        public <T> T shuffle(T value, int from) {
+            return team.shuffle(item, value, from);
+        }
+
+        @Override
+        public void barrier() {
+            team.barrier(item);
+        }
+
+        @Override
+        public <T> T broadcast(T value, int from) {
+            return team.broadcast(item, value, from);
+        }
+
+        @Override
+        public <T> T reduce(T value, BinaryOperator<T> operator) {
+            return team.reduce(item, value, operator);
+        }
+
+        @Override
+        public <T> T inclusiveScan(T value, BinaryOperator<T> operator) {
+            return team.inclusiveScan(item, value, operator);
+        }
+
+        @Override
+        public <T> T exclusiveScan(T value, T identity, BinaryOperator<T> operator) {
+            return team.exclusiveScan(item, value, identity, operator);
+        }
     }
 }

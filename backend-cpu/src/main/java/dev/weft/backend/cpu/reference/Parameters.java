@@ -5,6 +5,7 @@ import dev.weft.backend.KernelFacts.ArrayParameter;
 import dev.weft.backend.KernelFacts.Parameter;
 import dev.weft.backend.cpu.host.HeapBuffer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** The array and view parameters that lie in one buffer. */
@@ -44,6 +45,17 @@ final class Parameters implements ArrayName {
 
     boolean anyWritten() {
         return windows.stream().anyMatch(window -> window.parameter().written());
+    }
+
+    /** Those that are just the run, then those that hold it. An empty view is nowhere, so it may be of any. */
+    @Override
+    public List<String> behind(long first, long span) {
+        return windows.stream()
+                .filter(window ->
+                        span == 0 || (first >= window.first() && first + span <= window.first() + window.length()))
+                .sorted(Comparator.comparing(window -> window.length() != span))
+                .map(window -> window.parameter().name())
+                .toList();
     }
 
     /** By every name that it has, since a race between overlapping parameters is otherwise a riddle. */

@@ -1,6 +1,7 @@
 package dev.weft.backend.cpu.reference;
 
-import dev.weft.backend.support.FailedCheck;
+import dev.weft.internal.array.Checks;
+import dev.weft.internal.array.FailedCheck;
 import dev.weft.spi.KernelDescription.Fault;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,7 +44,9 @@ final class Team {
 
     <T> T broadcast(Item item, T value, int from) {
         if (from < 0 || from >= size) {
-            throw new NoSuchMember(from, size);
+            throw new Checks.OutOfBounds(
+                    "Cannot broadcast from item " + from + " of " + size,
+                    new FailedCheck.Report(Fault.INDEX, from, size, null));
         }
         return shuffle(item, value, from);
     }
@@ -70,10 +73,13 @@ final class Team {
         return placeOf(item) == 0 ? identity : prefixes.get(placeOf(item) - 1);
     }
 
+    /** In the tree that the language fixes. */
     private <T> List<T> prefixes(Item item, T value, BinaryOperator<T> operator) {
         return meet(item, value, all -> {
-            for (int i = 1; i < size; i++) {
-                all.set(i, operator.apply(all.get(i - 1), all.get(i)));
+            for (int step = 1; step < size; step *= 2) {
+                for (int i = step; i < size; i = (i + 1) | step) {
+                    all.set(i, operator.apply(all.get((i & -step) - 1), all.get(i)));
+                }
             }
         });
     }
@@ -103,33 +109,5 @@ final class Team {
 
     private int placeOf(Item item) {
         return (int) (item.number - first);
-    }
-
-    private static final class NoSuchMember extends IndexOutOfBoundsException implements FailedCheck {
-        private static final long serialVersionUID = 1;
-
-        private final int from;
-        private final int size;
-
-        NoSuchMember(int from, int size) {
-            super("Cannot broadcast from item " + from + " of " + size);
-            this.from = from;
-            this.size = size;
-        }
-
-        @Override
-        public Fault kind() {
-            return Fault.INDEX;
-        }
-
-        @Override
-        public long value() {
-            return from;
-        }
-
-        @Override
-        public long limit() {
-            return size;
-        }
     }
 }

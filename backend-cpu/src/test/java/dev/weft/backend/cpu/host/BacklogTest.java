@@ -2,7 +2,9 @@ package dev.weft.backend.cpu.host;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +41,32 @@ class BacklogTest {
         assertEquals(List.of(0), ran);
         calls.remove().run();
         assertEquals(List.of(0, 1), ran);
+    }
+
+    @Test
+    void aPauseTakesNoThread() {
+        CompletableFuture<Boolean> end = new CompletableFuture<>();
+        backlog.add(() -> ran.add(0));
+        backlog.pauseUntil(end);
+        backlog.add(() -> ran.add(1));
+        backlog.runUntil(() -> false);
+        calls.remove().run();
+        assertEquals(List.of(List.of(0), 0), List.of(ran, calls.size()));
+        end.complete(true);
+        calls.remove().run();
+        assertEquals(List.of(0, 1), ran);
+    }
+
+    @Test
+    void aBacklogThatNeverEmptiesGivesUpItsThread() {
+        backlog.add(new Runnable() {
+            @Override
+            public void run() {
+                backlog.add(this);
+            }
+        });
+        assertTimeoutPreemptively(Duration.ofMinutes(1), calls.remove()::run);
+        assertEquals(1, calls.size());
     }
 
     @Test

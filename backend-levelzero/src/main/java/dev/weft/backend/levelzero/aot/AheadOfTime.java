@@ -1,7 +1,7 @@
 package dev.weft.backend.levelzero.aot;
 
-import dev.weft.backend.spirv.SpirvCode;
-import dev.weft.internal.plan.StoredKernel;
+import dev.weft.backend.common.spirv.SpirvCode;
+import dev.weft.internal.kernel.StoredKernel;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

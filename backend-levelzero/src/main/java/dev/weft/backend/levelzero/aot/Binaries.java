@@ -3,10 +3,10 @@ package dev.weft.backend.levelzero.aot;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weft.backend.KernelFacts;
-import dev.weft.backend.spirv.SpirvCode;
-import dev.weft.backend.spirv.SpirvFeature;
-import dev.weft.backend.spirv.SpirvModule;
-import dev.weft.backend.support.BinaryCache;
+import dev.weft.backend.common.spirv.SpirvCode;
+import dev.weft.backend.common.spirv.SpirvFeature;
+import dev.weft.backend.common.spirv.SpirvModule;
+import dev.weft.internal.cache.DiskCache;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,14 +24,14 @@ public record Binaries(Path spirv) {
     static final List<Integer> SIZES_OFFERED = List.of(8, 16, 32);
 
     /** What Intel's compiler takes for all of its GPUs. */
-    private static final Set<SpirvFeature> FEATURES =
-            Set.of(SpirvFeature.SUB_GROUPS, SpirvFeature.NO_WRAP, SpirvFeature.FLOAT_ADD);
+    private static final Set<SpirvFeature> FEATURES = Set.of(
+            SpirvFeature.SUB_GROUPS, SpirvFeature.NO_WRAP, SpirvFeature.FLOAT_ADD, SpirvFeature.ROUNDED_DIVISION);
 
     /** Code for three axes is right for any launch. */
     private static final int RANK = 3;
 
     public List<Path> files() throws IOException {
-        String prefix = beside(Label.SUFFIX).getFileName().toString();
+        String prefix = beside(BinaryLabel.SUFFIX).getFileName().toString();
         try (Stream<Path> siblings = Files.list(spirv.toAbsolutePath().getParent())) {
             return siblings.filter(file -> file.getFileName().toString().startsWith(prefix))
                     .map(file -> spirv.resolveSibling(file.getFileName()))
@@ -43,16 +43,16 @@ public record Binaries(Path spirv) {
     /** Leaves just a binary for each build and size, and returns how many it had to build. */
     int update(KernelFacts kernel, String entryPoint, List<OptionalInt> sizes, List<Ocloc> builds) throws IOException {
         byte[] code = Files.readAllBytes(spirv);
-        Map<Label.Binary, Ocloc> wanted = new LinkedHashMap<>();
+        Map<BinaryLabel.Binary, Ocloc> wanted = new LinkedHashMap<>();
         for (int i = 0; i < builds.size(); i++) {
-            String arguments = BinaryCache.key(
+            String arguments = DiskCache.key(
                     new byte[0], builds.get(i).argumentsFor(kernel).toArray(String[]::new));
             for (OptionalInt size : sizes) {
-                wanted.put(Label.Binary.of(i + 1, size, arguments), builds.get(i));
+                wanted.put(BinaryLabel.Binary.of(i + 1, size, arguments), builds.get(i));
             }
         }
-        String label = new Label(Label.fingerprint(code), List.copyOf(wanted.keySet())).text();
-        Path labelFile = beside(Label.SUFFIX);
+        String label = new BinaryLabel(BinaryLabel.fingerprint(code), List.copyOf(wanted.keySet())).text();
+        Path labelFile = beside(BinaryLabel.SUFFIX);
         if (Files.exists(labelFile)
                 && Arrays.equals(Files.readAllBytes(labelFile), label.getBytes(UTF_8))
                 && wanted.keySet().stream().allMatch(binary -> Files.exists(beside(binary.suffix())))) {
@@ -61,8 +61,8 @@ public record Binaries(Path spirv) {
         for (Path old : files()) {
             Files.delete(old);
         }
-        for (Map.Entry<Label.Binary, Ocloc> build : wanted.entrySet()) {
-            Label.Binary binary = build.getKey();
+        for (Map.Entry<BinaryLabel.Binary, Ocloc> build : wanted.entrySet()) {
+            BinaryLabel.Binary binary = build.getKey();
             byte[] module =
                     SpirvCode.prepare(SpirvModule.read(code), entryPoint, RANK, binary.subGroupSize(), FEATURES);
             Files.write(beside(binary.suffix()), build.getValue().compile(kernel, module));

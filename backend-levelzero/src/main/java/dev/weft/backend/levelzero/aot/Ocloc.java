@@ -1,7 +1,7 @@
 package dev.weft.backend.levelzero.aot;
 
 import dev.weft.backend.KernelFacts;
-import dev.weft.backend.levelzero.OclocRun;
+import dev.weft.backend.common.intel.IntelDriver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +12,7 @@ import java.util.Set;
 /** One way to call Intel's offline compiler, as the user wrote it. */
 record Ocloc(String program, List<String> arguments) {
     private static final String OPTIONS = "-options";
+    private static final String FORMAT = "--format";
     private static final String OUTPUT = "binary";
 
     /** Weft says where the files are. */
@@ -33,10 +34,14 @@ record Ocloc(String program, List<String> arguments) {
         }
     }
 
-    /** The user's arguments, with Weft's flags before the user's own in {@code -options}. */
+    /** The user's arguments, with a format if they name none, and Weft's flags before the user's own in {@code -options}. */
     List<String> argumentsFor(KernelFacts kernel) {
         String flags = BuildFlags.of(kernel, true);
         List<String> merged = new ArrayList<>(arguments);
+        // Release 22.43 writes an older format unless told, which current drivers refuse.
+        if (!merged.contains(FORMAT)) {
+            merged.addAll(0, List.of(FORMAT, "zebin"));
+        }
         int at = merged.indexOf(OPTIONS);
         if (at < 0) {
             merged.addAll(List.of(OPTIONS, flags));
@@ -65,7 +70,7 @@ record Ocloc(String program, List<String> arguments) {
         } catch (OclocRun.MissingException e) {
             throw new IllegalArgumentException(
                     e.getMessage() + "\nAhead-of-time builds need Intel's ocloc, which comes with its GPU driver"
-                            + " (Debian: intel-opencl-icd; Intel's own packages: intel-ocloc).",
+                            + " (in Intel's own packages, as intel-ocloc). " + IntelDriver.INSTALL_ADVICE,
                     e);
         }
     }

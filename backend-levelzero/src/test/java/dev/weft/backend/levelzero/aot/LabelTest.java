@@ -25,7 +25,7 @@ class LabelTest {
 
     /** Each file holds its own suffix. */
     private static List<String> load(String label, byte[] spirv, OptionalInt size) {
-        return Label.read(label).load(spirv, size, suffix -> Optional.of(suffix.getBytes(UTF_8))).stream()
+        return BinaryLabel.read(label).load(spirv, size, suffix -> Optional.of(suffix.getBytes(UTF_8))).stream()
                 .map(binary -> new String(binary, UTF_8))
                 .toList();
     }
@@ -49,6 +49,7 @@ class LabelTest {
         assertRefused("newer Weft", () -> load(FORMAT_ONE.replace("time 1", "time 2"), SPIRV, size));
         assertRefused("damaged", () -> load("", SPIRV, size));
         assertRefused("the line '16 /../x 1f'", () -> load(FORMAT_ONE.replace(".aot1-16", "/../x"), SPIRV, size));
-        assertRefused(".aot1-16 is missing", () -> Label.read(FORMAT_ONE).load(SPIRV, size, _ -> Optional.empty()));
+        assertRefused(
+                ".aot1-16 is missing", () -> BinaryLabel.read(FORMAT_ONE).load(SPIRV, size, _ -> Optional.empty()));
     }
 }

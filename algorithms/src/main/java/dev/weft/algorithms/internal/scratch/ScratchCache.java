@@ -1,0 +1,58 @@
+package dev.weft.algorithms.internal.scratch;
+
+import dev.weft.CommandQueue;
+import dev.weft.DeviceArray;
+import dev.weft.internal.array.ApiAccess;
+import java.lang.ref.WeakReference;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+
+/**
+ * The temporaries that earlier calls on a queue have left for later ones. The device's own pool would wait for their work
+ * to end, and zero them; a queue runs in order, so here they can be handed on at once.
+ *
+ * <p>A cache is held weakly. The collector therefore empties it, as it does before an allocation is refused.
+ */
+final class ScratchCache {
+    private static final int MOST_ARRAYS = 8;
+    private static final Map<CommandQueue, WeakReference<ScratchCache>> OF_QUEUES = new WeakHashMap<>();
+
+    private final Deque<DeviceArray> newestFirst = new ArrayDeque<>();
+
+    private ScratchCache() {}
+
+    static ScratchCache of(CommandQueue queue) {
+        synchronized (OF_QUEUES) {
+            WeakReference<ScratchCache> known = OF_QUEUES.get(queue);
+            ScratchCache cache = known == null ? null : known.get();
+            if (cache == null) {
+                cache = new ScratchCache();
+                OF_QUEUES.put(queue, new WeakReference<>(cache));
+            }
+            return cache;
+        }
+    }
+
+    synchronized <A extends DeviceArray> Optional<A> take(Class<A> type, long length) {
+        for (Iterator<DeviceArray> arrays = newestFirst.iterator(); arrays.hasNext(); ) {
+            DeviceArray array = arrays.next();
+            if (type.isInstance(array) && array.length() == length) {
+                arrays.remove();
+                ApiAccess.reuse(array);
+                return Optional.of(type.cast(array));
+            }
+        }
+        return Optional.empty();
+    }
+
+    synchronized void put(DeviceArray array) {
+        newestFirst.addFirst(array);
+        if (newestFirst.size() > MOST_ARRAYS) {
+            newestFirst.removeLast().close();
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package dev.weft.processor.driver;
+
+import dev.weft.processor.analysis.AssumedWidth;
+import dev.weft.processor.analysis.KernelSummary;
+import dev.weft.processor.analysis.MemoryUse;
+import dev.weft.processor.check.SizeRules;
+import dev.weft.processor.check.UniformityRule;
+import dev.weft.processor.ir.KernelAbi;
+import dev.weft.processor.ir.KernelIr;
+import dev.weft.processor.ir.Memory;
+import dev.weft.processor.ir.Refusal;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.ir.Verifier;
+import dev.weft.processor.launcher.LoweredKernel;
+import dev.weft.processor.lower.ClassFinder;
+import dev.weft.processor.lower.KernelLowering;
+import dev.weft.processor.model.ClassModel;
+import dev.weft.processor.model.Signature;
+import dev.weft.processor.opt.ClearLocalArrays;
+import dev.weft.processor.opt.NarrowExits;
+import dev.weft.processor.opt.Optimiser;
+import dev.weft.processor.opt.PromoteTables;
+import dev.weft.processor.pass.Pass;
+import dev.weft.processor.pass.PassManager;
+import dev.weft.processor.pass.PassTable;
+import dev.weft.processor.target.Target;
+import dev.weft.processor.target.jvm.JavaTarget;
+import dev.weft.processor.target.opencl.OpenClTarget;
+import dev.weft.processor.target.spirv.SpirvTarget;
+import dev.weft.processor.version.CostModel;
+import dev.weft.processor.version.ProveAtLaunch;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Takes one kernel through the stages, from its model to each target's IR. */
+final class KernelCompiler {
+    static final List<Target> TARGETS = List.of(OpenClTarget.TARGET, SpirvTarget.TARGET, JavaTarget.TARGET);
+
+    /** Leaves the kernel as written, which is what the language's rules speak of. */
+    private static final PassTable CHECKS = PassTable.of(
+            Pass.required("check-private-memory", Pass.ofBody(SizeRules::limitPrivateMemory)),
+            Pass.required("promote-tables", Pass.ofBody(PromoteTables::apply))
+                    .after("check-private-memory", "the limit leaves room for what becomes a table"),
+            Pass.required("narrow-exits", Pass.ofBody(NarrowExits::apply)),
+            Pass.required("check-uniformity", Pass.ofBody(UniformityRule::check))
+                    .after("promote-tables", "what is read from a table is uniform")
+                    .after("narrow-exits", "items need not agree on a jump that skips no barrier"));
+
+    private static final PassTable SHARED = PassTable.of(Pass.required(
+                    "drop-agreements", Pass.ofBody(body -> Stmts.without(body, Stmt.Agree.class::isInstance))))
+            .then(Optimiser.SIMPLIFY)
+            .then(
+                    Pass.required("limit-unrolling", SizeRules::limitUnrolling)
+                            .after("remove-dead-code", "only what remains is copied"),
+                    Pass.required("clear-local-arrays", ClearLocalArrays::apply)
+                            .after("prove-ranges", "its proofs are simpler without checks"));
+
+    private final PassManager passes;
+    private final List<Target> targets;
+
+    KernelCompiler(PassManager passes, List<Target> targets) {
+        this.passes = passes;
+        this.targets = targets;
+    }
+
+    /** Of every stage and target. */
+    static Stream<Pass> allPasses() {
+        return Stream.concat(
+                        Stream.of(CHECKS, SHARED, ProveAtLaunch.VERSIONING),
+                        TARGETS.stream().flatMap(target -> Stream.of(target.tuning(), target.lowering())))
+                .flatMap(table -> table.passes().stream());
+    }
+
+    /** Throws {@link Refusal} if the kernel breaks a rule. */
+    LoweredKernel compile(Signature signature, ClassModel home, ClassFinder classes) {
+        KernelLowering.Result source = KernelLowering.lower(
+                signature, home, classes, helper -> passes.run("helper", Optimiser.SIMPLIFY, helper));
+        KernelIr written = passes.run("kernel", CHECKS, source.kernel());
+        KernelIr optimised = Verifier.verified(passes.run("kernel", SHARED, written));
+        Optional<AssumedWidth> width = source.outline()
+                .flatMap(outline ->
+                        AssumedWidth.of(outline.withBody(PromoteTables.apply(outline.body())), source.subGroupCalls()));
+        KernelSummary summary = KernelSummary.of(written, optimised, width);
+        List<Memory> localArrays = MemoryUse.in(optimised.body(), Memory.Space::isLocal);
+        KernelIr kernel = optimised.calledBy(
+                KernelAbi.of(optimised.body(), localArrays, summary.uses(KernelSummary.Feature.SUB_GROUPS)));
+        return new LoweredKernel(
+                summary,
+                source.dependencies(),
+                lower(kernel, target -> passes.run(target.id(), target.lowering(), kernel)),
+                twin(kernel));
+    }
+
+    /** Every target is asked whether it gains, so that the choice of targets does not decide whether there is a twin. */
+    private Optional<LoweredKernel.Version> twin(KernelIr kernel) {
+        KernelIr proved = passes.run("twin", ProveAtLaunch.VERSIONING, kernel);
+        KernelIr twin = proved.calledBy(kernel.abi().forTwin(proved.body()));
+        Function<Target, KernelIr> tuned = target -> passes.run(target.id() + " twin", target.tuning(), twin);
+        boolean isWorthIt = twin.isTwin()
+                && (CostModel.savesEnough(kernel.body(), twin.body())
+                        || TARGETS.stream().map(tuned).anyMatch(other -> !other.equals(twin)));
+        return isWorthIt
+                ? Optional.of(lower(
+                        twin, target -> passes.run(target.id() + " twin", target.lowering(), tuned.apply(target))))
+                : Optional.empty();
+    }
+
+    private LoweredKernel.Version lower(KernelIr shared, Function<Target, KernelIr> lowering) {
+        Map<Target, KernelIr> lowered = new LinkedHashMap<>();
+        targets.forEach(target -> lowered.put(target, Verifier.verified(lowering.apply(target))));
+        return new LoweredKernel.Version(shared, lowered);
+    }
+}

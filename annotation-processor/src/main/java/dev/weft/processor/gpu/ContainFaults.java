@@ -1,0 +1,123 @@
+package dev.weft.processor.gpu;
+
+import dev.weft.processor.analysis.BarrierSlice;
+import dev.weft.processor.analysis.ControlSlice;
+import dev.weft.processor.analysis.MemoryUse;
+import dev.weft.processor.analysis.TaintAnalysis;
+import dev.weft.processor.ir.Address;
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Label;
+import dev.weft.processor.ir.Memory;
+import dev.weft.processor.ir.Op;
+import dev.weft.processor.ir.Origin;
+import dev.weft.processor.ir.Scope;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.ir.Type;
+import dev.weft.processor.ir.Variable;
+import dev.weft.processor.legalize.FaultPolling;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * For devices on which a faulted item cannot just stop, because the rest of its group would wait for it at a barrier.
+ * The item skips everything but the {@link BarrierSlice} statements, which are made safe on any values. It thus stores
+ * nothing more and leaves its own loops, yet meets every barrier. {@link FaultPolling} ends the loops that it shares.
+ */
+final class ContainFaults {
+    private final ControlSlice essential;
+    private final ControlSlice essentialToGroup;
+    private final Variable ok = Variable.faultFlag();
+    private final FaultPolling watch = new FaultPolling(ok);
+
+    /** What other items did. A loop that it steers may never end once one of them has faulted. */
+    private final TaintAnalysis hearsay;
+
+    private boolean mayHaveFaulted;
+
+    private ContainFaults(List<Stmt> body) {
+        essential = BarrierSlice.of(body, Scope.SUB_GROUP).slice();
+        essentialToGroup = BarrierSlice.of(body, Scope.GROUP).slice();
+        // Private arrays count as written, since they may hold copies.
+        Set<Memory> written = MemoryUse.written(body);
+        hearsay = new TaintAnalysis(
+                body,
+                stmt -> stmt instanceof Stmt.Collective || MemoryUse.read(stmt).anyMatch(written::contains));
+    }
+
+    static List<Stmt> apply(List<Stmt> body) {
+        if (ControlSlice.ofCollectives(body, Scope.SUB_GROUP).isEmpty() || !canStop(body)) {
+            return body;
+        }
+        ContainFaults pass = new ContainFaults(body);
+        Origin origin = body.getFirst().origin();
+        List<Stmt> contained = pass.list(body);
+        return Stmts.concat(
+                Stmts.concat(List.of(new Stmt.Assign(origin, pass.ok, Exprs.TRUE)), pass.watch.start(origin)),
+                contained);
+    }
+
+    private static boolean canStop(List<Stmt> body) {
+        return Stmts.walk(body).anyMatch(stmt -> stmt instanceof Stmt.Fault || stmt instanceof Stmt.Poll);
+    }
+
+    private List<Stmt> list(List<Stmt> body) {
+        return essential.split(body, this::essential, this::skippable);
+    }
+
+    private List<Stmt> skippable(List<Stmt> run) {
+        Origin origin = run.getFirst().origin();
+        Label skipped = new Label("skip");
+        List<Stmt> watched = Stmts.rewrite(
+                run,
+                stmt -> stmt instanceof Stmt.Loop loop && mayHaveFaulted && !loop.brief() && hearsay.steers(loop)
+                        ? FaultPolling.byItem(loop)
+                        : List.of(stmt));
+        Stmt region = new Stmt.Block(origin, skipped, Stmts.rewrite(watched, stmt -> switch (stmt) {
+            case Stmt.Fault fault ->
+                Stmts.concat(
+                        List.of(new Stmt.Fault(
+                                fault.origin(), fault.site(), fault.item(), fault.value(), fault.limit(), true)),
+                        giveUp(fault.origin(), skipped));
+            case Stmt.Poll poll -> {
+                Variable faulted = Variable.value("faulted", Type.BOOLEAN);
+                yield List.of(
+                        new Stmt.Poll(poll.origin(), faulted),
+                        new Stmt.If(poll.origin(), faulted.read(), giveUp(poll.origin(), skipped), List.of()));
+            }
+            default -> List.of(stmt);
+        }));
+        Stmt guarded = mayHaveFaulted ? Stmts.when(origin, ok.read(), region) : region;
+        mayHaveFaulted |= canStop(run);
+        return List.of(guarded);
+    }
+
+    private List<Stmt> giveUp(Origin origin, Label label) {
+        return List.of(new Stmt.Assign(origin, ok, Exprs.FALSE), new Stmt.Exit(origin, label));
+    }
+
+    private List<Stmt> essential(Stmt stmt) {
+        if (stmt instanceof Stmt.LoadVector load) {
+            return Stmts.rewriteExpressions(load.laneByLane(), ContainFaults::safe);
+        }
+        mayHaveFaulted |= stmt instanceof Stmt.Loop loop && (!loop.brief() || canStop(loop.body()));
+        Stmt result =
+                Stmts.mapBodies(Stmts.mapOperands(stmt, operand -> operand.rewrite(ContainFaults::safe)), this::list);
+        if (result instanceof Stmt.Loop loop && !loop.brief()) {
+            return essentialToGroup.contains(stmt) ? watch.byGroup(loop) : watch.bySubGroup(loop);
+        }
+        return List.of(result);
+    }
+
+    private static Expr safe(Expr expr) {
+        if (!(expr instanceof Expr.Load(Address address)) || address.memory().space() == Memory.Space.AGREED) {
+            return expr;
+        }
+        Memory memory = address.memory();
+        Expr perElement = Exprs.ofLong(memory.elementBytes() / address.element().bytes());
+        Expr limit = memory.length().times(perElement);
+        Expr inBounds = Exprs.binary(Op.IN_BOUNDS, address.index().toLong(), limit);
+        return Exprs.select(inBounds, expr, Exprs.zero(expr.type()));
+    }
+}

@@ -1,2 +1,0 @@
-/** The Java emitter, for the {@code cpu} device. */
-package dev.weft.processor.jvm;

@@ -1,0 +1,31 @@
+package dev.weft.processor.legalize;
+
+import dev.weft.processor.ir.Address;
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Routine;
+import dev.weft.processor.pass.Pass;
+import dev.weft.processor.pass.PassTable;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * What a driver's target has beyond integer atomics, shuffles of ints and sums over lanes. A condition may be a constant,
+ * or an intrinsic that is settled when the code is built for a device.
+ *
+ * @param addsFloats whether one instruction adds to a floating-point element
+ * @param hasBallot whether one instruction makes a ballot
+ * @param roundsDivision whether {@code float} division and square root are correctly rounded
+ * @param echo an intrinsic that stores a word of the fault buffer in the host's copy, given its index and its value
+ */
+public record Capabilities(
+        Function<Address, Expr> addsFloats, Expr hasBallot, Expr roundsDivision, Optional<Routine> echo) {
+    /** They come last, so that targets share all the passes before them. */
+    public PassTable expansions() {
+        return PassTable.of(
+                Pass.required("round-division", kernel -> RoundDivision.apply(kernel, roundsDivision))
+                        .onlyIf(kernel -> !kernel.options().fastMath()),
+                Pass.required("expand-reports", kernel -> ExpandReports.apply(kernel, echo)),
+                Pass.required("expand-atomics", Pass.ofBody(body -> ExpandAtomics.apply(body, addsFloats))),
+                Pass.required("expand-sub-groups", Pass.ofBody(body -> ExpandSubGroups.apply(body, hasBallot))));
+    }
+}

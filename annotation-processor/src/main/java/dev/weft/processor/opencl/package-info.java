@@ -1,2 +1,0 @@
-/** The OpenCL C emitter. {@code docs/formats.md} has its contract with the back end. */
-package dev.weft.processor.opencl;

@@ -1,0 +1,117 @@
+package dev.weft.processor.opt;
+
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Flow;
+import dev.weft.processor.ir.Label;
+import dev.weft.processor.ir.Origin;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Removes what cannot be reached, which Java would refuse, and jumps that the structure can do without, so that most
+ * generated C has no {@code goto}.
+ */
+public final class TidyControlFlow {
+    /** An early exit becomes an {@code else}, which nests; long runs of them, as from a switch, stay flat. */
+    private static final int MOST_EXITS_NESTED = 4;
+
+    private static final int DEEPEST_NESTING_ADDED_AT = 12;
+
+    private TidyControlFlow() {}
+
+    public static List<Stmt> apply(List<Stmt> body) {
+        return list(body, 0);
+    }
+
+    private static List<Stmt> list(List<Stmt> body, int depth) {
+        List<Stmt> result = new ArrayList<>();
+        for (Stmt stmt : body) {
+            result.addAll(tidy(Stmts.mapBodies(stmt, inner -> list(inner, depth + 1)), depth));
+            if (!Flow.completes(result)) {
+                break;
+            }
+        }
+        return result;
+    }
+
+    private static List<Stmt> tidy(Stmt stmt, int depth) {
+        return switch (stmt) {
+            case Stmt.If branch -> branch(branch.origin(), branch.condition(), branch.then(), branch.otherwise());
+            case Stmt.Loop loop -> loop(loop);
+            case Stmt.Block block -> block(block, depth);
+            case Stmt.Section section when section.body().isEmpty() -> List.of();
+            default -> List.of(stmt);
+        };
+    }
+
+    private static List<Stmt> branch(Origin origin, Expr condition, List<Stmt> then, List<Stmt> otherwise) {
+        if (condition instanceof Expr.Constant constant) {
+            return constant.bits() != 0 ? then : otherwise;
+        }
+        if (then.isEmpty()) {
+            return otherwise.isEmpty()
+                    ? List.of()
+                    : List.of(new Stmt.If(origin, Exprs.not(condition), otherwise, then));
+        }
+        return List.of(new Stmt.If(origin, condition, then, otherwise));
+    }
+
+    private static List<Stmt> loop(Stmt.Loop loop) {
+        List<Stmt> body = loop.body();
+        if (loop.condition().equals(Exprs.TRUE)
+                && !body.isEmpty()
+                && body.getFirst() instanceof Stmt.If test
+                && test.otherwise().isEmpty()
+                && Flow.isExit(test.then().getFirst(), loop.label())) {
+            Expr condition = Exprs.not(test.condition());
+            return List.of(new Stmt.Loop(
+                    test.origin(), loop.label(), condition, body.subList(1, body.size()), loop.unroll(), loop.brief()));
+        }
+        return loop.condition().equals(Exprs.FALSE) ? List.of() : List.of(loop);
+    }
+
+    private static List<Stmt> block(Stmt.Block block, int depth) {
+        Label label = block.label();
+        long exits = Stmts.walk(block.body())
+                .filter(stmt -> Flow.isExit(stmt, label))
+                .count();
+        List<Stmt> body = tail(block.body(), label, exits <= MOST_EXITS_NESTED && depth <= DEEPEST_NESTING_ADDED_AT);
+        return Flow.exits(body, label) ? List.of(new Stmt.Block(block.origin(), label, body)) : body;
+    }
+
+    /** Rewrites a list whose end is also the end of the label's block. */
+    private static List<Stmt> tail(List<Stmt> body, Label label, boolean nest) {
+        for (int i = 0; i < body.size(); i++) {
+            boolean isLast = i == body.size() - 1;
+            List<Stmt> rest = body.subList(i + 1, body.size());
+            List<Stmt> ending = switch (body.get(i)) {
+                case Stmt.If branch
+                when isLast || (nest && endsInExit(branch.then(), label)) ->
+                    branch(
+                            branch.origin(),
+                            branch.condition(),
+                            tail(branch.then(), label, nest),
+                            tail(Stmts.concat(branch.otherwise(), rest), label, nest));
+                case Stmt.Loop loop
+                when isLast -> List.of(loop.withBody(Stmts.retarget(loop.body(), label, loop.label())));
+                case Stmt.Block inner
+                when isLast ->
+                    List.of(new Stmt.Block(
+                            inner.origin(), inner.label(), Stmts.retarget(inner.body(), label, inner.label())));
+                case Stmt.Exit exit when exit.label().equals(label) -> List.of();
+                default -> null;
+            };
+            if (ending != null) {
+                return Stmts.concat(body.subList(0, i), ending);
+            }
+        }
+        return body;
+    }
+
+    private static boolean endsInExit(List<Stmt> body, Label label) {
+        return !body.isEmpty() && Flow.isExit(body.getLast(), label);
+    }
+}

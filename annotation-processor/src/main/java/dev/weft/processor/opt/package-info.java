@@ -1,0 +1,2 @@
+/** Simplifications that help every target. */
+package dev.weft.processor.opt;

@@ -1,0 +1,61 @@
+package dev.weft.processor.pass;
+
+import dev.weft.processor.ir.KernelIr;
+import dev.weft.processor.ir.Printer;
+import dev.weft.processor.ir.Refusal;
+import dev.weft.processor.ir.Verifier;
+import java.util.IdentityHashMap;
+import java.util.Set;
+
+/** Runs the passes of one kernel. Where the tables of two targets start alike, that work is done once. */
+public final class PassManager {
+    private final Options options;
+    private final StringBuilder dump = new StringBuilder();
+    private final IdentityHashMap<KernelIr, IdentityHashMap<Pass, KernelIr>> results = new IdentityHashMap<>();
+
+    /**
+     * What the processor's options ask for.
+     *
+     * @param verifies whether the IR is verified after every pass
+     * @param disabled the names of optional passes to leave out
+     * @param dumped the names of the passes after which the IR is printed
+     */
+    public record Options(boolean verifies, Set<String> disabled, Set<String> dumped) {}
+
+    public PassManager(Options options) {
+        this.options = options;
+    }
+
+    /** {@code stage} says where the table is run, in dumps and failures. */
+    public KernelIr run(String stage, PassTable table, KernelIr start) {
+        KernelIr kernel = start;
+        for (Pass pass : table.passes()) {
+            if (!pass.isOptional() || !options.disabled.contains(pass.name())) {
+                KernelIr input = kernel;
+                kernel = results.computeIfAbsent(input, _ -> new IdentityHashMap<>())
+                        .computeIfAbsent(pass, _ -> run(stage, pass, input));
+            }
+        }
+        return kernel;
+    }
+
+    private KernelIr run(String stage, Pass pass, KernelIr input) {
+        try {
+            KernelIr output = pass.transform().apply(input);
+            if (options.dumped.contains(pass.name())) {
+                dump.append("=== " + stage + ": after " + pass.name() + "\n" + Printer.print(output) + "\n");
+            }
+            return options.verifies ? Verifier.verified(output) : output;
+        } catch (Refusal refusal) {
+            throw refusal;
+        } catch (RuntimeException e) {
+            throw new IllegalStateException(
+                    "the pass " + pass.name() + " (" + stage + ") failed: " + e.getMessage(), e);
+        }
+    }
+
+    /** What has been printed so far. */
+    public String dump() {
+        return dump.toString();
+    }
+}

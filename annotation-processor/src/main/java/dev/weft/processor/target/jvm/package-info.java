@@ -1,0 +1,2 @@
+/** The Java target, for the {@code cpu} device. */
+package dev.weft.processor.target.jvm;

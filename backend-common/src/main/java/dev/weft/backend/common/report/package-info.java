@@ -1,0 +1,2 @@
+/** The fault and print buffers of a queue. */
+package dev.weft.backend.common.report;

@@ -1,0 +1,14 @@
+package dev.weft.backend.levelzero;
+
+import dev.weft.backend.common.DriverBuffer;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** Device, host or shared memory. Its handle is its address, which means the same to every command. */
+record UnifiedMemory(
+        Allocator allocator, long handle, @Nullable MemorySegment hostMemory) implements DriverBuffer {
+    @Override
+    public void close() {
+        allocator.free(handle);
+    }
+}

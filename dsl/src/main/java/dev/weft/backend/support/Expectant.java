@@ -1,7 +1,0 @@
-package dev.weft.backend.support;
-
-/** A back end that can start on a device while it is still listing them. */
-public interface Expectant {
-    /** Called before the devices are listed in order to open this one. The id is in lower case, and may be no device's. */
-    void expect(String id);
-}

@@ -1,0 +1,20 @@
+package dev.weft.internal.array;
+
+import dev.weft.internal.fault.ViewLimit;
+import dev.weft.spi.KernelDescription.Fault;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Implemented by the exceptions that arrays and views throw for a bad index, a misaligned access, or a bad slice or
+ * shape: those that Java programmers expect of arrays. It holds what generated code would have reported.
+ */
+public interface FailedCheck {
+    Report report();
+
+    /** The kind is {@code INDEX}, {@code MISALIGNED} or {@code ARGUMENT}. For the last, the exception's message is the subject. */
+    record Report(
+            Fault kind, long value, long limit, @Nullable View view) {}
+
+    /** A view that was indexed, whose elements lie in {@code span} elements of the storage, from {@code first}. */
+    record View(ViewLimit limit, Elements storage, long first, long span) {}
+}

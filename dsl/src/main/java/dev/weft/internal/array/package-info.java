@@ -1,0 +1,2 @@
+/** What stands behind an array or a view. */
+package dev.weft.internal.array;

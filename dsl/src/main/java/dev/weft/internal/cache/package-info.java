@@ -1,0 +1,2 @@
+/** Files that outlive the process. */
+package dev.weft.internal.cache;

@@ -1,0 +1,2 @@
+/** Loads kernels, in every format. */
+package dev.weft.internal.kernel;

@@ -1,0 +1,103 @@
+package dev.weft.internal.launch;
+
+import dev.weft.backend.KernelFacts.ArrayParameter;
+import dev.weft.internal.fault.Spoilage.Reach;
+import dev.weft.internal.kernel.LoadedKernel;
+import dev.weft.internal.memory.Allocation;
+import dev.weft.internal.queue.Command;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The array arguments of a launch, which this keeps from being dropped, and the elements that each reaches. */
+final class LaunchArrays {
+    private @Nullable Allocation[] allocations = new Allocation[8];
+
+    /** For each array, its first element and the one after its last. */
+    private long[] bounds = new long[16];
+
+    /** For each array, how many elements it has, which for a view may be fewer than lie within its bounds. */
+    private long[] sizes = new long[8];
+
+    private long[] layouts = new long[8];
+    private int count;
+
+    int count() {
+        return count;
+    }
+
+    Allocation get(int array) {
+        return Objects.requireNonNull(allocations[array]);
+    }
+
+    void add(Allocation allocation, long first, long span, long size, long layout) {
+        if (count == allocations.length) {
+            allocations = Arrays.copyOf(allocations, 2 * count);
+            bounds = Arrays.copyOf(bounds, 4 * count);
+            sizes = Arrays.copyOf(sizes, 2 * count);
+            layouts = Arrays.copyOf(layouts, 2 * count);
+        }
+        allocations[count] = allocation;
+        layouts[count] = layout;
+        bounds[2 * count] = first;
+        bounds[2 * count + 1] = first + span;
+        sizes[count++] = size;
+    }
+
+    List<Command.Access> accesses(LoadedKernel kernel) {
+        Command.Access[] accesses = new Command.Access[count];
+        for (int array = 0; array < count; array++) {
+            ArrayParameter use = kernel.arrays().get(array);
+            Reach reach = new Reach(bounds[2 * array], bounds[2 * array + 1], sizes[array], layouts[array]);
+            accesses[array] = new Command.Access(get(array).state(), use.read(), use.written(), reach);
+        }
+        return List.of(accesses);
+    }
+
+    boolean areSameAs(List<Command.Access> accesses) {
+        for (int array = 0; array < count; array++) {
+            Reach reach = accesses.get(array).reach();
+            if (!accesses.get(array).target().equals(get(array).state())
+                    || reach.from() != bounds[2 * array]
+                    || reach.to() != bounds[2 * array + 1]
+                    || reach.count() != sizes[array]
+                    || reach.layout() != layouts[array]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void clear() {
+        while (count > 0) {
+            allocations[--count] = null;
+        }
+    }
+
+    boolean writesOverlap(LoadedKernel kernel) {
+        for (int array = 0; array < count; array++) {
+            if (writerOver(array, kernel) >= 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Another array that overlaps this one and is written, or -1. */
+    int writerOver(int array, LoadedKernel kernel) {
+        for (int other = 0; other < count; other++) {
+            if (other != array
+                    && overlap(array, other)
+                    && kernel.arrays().get(other).written()) {
+                return other;
+            }
+        }
+        return -1;
+    }
+
+    private boolean overlap(int one, int other) {
+        return allocations[one] == allocations[other]
+                && Math.max(bounds[2 * one], bounds[2 * other]) < Math.min(bounds[2 * one + 1], bounds[2 * other + 1]);
+    }
+}

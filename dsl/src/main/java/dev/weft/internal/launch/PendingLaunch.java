@@ -1,0 +1,211 @@
+package dev.weft.internal.launch;
+
+import dev.weft.ArrayView;
+import dev.weft.CommandQueue;
+import dev.weft.DeviceArray;
+import dev.weft.DeviceOutOfMemoryException;
+import dev.weft.DevicePolicy;
+import dev.weft.GroupItem;
+import dev.weft.Range;
+import dev.weft.backend.BufferShape;
+import dev.weft.backend.Carrier;
+import dev.weft.backend.CompiledKernel;
+import dev.weft.backend.KernelFacts.ArrayParameter;
+import dev.weft.internal.array.ApiAccess;
+import dev.weft.internal.array.Region;
+import dev.weft.internal.array.Strides;
+import dev.weft.internal.kernel.LoadedKernel;
+import dev.weft.internal.memory.Allocation;
+import dev.weft.internal.memory.DeviceAllocator;
+import dev.weft.internal.queue.BoundLaunch;
+import dev.weft.internal.queue.Timeline;
+import dev.weft.spi.Launch;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A launch on its way from the launcher to the driver. Each queue keeps one for reuse. */
+public final class PendingLaunch implements Launch {
+    private final Site site;
+    private final LaunchArrays arrays = new LaunchArrays();
+    private final boolean takesShortcuts;
+    private LoadedKernel kernel;
+    private RangeSpec range;
+    private @Nullable Binder binder;
+
+    /** Has room for the words of any kernel so far. */
+    private Draft draft;
+
+    private int wordCount;
+
+    /** Where launches go. It keeps the queue from being dropped meanwhile. */
+    public record Site(
+            CommandQueue queue,
+            Timeline timeline,
+            Kernels kernels,
+            DeviceAllocator allocator,
+            AtomicReference<@Nullable PendingLaunch> spare) {
+        public PendingLaunch begin(LoadedKernel kernel, Range range) {
+            RangeSpec spec = (RangeSpec) Objects.requireNonNull(range, "range");
+            if (!timeline.isOpen()) {
+                throw new IllegalStateException(kernel.facts().name() + " cannot be launched: "
+                        + (timeline.device.isOpen() ? "the queue" : queue.device()) + " is closed.");
+            }
+            PendingLaunch launch = spare.getAndSet(null);
+            return launch == null ? new PendingLaunch(this, kernel, spec) : launch.reuse(kernel, spec);
+        }
+
+        /** That of the latest launch, even an empty one, if only one thread has been launching. */
+        public @Nullable CompiledKernel lastKernel() {
+            PendingLaunch launch = spare.get();
+            return launch == null ? null : launch.draft.kernel;
+        }
+    }
+
+    private PendingLaunch(Site site, LoadedKernel kernel, RangeSpec range) {
+        this.site = site;
+        this.kernel = kernel;
+        this.range = range;
+        draft = new Draft(kernel, null);
+        takesShortcuts =
+                !callsMethod() && !site.timeline.device.facts.policies().contains(DevicePolicy.NO_SHORTCUTS);
+    }
+
+    private PendingLaunch reuse(LoadedKernel next, RangeSpec over) {
+        if (next != kernel) {
+            kernel = next;
+            binder = null;
+            draft = draft.words.length < next.words() ? new Draft(next, null) : draft;
+        }
+        range = over;
+        return this;
+    }
+
+    @Override
+    public void scalar(long bits) {
+        draft.words[wordCount++] = bits;
+    }
+
+    @Override
+    public void array(DeviceArray array) {
+        Region region = ApiAccess.get().region(present(array));
+        addMemory(region, 0, region.length(), region.length(), 0);
+    }
+
+    @Override
+    public void view(ArrayView view) {
+        Strides strides = ApiAccess.get().strides(present(view));
+        addMemory(ApiAccess.get().region(view), strides.offset(), strides.span(), strides.size(), strides.layout());
+        for (int axis = 0; axis < strides.rank(); axis++) {
+            scalar(strides.extent(axis));
+        }
+        for (int axis = 0; axis < strides.rank(); axis++) {
+            scalar(strides.stride(axis));
+        }
+    }
+
+    private <T> T present(@Nullable T argument) {
+        if (argument == null) {
+            throw new NullPointerException(about(arrays.count(), "is null."));
+        }
+        return argument;
+    }
+
+    private void addMemory(Region region, long offset, long span, long size, long layout) {
+        int index = arrays.count();
+        Allocation allocation = region.allocation();
+        if (allocation.device() != site.queue.device()) {
+            throw new IllegalArgumentException(about(
+                    index,
+                    "is on another Device, " + allocation.device() + ", than the launch, which is on "
+                            + site.queue.device() + ". Copy it over with copyFrom."));
+        }
+        if (region.isClosed()) {
+            throw closed(index);
+        }
+        // An empty slice may start past the end of its buffer.
+        long first = span == 0 ? 0 : region.offset() + offset;
+        arrays.add(allocation, first, span, size, layout);
+        // A kernel from elsewhere is given slices in bytes.
+        BufferShape shape = allocation.shape();
+        scalar(kernel.isForeign() || shape.carrier() == Carrier.BYTE ? first * shape.elementBytes() : first);
+        scalar(kernel.isForeign() ? span * shape.elementBytes() : span);
+    }
+
+    @Override
+    public boolean callsMethod() {
+        return site.timeline.device.callsMethod;
+    }
+
+    @Override
+    public void submit(@Nullable Consumer<GroupItem> method) {
+        try {
+            if (!callsMethod()) {
+                kernel.requireTablesUnchanged();
+            }
+            if (kernel.isSteered()) {
+                requireSteeringArraysUnwritten();
+            }
+            if (binder == null) {
+                binder = site.kernels.binder(kernel);
+            }
+            BoundLaunch launch = binder.bind(range, draft, arrays, mayTakeShortcut());
+            draft.kernel = (LoadedKernel) launch.kernel();
+            if (launch.size().product() != 0) {
+                try {
+                    enqueue(launch, method);
+                } catch (DeviceOutOfMemoryException first) {
+                    // A queue's first launch may need fault and print buffers.
+                    site.allocator.makeRoom();
+                    enqueue(launch, method);
+                }
+            }
+        } finally {
+            arrays.clear();
+            wordCount = 0;
+            site.spare.setRelease(this);
+        }
+    }
+
+    /** The compiler took loads from these to be the same for a whole group, which a store in the launch could undo. */
+    private void requireSteeringArraysUnwritten() {
+        List<ArrayParameter> parameters = kernel.arrays();
+        for (int array = 0; array < arrays.count(); array++) {
+            int writer = parameters.get(array).steers() ? arrays.writerOver(array, kernel) : -1;
+            if (writer >= 0) {
+                throw new IllegalArgumentException(about(
+                        array,
+                        "decides which barriers and group operations are reached, so it may not overlap "
+                                + parameters.get(writer).name() + ", which the kernel writes."));
+            }
+        }
+    }
+
+    private boolean mayTakeShortcut() {
+        LoadedKernel.Shortcut shortcut = kernel.shortcut();
+        return takesShortcuts && shortcut != null && !(shortcut.needsDisjointArrays() && arrays.writesOverlap(kernel));
+    }
+
+    private void enqueue(BoundLaunch launch, @Nullable Consumer<GroupItem> method) {
+        try (var _ = site.timeline.device.locked()) {
+            site.timeline.awaitRoom(!kernel.facts().printSites().isEmpty());
+            for (int index = 0; index < arrays.count(); index++) {
+                if (arrays.get(index).state().isClosed()) {
+                    throw closed(index);
+                }
+            }
+            site.timeline.submit(launch, draft.words, method);
+        }
+    }
+
+    private IllegalStateException closed(int array) {
+        return new IllegalStateException(about(array, "is closed."));
+    }
+
+    private String about(int array, String problem) {
+        return kernel.facts().name() + ": the argument "
+                + kernel.arrays().get(array).name() + " " + problem;
+    }
+}

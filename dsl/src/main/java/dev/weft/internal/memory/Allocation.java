@@ -1,0 +1,214 @@
+package dev.weft.internal.memory;
+
+import dev.weft.Device;
+import dev.weft.backend.Buffer;
+import dev.weft.backend.BufferShape;
+import dev.weft.backend.DriverQueue;
+import dev.weft.internal.fault.Spoilage.Reach;
+import dev.weft.internal.memory.Transfers.Transfer;
+import dev.weft.internal.profile.Activity;
+import dev.weft.internal.profile.Activity.Route;
+import dev.weft.internal.queue.Command;
+import dev.weft.internal.queue.DeviceContext;
+import dev.weft.internal.queue.Stopwatch;
+import dev.weft.internal.queue.Timeline;
+import dev.weft.internal.queue.TrackedBuffer;
+import dev.weft.internal.threads.Background;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory that an array shares with its slices and views, freed when closed or when they have all been dropped.
+ * Positions and counts are in elements, and have been checked.
+ */
+public final class Allocation {
+    /** How much crosses between devices at a time. */
+    private static final int RELAY_BYTES = 16 << 20;
+
+    private final DeviceAllocator.AllocationState block;
+    private final Device device;
+    private final DeviceMemory memory;
+    private final BufferShape shape;
+    private final Cleaner.Cleanable cleanable;
+
+    /** Reads or fills a chunk of whole elements, which is {@code done} bytes into the transfer. */
+    public interface ChunkVisitor {
+        void visit(MemorySegment chunk, long done);
+    }
+
+    public Allocation(Device device, BufferShape shape) {
+        this.device = device;
+        this.shape = shape;
+        this.memory = ((DeviceMemory.Owner) device).memory();
+        this.block = memory.allocator.allocate(shape, this);
+        this.cleanable = Background.CLEANER.register(this, closer(memory.device, block));
+    }
+
+    private static Runnable closer(DeviceContext state, DeviceAllocator.AllocationState block) {
+        return () -> {
+            try (var _ = state.locked()) {
+                block.close();
+            }
+        };
+    }
+
+    public Device device() {
+        return device;
+    }
+
+    public TrackedBuffer state() {
+        return block;
+    }
+
+    public BufferShape shape() {
+        return shape;
+    }
+
+    public Buffer buffer() {
+        return block.buffer();
+    }
+
+    public boolean isClosed() {
+        return block.isClosed() || !memory.device.isOpen();
+    }
+
+    public IllegalStateException closedException() {
+        return new IllegalStateException(
+                memory.device.isOpen() ? "The array is closed." : "The array's device, " + device + ", is closed.");
+    }
+
+    public void close() {
+        cleanable.clean();
+    }
+
+    public void reuse() {
+        try (var _ = memory.device.locked()) {
+            block.reuse();
+        }
+    }
+
+    public void read(long from, long count, ChunkVisitor reader) {
+        transfer(from, count, false, reader, null);
+    }
+
+    public void write(long from, long count, ChunkVisitor writer) {
+        transfer(from, count, true, writer, null);
+    }
+
+    public void read(long from, long count, MemorySegment target) {
+        if (target.isReadOnly()) {
+            throw new IllegalArgumentException("Cannot copy to a read-only segment.");
+        }
+        transfer(
+                from,
+                count,
+                false,
+                (chunk, done) -> MemorySegment.copy(chunk, 0, target, done, chunk.byteSize()),
+                target);
+    }
+
+    public void write(long from, long count, MemorySegment source) {
+        transfer(
+                from,
+                count,
+                true,
+                (chunk, done) -> MemorySegment.copy(source, done, chunk, 0, chunk.byteSize()),
+                source);
+    }
+
+    private void transfer(long from, long count, boolean writes, ChunkVisitor visitor, @Nullable MemorySegment host) {
+        try {
+            memory.transfers.run(
+                    new Transfer(block, bytes(from), bytes(count), shape.elementBytes(), writes, visitor), host);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    public void fill(long from, long count, long bits) {
+        if (count > 0) {
+            enqueue(
+                    null,
+                    0,
+                    from,
+                    count,
+                    queue -> queue.fill(buffer(), bytes(from), bytes(count), bits, shape.elementBytes()));
+        }
+    }
+
+    public void copyFrom(Allocation source, long sourceFrom, long from, long count) {
+        if (count == 0 || (source == this && sourceFrom == from)) {
+            return;
+        }
+        if (source.device != device) {
+            relayFrom(source, sourceFrom, from, count);
+        } else if (source == this && Math.abs(sourceFrom - from) < count) {
+            // Drivers refuse a copy between ranges that overlap.
+            Allocation spare = new Allocation(device, new BufferShape(shape.carrier(), shape.elementBytes(), count));
+            try {
+                spare.enqueueCopy(this, sourceFrom, 0, count);
+                enqueueCopy(spare, 0, from, count);
+            } finally {
+                spare.close();
+            }
+        } else {
+            enqueueCopy(source, sourceFrom, from, count);
+        }
+    }
+
+    private void enqueueCopy(Allocation source, long sourceFrom, long from, long count) {
+        enqueue(
+                source,
+                sourceFrom,
+                from,
+                count,
+                queue -> queue.copy(source.buffer(), bytes(sourceFrom), buffer(), bytes(from), bytes(count)));
+    }
+
+    /** Adds a command that writes this allocation to the default queue. */
+    private void enqueue(
+            @Nullable Allocation source, long sourceFrom, long from, long count, Consumer<DriverQueue> call) {
+        Timeline timeline = memory.device.defaultTimeline;
+        try (var _ = memory.device.locked()) {
+            timeline.awaitRoom(false);
+            block.requireOpen();
+            List<Command.Access> accesses = new ArrayList<>(2);
+            if (source != null) {
+                source.block.requireOpen();
+                accesses.add(new Command.Access(source.block, true, false, new Reach(sourceFrom, sourceFrom + count)));
+            }
+            accesses.add(new Command.Access(block, false, true, new Reach(from, from + count)));
+            Command command = timeline.begin(false, accesses);
+            Stopwatch stopwatch = Stopwatch.start(timeline);
+            call.accept(timeline.driver());
+            if (stopwatch != null) {
+                Route route = source == null ? Route.FILL : Route.WITHIN_DEVICE;
+                stopwatch.stopAndRecord(new Activity.Copy(memory.device.facts.id(), route, bytes(count)));
+            }
+            timeline.submitted(command);
+        } finally {
+            Reference.reachabilityFence(source);
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    /** Through the heap: holding staging memory of both devices at once could deadlock with a copy the other way. */
+    private void relayFrom(Allocation source, long sourceFrom, long from, long count) {
+        long step = Math.min(count, RELAY_BYTES / shape.elementBytes());
+        MemorySegment relay = MemorySegment.ofArray(new byte[(int) bytes(step)]);
+        for (long at = 0; at < count; at += step) {
+            long part = Math.min(step, count - at);
+            source.read(sourceFrom + at, part, relay.asSlice(0, bytes(part)));
+            write(from + at, part, relay.asSlice(0, bytes(part)));
+        }
+    }
+
+    private long bytes(long elements) {
+        return elements * shape.elementBytes();
+    }
+}

@@ -1,0 +1,2 @@
+/** Records what devices spend their time on. */
+package dev.weft.internal.profile;

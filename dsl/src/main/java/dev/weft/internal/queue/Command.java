@@ -1,0 +1,241 @@
+package dev.weft.internal.queue;
+
+import dev.weft.GroupItem;
+import dev.weft.backend.Buffer;
+import dev.weft.backend.CompiledKernel;
+import dev.weft.backend.Dispatch;
+import dev.weft.backend.KernelFacts.FaultSite;
+import dev.weft.backend.LaunchReport;
+import dev.weft.internal.fault.Fault;
+import dev.weft.internal.fault.Faults;
+import dev.weft.internal.fault.KernelFault;
+import dev.weft.internal.fault.PrintLog;
+import dev.weft.internal.fault.Spoilage.Reach;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A launch, copy or fill in flight: the memory that it keeps alive, and what it has reported. Instances are reused. The
+ * device's lock guards the former, and this object's monitor the latter.
+ */
+public final class Command implements Dispatch, LaunchReport {
+    private final Timeline timeline;
+    private List<Access> accesses = List.of();
+    private @Nullable List<TrackedBuffer> reused;
+    private int acquired;
+    private long submitter;
+    private boolean accepted;
+    private @Nullable CompletableFuture<Faults> outcome;
+
+    private @Nullable BoundLaunch launch;
+    private long[] words = {};
+    private @Nullable Consumer<GroupItem> method;
+
+    private LaunchReport report = this;
+    private volatile @Nullable KernelFault fault;
+    private @Nullable PrintLog prints;
+
+    /** What a command does to some elements. */
+    public record Access(TrackedBuffer target, boolean reads, boolean writes, Reach reach) {}
+
+    Command(Timeline timeline) {
+        this.timeline = timeline;
+    }
+
+    /** Orders this command after earlier work that conflicts with it, and keeps the buffers until it has ended. */
+    void start(long ticket, List<Access> all) {
+        submitter = Thread.currentThread().threadId();
+        accepted = false;
+        accesses = all;
+        while (acquired < all.size()) {
+            Access access = all.get(acquired++);
+            if (access.target.takeReuse()) {
+                reused = reused == null ? new ArrayList<>() : reused;
+                reused.add(access.target);
+            }
+            access.target.acquire(timeline, ticket, access.writes);
+        }
+    }
+
+    /** The words are only borrowed, until the driver has been called. */
+    void launches(BoundLaunch bound, long[] given, @Nullable Consumer<GroupItem> call) {
+        launch = bound;
+        words = given;
+        method = call;
+    }
+
+    long submitter() {
+        return submitter;
+    }
+
+    /** Notes that the driver has taken it. One that was refused neither spoils nor mends anything. */
+    void accept() {
+        accepted = true;
+    }
+
+    /** Once it has ended: its own fault, and those that had spoilt what it read. */
+    public CompletableFuture<Faults> outcome() {
+        outcome = new CompletableFuture<>();
+        return outcome;
+    }
+
+    /** Takes the driver's failure, if the command did not end normally. Commands that conflict retire in order. */
+    void retire(@Nullable Fault lost) {
+        while (reused != null && !reused.isEmpty()) {
+            reused.removeLast().mendAll();
+        }
+        Fault own = lost;
+        KernelFault reported = fault;
+        if (reported != null) {
+            own = timeline.addFault(submitter, () -> timeline.device.exceptions.apply(reported));
+            fault = null;
+        }
+        // What was computed from unspecified data is unspecified too.
+        Faults causes = Faults.NONE;
+        for (int index = 0; index < acquired; index++) {
+            Access access = accesses.get(index);
+            causes = access.reads && access.target.isSpoilt()
+                    ? causes.and(access.target.faultsIn(access.reach))
+                    : causes;
+        }
+        causes = own == null ? causes : causes.with(own);
+        for (int index = 0; accepted && index < acquired; index++) {
+            markOutput(accesses.get(index), causes);
+        }
+        if (outcome != null) {
+            outcome.complete(causes);
+            outcome = null;
+        }
+        while (acquired > 0) {
+            accesses.get(--acquired).target.release();
+        }
+        accesses = List.of();
+        launch = null;
+        method = null;
+    }
+
+    /** With no cause, an output that was also read was sound already. */
+    private static void markOutput(Access access, Faults causes) {
+        if (access.writes && causes.isEmpty()) {
+            access.target.mend(access.reach);
+        } else if (access.writes) {
+            access.target.spoil(access.reach, causes);
+        }
+    }
+
+    private BoundLaunch launch() {
+        return Objects.requireNonNull(launch);
+    }
+
+    @Override
+    public CompiledKernel kernel() {
+        return launch().kernel();
+    }
+
+    @Override
+    public int rank() {
+        return launch().rank();
+    }
+
+    @Override
+    public long word(int index) {
+        return words[index];
+    }
+
+    @Override
+    public long size(int axis) {
+        return launch().size().on(axis);
+    }
+
+    @Override
+    public int groupSize(int axis) {
+        return (int) launch().group().on(axis);
+    }
+
+    @Override
+    public long groupCount(int axis) {
+        return launch().groupCount().on(axis);
+    }
+
+    @Override
+    public int subGroupSize() {
+        return launch().subGroupSize();
+    }
+
+    @Override
+    public Buffer buffer(int index) {
+        return accesses.get(index).target.buffer();
+    }
+
+    @Override
+    public int localLength(int index) {
+        return launch().localLengths().get(index);
+    }
+
+    @Override
+    public LaunchReport report() {
+        return report;
+    }
+
+    @Override
+    public Consumer<GroupItem> method() {
+        return Objects.requireNonNull(method);
+    }
+
+    @Override
+    public Dispatch detach() {
+        Command copy = new Command(timeline);
+        copy.launches(launch(), words.clone(), method);
+        copy.accesses = accesses;
+        copy.report = report;
+        return copy;
+    }
+
+    @Override
+    public synchronized void fault(FaultSite site, long item, long value, long limit, @Nullable Throwable cause) {
+        if (fault == null) {
+            fault = new KernelFault(
+                    kernel().facts().name(), site, item, launch().size(), launch().group(), value, limit, cause);
+        }
+    }
+
+    synchronized void flushPrints() {
+        PrintLog log = prints;
+        prints = null;
+        if (log != null) {
+            log.flush();
+        }
+    }
+
+    @Override
+    public void fault(int site, long item, long value, long limit) {
+        fault(kernel().facts().faultSites().get(site), item, value, limit, null);
+    }
+
+    @Override
+    public synchronized void print(int site, long item, long... arguments) {
+        prints().add(site, item, arguments);
+    }
+
+    @Override
+    public synchronized void print(String format, long item, Object... arguments) {
+        prints().add(format, item, arguments);
+    }
+
+    @Override
+    public synchronized void printBuffer(MemorySegment words) {
+        prints().addBuffer(words);
+    }
+
+    private PrintLog prints() {
+        if (prints == null) {
+            prints = new PrintLog(kernel().facts());
+        }
+        return prints;
+    }
+}

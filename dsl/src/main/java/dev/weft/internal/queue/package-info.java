@@ -1,0 +1,2 @@
+/** Orders commands, and learns when they have ended. */
+package dev.weft.internal.queue;

@@ -1,0 +1,2 @@
+/** The run time's threads, whose number is bounded. */
+package dev.weft.internal.threads;

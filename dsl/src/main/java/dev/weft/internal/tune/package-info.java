@@ -1,0 +1,2 @@
+/** Measures group shapes. */
+package dev.weft.internal.tune;
