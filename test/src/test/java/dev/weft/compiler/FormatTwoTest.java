@@ -1,0 +1,89 @@
+package dev.weft.compiler;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.weft.Device;
+import dev.weft.KernelException;
+import dev.weft.UnsupportedKernelException;
+import dev.weft.test.DeviceTest;
+import java.lang.reflect.InvocationTargetException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the processor wrote in format 2 must work in every release. {@code format-2.jar} has its sources, and never changes. */
+class FormatTwoTest {
+    private static final Path JAR = Path.of(assertDoesNotThrow(
+            () -> FormatTwoTest.class.getResource("format-2.jar").toURI()));
+
+    @TempDir
+    Path folder;
+
+    private static Object run(Device device, int rows, Path... path) throws Exception {
+        URL[] urls = Stream.of(path)
+                .map(each -> assertDoesNotThrow(() -> each.toUri().toURL()))
+                .toArray(URL[]::new);
+        try (URLClassLoader loader = new URLClassLoader(urls, FormatTwoTest.class.getClassLoader())) {
+            return loader.loadClass("second.Sample")
+                    .getMethod("run", Device.class, int.class)
+                    .invoke(null, device, rows);
+        }
+    }
+
+    /** It has a view, a local array that is sized at launch and relies on zeros, a table, a sub-group, and a shortcut. */
+    @DeviceTest
+    void compiledKernelsRunAndFault(Device device) throws Exception {
+        assertArrayEquals(new int[] {87, 207}, (int[]) run(device, 2, JAR));
+        Throwable fault = assertThrows(InvocationTargetException.class, () -> run(device, 3, JAR))
+                .getCause();
+        assertEquals(2, assertInstanceOf(KernelException.class, fault).index().orElseThrow());
+        assertTrue(fault.getMessage().contains("axis 0"), fault::getMessage);
+    }
+
+    @Test
+    void storedDeviceCodeCompilesIntoANewKernel() throws Exception {
+        Build user = new Build(folder).library(JAR).members("""
+                @Kernel static void k(WorkItem it, IntArray x) { x.set(0, second.Weights.weigh(x.get(0), 2)); }
+                public static int run() {
+                    try (Device device = Device.open("cpu")) {
+                        IntArray x = IntArray.of(device, new int[] {3});
+                        KKernels.k(device, Range.of(1), x);
+                        return x.get(0);
+                    }
+                }
+                """);
+        assertEquals(15, user.succeeds().call("K", "run"));
+    }
+
+    @Test
+    void itsSnapshotsShowAnEditThatTheProcessorDidNotSee() throws Exception {
+        try (FileSystem jar = FileSystems.newFileSystem(JAR);
+                Device device = Device.open("cpu")) {
+            String source = Build.read(jar.getPath("Weights.java.txt"));
+            Path same = new Build(folder.resolve("same"))
+                    .withoutProcessors()
+                    .source("second/Weights.java", source)
+                    .succeeds()
+                    .output();
+            assertArrayEquals(new int[] {87, 207}, (int[]) run(device, 2, same, JAR));
+            Path edited = new Build(folder.resolve("edited"))
+                    .withoutProcessors()
+                    .source("second/Weights.java", source.replace("value *", "value +"))
+                    .succeeds()
+                    .output();
+            Throwable refusal = assertThrows(InvocationTargetException.class, () -> run(device, 2, edited, JAR))
+                    .getCause();
+            assertInstanceOf(UnsupportedKernelException.class, refusal);
+        }
+    }
+}
