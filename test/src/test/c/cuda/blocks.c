@@ -1,0 +1,121 @@
+/* Runs the blocks of a launch in order. Each warp gets as far ahead as it can, so that a missing barrier shows. */
+#include "ptx.h"
+#include <stdarg.h>
+
+void fault(struct run *run, const struct instruction *in, CUresult result, const char *format, ...) {
+    char what[200];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(what, sizeof what, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "The CUDA test driver stopped kernel %s at PTX line %d, in block (%u, %u, %u): %s\n",
+            run->launch.kernel->name, in->line, run->block_index[0], run->block_index[1], run->block_index[2], what);
+    run->result = result;
+    longjmp(run->escape, 1);
+}
+
+/* A warp takes over the registers of one that has finished, if any has: they are in the cache, and as good as garbage. */
+static void start_warp(struct run *run, struct warp *warp) {
+    const struct launch *launch = &run->launch;
+    const struct kernel *kernel = launch->kernel;
+    size_t register_bytes = kernel->register_count * sizeof(row), local_bytes = WARP * kernel->local_bytes;
+    if (run->spare_count) {
+        warp->registers = run->spare_files[--run->spare_count];
+    } else {
+        warp->registers = run->files[run->file_count++] = aligned_alloc(64, register_bytes + local_bytes);
+        memset(warp->registers, GARBAGE, register_bytes);
+    }
+    memset(warp->registers + kernel->register_count, GARBAGE, local_bytes);
+    EACH_LANE(special, kernel->specials & ~1) {
+        uint64_t *lanes = warp->registers[special];
+        if (special < NTID) {
+            memcpy(lanes, run->thread_index[warp - run->warps][special - TID], sizeof(row));
+            continue;
+        }
+        uint64_t value = special < CTAID ? launch->block[special - NTID] : special < NCTAID ? run->block_index[special - CTAID]
+                : special < LANEID ? launch->grid[special - NCTAID] : launch->dynamic_bytes;
+        for (uint64_t lane = 0; lane < WARP; lane++) {
+            lanes[lane] = special == LANEID ? lane : value;
+        }
+    }
+}
+
+/* Called when no thread can move. Returns false if that is because all have exited. */
+static bool open_barrier(struct run *run, int warp_count) {
+    const struct instruction *first = NULL;
+    for (struct warp *warp = run->warps; warp < run->warps + warp_count; warp++) {
+        EACH_LANE(lane, warp->meeting ?: warp->live) {
+            const struct instruction *in = &run->launch.kernel->code[INDEX(warp->pc[lane]) - 1];
+            first = first ?: in;
+            if (warp->meeting) {
+                fault(run, in, CUDA_ERROR_LAUNCH_TIMEOUT, "deadlock: lanes %#x wait for others that never come", warp->meeting);
+            } else if (in != first && (in->target != first->target || in->aligned || first->aligned)) {
+                fault(run, in, CUDA_ERROR_LAUNCH_TIMEOUT, "deadlock: other threads wait at the barrier on line %d", first->line);
+            }
+        }
+        warp->at_barrier = 0;
+    }
+    return first;
+}
+
+static void run_block(struct run *run, int threads, bool backwards) {
+    int warp_count = ROUND_UP(threads, WARP) / WARP;
+    for (int i = 0; i < warp_count; i++) {
+        run->warps[i] = (struct warp) {.live = threads - i * WARP >= WARP ? ALL_LANES : ones(threads % WARP)};
+        for (int lane = 0; lane < WARP; lane++) {
+            run->warps[i].pc[lane] = -CALL_STEP;
+        }
+    }
+    for (bool moved = true; !(run->result = sticky_error(run->launch.context)) && (moved || open_barrier(run, warp_count));) {
+        moved = false;
+        for (int i = 0; i < warp_count; i++) {
+            struct warp *warp = &run->warps[backwards ? warp_count - 1 - i : i];
+            if (warp->live & ~(warp->at_barrier | warp->meeting)) {
+                if (!warp->registers) {
+                    start_warp(run, warp);
+                }
+                run_warp(run, warp);
+                if (!warp->live) {
+                    run->spare_files[run->spare_count++] = warp->registers;
+                }
+                moved = true;
+            }
+        }
+    }
+}
+
+static void run_grid(struct run *run, size_t shared_bytes) {
+    const unsigned *block = run->launch.block, *grid = run->launch.grid;
+    unsigned threads = block[0] * block[1] * block[2], *index = run->block_index, count = 0;
+    for (unsigned i = 0; i < threads; i++) {
+        row *thread_index = run->thread_index[i / WARP];
+        thread_index[0][i % WARP] = i % block[0];
+        thread_index[1][i % WARP] = i / block[0] % block[1];
+        thread_index[2][i % WARP] = i / block[0] / block[1];
+    }
+    for (index[2] = 0; index[2] < grid[2] && !run->result; index[2]++) {
+        for (index[1] = 0; index[1] < grid[1] && !run->result; index[1]++) {
+            for (index[0] = 0; index[0] < grid[0] && !run->result; index[0]++) {
+                memset(run->shared, GARBAGE, shared_bytes);
+                run_block(run, threads, count++ % 2 == 0);
+            }
+        }
+    }
+}
+
+CUresult run_kernel(const struct launch *launch) {
+    size_t shared_bytes = ROUND_UP(launch->kernel->shared_bytes, 16) + launch->dynamic_bytes;
+    struct run *run = calloc(1, sizeof *run);
+    run->launch = *launch;
+    run->shared = malloc(shared_bytes + 1);
+    if (setjmp(run->escape) == 0) {
+        run_grid(run, shared_bytes);
+    }
+    CUresult result = run->result;
+    for (int i = 0; i < run->file_count; i++) {
+        free(run->files[i]);
+    }
+    free(run->shared);
+    free(run);
+    return result;
+}

@@ -1,0 +1,196 @@
+/* Modules and the linker. A cubin is the PTX behind a prefix that names the device's architecture. */
+#include "driver.h"
+#include <ctype.h>
+
+#define MAGIC "\177ELF weft sm_"
+
+struct CUmod_st {
+    struct object object;
+    struct program program;
+    CUfunction *functions;
+};
+
+/* The caller's own arrays, which must last as long as a link does. */
+struct options {
+    unsigned count;
+    CUjit_option *keys;
+    void **values;
+};
+
+struct CUlinkState_st {
+    struct object object;
+    struct options options;
+    size_t log_bytes[2];
+    char *cubin;
+};
+
+static _Atomic long links;
+
+long weft_links(void) {
+    return links;
+}
+
+static void **option(struct options options, CUjit_option key) {
+    for (unsigned i = 0; i < options.count; i++) {
+        if (options.keys[i] == key) {
+            return &options.values[i];
+        }
+    }
+    return NULL;
+}
+
+/* Notes the room in the information log and the error log, since writing one overwrites its size. */
+static CUresult read_options(struct options options, size_t log_bytes[2]) {
+    REQUIRE(!options.count || (options.keys && options.values), INVALID_VALUE);
+    for (unsigned i = 0; i < options.count; i++) {
+        REQUIRE(options.keys[i] < CU_JIT_NUM_OPTIONS, INVALID_VALUE);
+    }
+    for (int i = 0; i < 2; i++) {
+        void **size = option(options, i ? CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES : CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES);
+        log_bytes[i] = size ? (unsigned) (uintptr_t) *size : 0;
+    }
+    return CUDA_SUCCESS;
+}
+
+static void write_logs(struct options options, const size_t log_bytes[2], const char *errors) {
+    for (int i = 0; i < 2; i++) {
+        void **buffer = option(options, i ? CU_JIT_ERROR_LOG_BUFFER : CU_JIT_INFO_LOG_BUFFER);
+        if (buffer && *buffer && log_bytes[i]) {
+            snprintf(*buffer, log_bytes[i], "%s", i ? errors : "");
+            *option(options, i ? CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES : CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES) = (void *) strlen(*buffer);
+        }
+    }
+}
+
+/* Lets go of the lock meanwhile. CUDA 11.0 brought PTX 7.0, and the two have counted up together, give or take. */
+static CUresult compile(const char *text, struct options options, const size_t log_bytes[2], struct program *out) {
+    char errors[1024] = "";
+    int newest = (settings.version / 1000 - 4) * 10 + settings.version % 1000 / 10;
+    pthread_mutex_unlock(&lock);
+    CUresult result = parse_ptx(text, newest - (newest > 85 && newest < 90), settings.capability, out, errors, sizeof errors);
+    pthread_mutex_lock(&lock);
+    write_logs(options, log_bytes, errors);
+    return result;
+}
+
+static void release_module(void *object) {
+    CUmodule module = object;
+    for (int i = 0; i < module->program.kernel_count; i++) {
+        destroy(module->functions[i]);
+    }
+    drain(module->object.context);
+    free(module->functions);
+    free_program(&module->program);
+}
+
+CUresult cuModuleLoadDataEx(CUmodule *out, const void *image, unsigned count, CUjit_option *keys, void **values) {
+    LOCK_CONTEXT;
+    struct options options = {count, keys, values};
+    struct program program;
+    size_t log_bytes[2];
+    char *text = (char *) image;
+    REQUIRE(out && image, INVALID_VALUE);
+    TRY(read_options(options, log_bytes));
+    bool is_cubin = strncmp(text, MAGIC, strlen(MAGIC)) == 0;
+    if (is_cubin) {
+        REQUIRE(strtol(text + strlen(MAGIC), &text, 10) == settings.capability, NO_BINARY_FOR_GPU);
+    }
+    REQUIRE(isspace((unsigned char) *text) || *text == '/' || *text == '.', INVALID_IMAGE);
+    CUresult result = compile(text, options, log_bytes, &program);
+    TRY(result && is_cubin ? CUDA_ERROR_INVALID_IMAGE : result);
+    CUmodule module = *out = create(sizeof *module, MODULE, context, release_module);
+    module->program = program;
+    module->functions = calloc(program.kernel_count, sizeof *module->functions);
+    for (int i = 0; i < program.kernel_count; i++) {
+        CUfunction function = module->functions[i] = create(sizeof *function, FUNCTION_HANDLE, context, NULL);
+        function->kernel = &program.kernels[i];
+        function->program = &module->program;
+        function->max_dynamic_bytes = DEFAULT_SHARED_BYTES - function->kernel->shared_bytes;
+    }
+    return CUDA_SUCCESS;
+}
+
+CUresult cuModuleUnload(CUmodule module) {
+    LOCK_CONTEXT;
+    TRY(drain(context));
+    TRY(check(module, MODULE, context));
+    return destroy(module);
+}
+
+CUresult cuModuleGetFunction(CUfunction *out, CUmodule module, const char *name) {
+    LOCK_CONTEXT;
+    TRY(check(module, MODULE, context));
+    REQUIRE(out && name, INVALID_VALUE);
+    for (int i = 0; i < module->program.kernel_count; i++) {
+        if (strcmp(module->program.kernels[i].name, name) == 0) {
+            *out = module->functions[i];
+            return CUDA_SUCCESS;
+        }
+    }
+    return CUDA_ERROR_NOT_FOUND;
+}
+
+CUresult cuModuleGetFunctionCount(unsigned *count, CUmodule module) {
+    LOCK_CONTEXT;
+    TRY(check(module, MODULE, context));
+    *count = module->program.kernel_count;
+    return CUDA_SUCCESS;
+}
+
+/* No order is promised, so it is not that of the text. */
+CUresult cuModuleEnumerateFunctions(CUfunction *out, unsigned room, CUmodule module) {
+    LOCK_CONTEXT;
+    TRY(check(module, MODULE, context));
+    for (unsigned i = 0, count = module->program.kernel_count; i < room && i < count; i++) {
+        out[i] = module->functions[count - 1 - i];
+    }
+    return CUDA_SUCCESS;
+}
+
+static void release_link(void *object) {
+    free(((CUlinkState) object)->cubin);
+}
+
+CUresult cuLinkCreate_v2(unsigned count, CUjit_option *keys, void **values, CUlinkState *out) {
+    LOCK_CONTEXT;
+    struct options options = {count, keys, values};
+    size_t log_bytes[2];
+    TRY(read_options(options, log_bytes));
+    *out = create(sizeof **out, LINK, context, release_link);
+    (*out)->options = options;
+    memcpy((*out)->log_bytes, log_bytes, sizeof log_bytes);
+    return CUDA_SUCCESS;
+}
+
+/* Takes a single input, of PTX. */
+CUresult cuLinkAddData_v2(CUlinkState link, CUjitInputType type, void *data, size_t bytes, const char *name,
+        unsigned count, CUjit_option *keys, void **values) {
+    LOCK_CONTEXT;
+    struct program program;
+    TRY(check(link, LINK, context));
+    REQUIRE(type == CU_JIT_INPUT_PTX && !link->cubin, NOT_SUPPORTED);
+    REQUIRE(data && bytes && strnlen(data, bytes + 1) <= bytes, INVALID_VALUE);
+    TRY(compile(data, link->options, link->log_bytes, &program));
+    free_program(&program);
+    REQUIRE(asprintf(&link->cubin, MAGIC "%d %s", settings.capability, (char *) data) > 0, OUT_OF_MEMORY);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuLinkComplete(CUlinkState link, void **cubin, size_t *bytes) {
+    LOCK_CONTEXT;
+    TRY(check(link, LINK, context));
+    REQUIRE(link->cubin && cubin, INVALID_VALUE);
+    write_logs(link->options, link->log_bytes, "");
+    *cubin = link->cubin;
+    if (bytes) {
+        *bytes = strlen(link->cubin) + 1;
+    }
+    links++;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuLinkDestroy(CUlinkState link) {
+    LOCK_CONTEXT;
+    TRY(check(link, LINK, context));
+    return destroy(link);
+}
