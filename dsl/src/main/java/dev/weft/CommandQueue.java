@@ -10,6 +10,15 @@ public sealed interface CommandQueue extends AutoCloseable permits QueueHandle {
     /** The device that runs the work. */
     Device device();
 
+    /**
+     * Submits the work of a graph of the same device, which is ordered like one launch that reads and writes all that the
+     * graph does. The caller does not wait.
+     *
+     * @throws IllegalStateException if the graph, or an array that it uses, is closed; nothing is submitted then
+     * @throws UnsupportedKernelException if a table that was compiled into one of its kernels has been changed
+     */
+    void replay(LaunchGraph graph);
+
     /** An event that is reached when the work submitted so far has ended. */
     DeviceEvent record();
 

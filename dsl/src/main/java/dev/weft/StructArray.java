@@ -68,9 +68,11 @@ public final class StructArray<R extends Record> extends DeviceArray {
         return new BufferCopy(region, layout);
     }
 
-    /** Sets every element. */
+    /** Sets every element, without waiting. */
     public void fill(R value) {
-        region.writeEach(length(), (memory, offset, index) -> layout.write(memory, offset, value));
+        MemorySegment element = MemorySegment.ofArray(new byte[layout.bytes()]);
+        layout.write(element, 0, value);
+        region.fill(element);
     }
 
     /** Copies in a Java array of the same length, which may be changed as soon as this returns. */

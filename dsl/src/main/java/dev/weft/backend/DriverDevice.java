@@ -1,5 +1,7 @@
 package dev.weft.backend;
 
+import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** An open device. Any thread may call it, and several at once. */
@@ -30,13 +32,25 @@ public interface DriverDevice {
     DriverQueue newQueue();
 
     /**
+     * Builds the driver's own form of some recorded commands, for {@link DriverQueue#replay}. Without one, the run time
+     * enqueues them one by one at each replay. It is called under the lock that the queues' calls have, so it may set a
+     * program's arguments, and must not wait for work.
+     *
+     * @param nodes at least one, in the order of their recording
+     * @throws dev.weft.DeviceOutOfMemoryException as {@link #allocate} does
+     */
+    default Optional<DriverGraph> buildGraph(List<GraphNode> nodes) {
+        return Optional.empty();
+    }
+
+    /**
      * Called at the start of all that a user asks but closing, so it should answer from memory.
      *
      * @throws dev.weft.DeviceException if the device is lost
      */
     default void requireUsable() {}
 
-    /** Called once, last: all work has ended, and every queue, program and buffer is closed. */
+    /** Called once, last: all work has ended, and every queue, graph, program and buffer is closed. */
     void close();
 
     /** Called when the JVM is exiting and has given up waiting for work. The driver must not hold up the exit. */

@@ -30,6 +30,16 @@ public interface DriverQueue {
      */
     void fill(Buffer target, long offset, long bytes, long pattern, int patternBytes);
 
+    /**
+     * Enqueues all the nodes of a graph, as one command. Only for a device that {@linkplain DriverDevice#buildGraph builds
+     * graphs}. The run time sees to it that one graph's replays never overlap, and that its buffers are open. Each launch
+     * starts with a clean fault record, and its fault goes to {@code replay} before the next marker's {@link
+     * Marker#await()} returns.
+     */
+    default void replay(DriverGraph graph, Replay replay) {
+        throw new UnsupportedOperationException("A back end that builds graphs must replay them");
+    }
+
     /** Enqueues a marker, and sees to it that the commands before it get under way. */
     Marker mark(boolean timed);
 

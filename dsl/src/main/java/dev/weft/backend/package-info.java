@@ -6,8 +6,8 @@
  * enqueues what it is told to. It reports a driver's failure as a {@link dev.weft.DeviceException}.
  *
  * <p>A back end implements {@link Backend}, {@link DriverDevice}, {@link DriverQueue}, {@link Buffer}, {@link Program},
- * {@link Marker} and {@link Gate}, to which later releases add only default methods. The other interfaces are the run
- * time's to implement, and may gain methods.
+ * {@link Marker}, {@link Gate} and perhaps {@link DriverGraph}, to which later releases add only default methods. The other
+ * interfaces are the run time's to implement, and may gain methods.
  *
  * <p>Offsets and sizes are in bytes, and data is little-endian, unless stated otherwise.
  */

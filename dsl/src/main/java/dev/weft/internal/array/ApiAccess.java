@@ -1,10 +1,13 @@
 package dev.weft.internal.array;
 
 import dev.weft.ArrayView;
+import dev.weft.CommandQueue;
 import dev.weft.DeviceArray;
 import dev.weft.KernelException;
 import dev.weft.StructArray;
 import dev.weft.internal.fault.KernelFault;
+import dev.weft.internal.memory.DeviceMemory;
+import dev.weft.internal.queue.Recording;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +49,16 @@ public abstract class ApiAccess {
         }
     }
 
-    /** Promises that later work reads nothing that earlier work left in the array, so it inherits no fault from that. */
+    /** What stands for the sequence that this thread's work for a queue joins: the graph that it is recording, or the queue. */
+    public static Object sequenceOf(CommandQueue queue) {
+        Recording recording = ((DeviceMemory.Owner) queue.device()).memory().recording();
+        return recording == null ? queue : recording;
+    }
+
+    /**
+     * Takes an array as scratch. Later work reads nothing that is in it now, so it inherits no fault from that. If it was
+     * allocated for the graph that is being recorded, the graph does not clear it, and frees it.
+     */
     public static void reuse(DeviceArray array) {
         get().region(array).allocation().reuse();
     }

@@ -5,6 +5,8 @@ import dev.weft.backend.Buffer;
 import dev.weft.backend.BufferShape;
 import dev.weft.backend.Carrier;
 import dev.weft.internal.memory.Allocation;
+import dev.weft.internal.queue.Recording;
+import dev.weft.internal.queue.TrackedBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.Locale;
 import java.util.Objects;
@@ -12,7 +14,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What an array of any type is: a run of elements in an allocation, or in a group's local memory. */
-public final class Region {
+public final class Region implements Recording.Operand {
     private static final ScopedValue<Function<Buffer, Elements>> REDIRECTED = ScopedValue.newInstance();
 
     /** The longest array that every JVM can create. */
@@ -86,6 +88,12 @@ public final class Region {
                 && Math.max(offset, other.offset) < Math.min(offset + length, other.offset + other.length);
     }
 
+    @Override
+    public TrackedBuffer state() {
+        return allocation().state();
+    }
+
+    @Override
     public boolean isClosed() {
         return closed || (allocation != null && allocation.isClosed());
     }
@@ -170,12 +178,28 @@ public final class Region {
     public void fill(long bits) {
         requireOpen();
         allocation().fill(offset, length, bits);
+        noteUse("the target of a fill");
+    }
+
+    public void fill(MemorySegment element) {
+        requireOpen();
+        allocation().fill(offset, length, element);
+        noteUse("the target of a fill");
     }
 
     public void copyFrom(Region source) {
         source.requireOpen();
         requireLength(source.length);
         allocation().copyFrom(source.allocation(), source.offset, offset, length);
+        source.noteUse("the source of a copy");
+        noteUse("the target of a copy");
+    }
+
+    private void noteUse(String role) {
+        Recording recording = allocation().recording();
+        if (recording != null) {
+            recording.use(this, () -> role + ", of length " + length + ",");
+        }
     }
 
     public void close() {

@@ -25,7 +25,7 @@ public final class DeviceHandle implements Device, DeviceMemory.Owner {
 
     DeviceHandle(DeviceState state) {
         this.state = state;
-        defaultQueue = new QueueHandle(this, state.context.defaultTimeline);
+        defaultQueue = new QueueHandle(this, state.context.defaultTimeline, null);
         Background.CLEANER.register(this, state::closeDropped);
     }
 
@@ -51,7 +51,7 @@ public final class DeviceHandle implements Device, DeviceMemory.Owner {
     @Override
     public CommandQueue newQueue() {
         Timeline timeline = state.context.newTimeline();
-        QueueHandle queue = new QueueHandle(this, timeline);
+        QueueHandle queue = new QueueHandle(this, timeline, null);
         Background.CLEANER.register(queue, timeline::closeDropped);
         return queue;
     }
@@ -78,6 +78,7 @@ public final class DeviceHandle implements Device, DeviceMemory.Owner {
 
     @Override
     public void close() {
+        state.context.refuseIfRecording("wait for the device to close");
         try {
             closer.close(this, state.context.facts, state::close);
         } finally {

@@ -37,6 +37,7 @@ public final class EventHandle implements DeviceEvent {
 
     @Override
     public void await() {
+        device.state.context.refuseIfRecording("wait for an event");
         try (var _ = device.state.context.locked()) {
             fence.await();
             fence.faults().throwDue(Call.QUEUE_WAIT);

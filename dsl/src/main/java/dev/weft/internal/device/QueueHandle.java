@@ -3,13 +3,16 @@ package dev.weft.internal.device;
 import dev.weft.CommandQueue;
 import dev.weft.DeviceEvent;
 import dev.weft.HostEvent;
+import dev.weft.LaunchGraph;
 import dev.weft.internal.fault.Fault.Call;
 import dev.weft.internal.launch.PendingLaunch;
 import dev.weft.internal.queue.Fence;
+import dev.weft.internal.queue.Recording;
 import dev.weft.internal.queue.Timeline;
 import java.lang.ref.Reference;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** The queue that users hold. */
 public final class QueueHandle implements CommandQueue {
@@ -18,11 +21,17 @@ public final class QueueHandle implements CommandQueue {
     private final DeviceHandle device;
     private final Closer closer = new Closer();
 
-    QueueHandle(DeviceHandle device, Timeline timeline) {
+    /** The queue of a recording stands for the default queue, while that lasts. */
+    QueueHandle(DeviceHandle device, Timeline timeline, @Nullable Recording recording) {
         this.device = device;
         this.timeline = timeline;
         site = new PendingLaunch.Site(
-                this, timeline, device.state.kernels, device.state.memory.allocator, new AtomicReference<>());
+                this,
+                timeline,
+                recording,
+                device.state.kernels,
+                device.state.memory.allocator,
+                new AtomicReference<>());
     }
 
     @Override
@@ -35,7 +44,23 @@ public final class QueueHandle implements CommandQueue {
     }
 
     @Override
+    public void replay(LaunchGraph graph) {
+        refuseIfRecording("replay a graph");
+        try {
+            ((GraphHandle) Objects.requireNonNull(graph, "graph")).replayOn(this);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    private void refuseIfRecording(String call) {
+        site.requireInScope();
+        timeline.device.refuseIfRecording(call);
+    }
+
+    @Override
     public DeviceEvent record() {
+        refuseIfRecording("record an event");
         return device.state.memory.allocator.withRoom(this::newEvent);
     }
 
@@ -51,6 +76,7 @@ public final class QueueHandle implements CommandQueue {
 
     @Override
     public void waitFor(DeviceEvent event) {
+        refuseIfRecording("wait for an event");
         Fence fence = ((EventHandle) event).fenceOn(device);
         timeline.device.lock.lock();
         try {
@@ -63,6 +89,7 @@ public final class QueueHandle implements CommandQueue {
 
     @Override
     public void waitFor(HostEvent event) {
+        refuseIfRecording("wait for an event");
         timeline.device.lock.lock();
         try {
             timeline.requireOpen();
@@ -74,6 +101,7 @@ public final class QueueHandle implements CommandQueue {
 
     @Override
     public void synchronize() {
+        refuseIfRecording("wait for a queue");
         timeline.device.lock.lock();
         try {
             timeline.requireOpen();
@@ -87,6 +115,7 @@ public final class QueueHandle implements CommandQueue {
 
     @Override
     public void close() {
+        refuseIfRecording("wait for a queue to close");
         closer.close(this, device.info(), this::drainAndClose);
     }
 

@@ -1,9 +1,9 @@
 package dev.weft.internal.launch;
 
 import dev.weft.backend.KernelFacts.ArrayParameter;
+import dev.weft.internal.array.Region;
 import dev.weft.internal.fault.Spoilage.Reach;
 import dev.weft.internal.kernel.LoadedKernel;
-import dev.weft.internal.memory.Allocation;
 import dev.weft.internal.queue.Command;
 import java.util.Arrays;
 import java.util.List;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The array arguments of a launch, which this keeps from being dropped, and the elements that each reaches. */
 final class LaunchArrays {
-    private @Nullable Allocation[] allocations = new Allocation[8];
+    private @Nullable Region[] regions = new Region[8];
 
     /** For each array, its first element and the one after its last. */
     private long[] bounds = new long[16];
@@ -27,18 +27,18 @@ final class LaunchArrays {
         return count;
     }
 
-    Allocation get(int array) {
-        return Objects.requireNonNull(allocations[array]);
+    Region get(int array) {
+        return Objects.requireNonNull(regions[array]);
     }
 
-    void add(Allocation allocation, long first, long span, long size, long layout) {
-        if (count == allocations.length) {
-            allocations = Arrays.copyOf(allocations, 2 * count);
+    void add(Region region, long first, long span, long size, long layout) {
+        if (count == regions.length) {
+            regions = Arrays.copyOf(regions, 2 * count);
             bounds = Arrays.copyOf(bounds, 4 * count);
             sizes = Arrays.copyOf(sizes, 2 * count);
             layouts = Arrays.copyOf(layouts, 2 * count);
         }
-        allocations[count] = allocation;
+        regions[count] = region;
         layouts[count] = layout;
         bounds[2 * count] = first;
         bounds[2 * count + 1] = first + span;
@@ -71,7 +71,7 @@ final class LaunchArrays {
 
     void clear() {
         while (count > 0) {
-            allocations[--count] = null;
+            regions[--count] = null;
         }
     }
 
@@ -97,7 +97,7 @@ final class LaunchArrays {
     }
 
     private boolean overlap(int one, int other) {
-        return allocations[one] == allocations[other]
+        return get(one).allocation() == get(other).allocation()
                 && Math.max(bounds[2 * one], bounds[2 * other]) < Math.min(bounds[2 * one + 1], bounds[2 * other + 1]);
     }
 }

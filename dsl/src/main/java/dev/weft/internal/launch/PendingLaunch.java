@@ -18,8 +18,11 @@ import dev.weft.internal.kernel.LoadedKernel;
 import dev.weft.internal.memory.Allocation;
 import dev.weft.internal.memory.DeviceAllocator;
 import dev.weft.internal.queue.BoundLaunch;
+import dev.weft.internal.queue.Recording;
+import dev.weft.internal.queue.Step;
 import dev.weft.internal.queue.Timeline;
 import dev.weft.spi.Launch;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
@@ -40,10 +43,15 @@ public final class PendingLaunch implements Launch {
 
     private int wordCount;
 
-    /** Where launches go. It keeps the queue from being dropped meanwhile. */
+    /**
+     * Where launches go. It keeps the queue from being dropped meanwhile.
+     *
+     * @param recording the one whose body was given this queue, if any
+     */
     public record Site(
             CommandQueue queue,
             Timeline timeline,
+            @Nullable Recording recording,
             Kernels kernels,
             DeviceAllocator allocator,
             AtomicReference<@Nullable PendingLaunch> spare) {
@@ -53,8 +61,18 @@ public final class PendingLaunch implements Launch {
                 throw new IllegalStateException(kernel.facts().name() + " cannot be launched: "
                         + (timeline.device.isOpen() ? "the queue" : queue.device()) + " is closed.");
             }
+            requireInScope();
             PendingLaunch launch = spare.getAndSet(null);
             return launch == null ? new PendingLaunch(this, kernel, spec) : launch.reuse(kernel, spec);
+        }
+
+        /** Refuses a recording's queue outside that recording. */
+        public void requireInScope() {
+            if (recording != null && recording != timeline.device.recording()) {
+                throw new IllegalStateException(
+                        "The queue that LaunchGraph.record gives can be used only until the body"
+                                + " returns, and only by its thread.");
+            }
         }
 
         /** That of the latest launch, even an empty one, if only one thread has been launching. */
@@ -127,7 +145,7 @@ public final class PendingLaunch implements Launch {
         }
         // An empty slice may start past the end of its buffer.
         long first = span == 0 ? 0 : region.offset() + offset;
-        arrays.add(allocation, first, span, size, layout);
+        arrays.add(region, first, span, size, layout);
         // A kernel from elsewhere is given slices in bytes.
         BufferShape shape = allocation.shape();
         scalar(kernel.isForeign() || shape.carrier() == Carrier.BYTE ? first * shape.elementBytes() : first);
@@ -153,7 +171,12 @@ public final class PendingLaunch implements Launch {
             }
             BoundLaunch launch = binder.bind(range, draft, arrays, mayTakeShortcut());
             draft.kernel = (LoadedKernel) launch.kernel();
-            if (launch.size().product() != 0) {
+            Recording recording = site.timeline.device.recording();
+            if (launch.size().product() == 0) {
+                return;
+            } else if (recording != null) {
+                record(recording, launch, method);
+            } else {
                 try {
                     enqueue(launch, method);
                 } catch (DeviceOutOfMemoryException first) {
@@ -188,9 +211,24 @@ public final class PendingLaunch implements Launch {
         return takesShortcuts && shortcut != null && !(shortcut.needsDisjointArrays() && arrays.writesOverlap(kernel));
     }
 
+    private void record(Recording recording, BoundLaunch launch, @Nullable Consumer<GroupItem> method) {
+        LoadedKernel launched = kernel;
+        if (site.timeline != site.timeline.device.defaultTimeline) {
+            site.timeline.device.refuseIfRecording("launch " + launched.facts().name() + " on another queue");
+        }
+        recording.add(new Step.Launch(launch, Arrays.copyOf(draft.words, wordCount), method));
+        for (int index = 0; index < arrays.count(); index++) {
+            int array = index;
+            recording.use(arrays.get(array), () -> nameOf(launched, array));
+        }
+        if (!callsMethod()) {
+            recording.check(launched, launched::requireTablesUnchanged);
+        }
+    }
+
     private void enqueue(BoundLaunch launch, @Nullable Consumer<GroupItem> method) {
         try (var _ = site.timeline.device.locked()) {
-            site.timeline.awaitRoom(!kernel.facts().printSites().isEmpty());
+            site.timeline.awaitTurn(!kernel.facts().printSites().isEmpty(), launch.arrays());
             for (int index = 0; index < arrays.count(); index++) {
                 if (arrays.get(index).state().isClosed()) {
                     throw closed(index);
@@ -205,7 +243,11 @@ public final class PendingLaunch implements Launch {
     }
 
     private String about(int array, String problem) {
+        return nameOf(kernel, array) + " " + problem;
+    }
+
+    private static String nameOf(LoadedKernel kernel, int array) {
         return kernel.facts().name() + ": the argument "
-                + kernel.arrays().get(array).name() + " " + problem;
+                + kernel.arrays().get(array).name();
     }
 }

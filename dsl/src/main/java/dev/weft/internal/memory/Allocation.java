@@ -3,23 +3,19 @@ package dev.weft.internal.memory;
 import dev.weft.Device;
 import dev.weft.backend.Buffer;
 import dev.weft.backend.BufferShape;
-import dev.weft.backend.DriverQueue;
 import dev.weft.internal.fault.Spoilage.Reach;
 import dev.weft.internal.memory.Transfers.Transfer;
-import dev.weft.internal.profile.Activity;
-import dev.weft.internal.profile.Activity.Route;
 import dev.weft.internal.queue.Command;
 import dev.weft.internal.queue.DeviceContext;
-import dev.weft.internal.queue.Stopwatch;
+import dev.weft.internal.queue.Recording;
+import dev.weft.internal.queue.Step;
 import dev.weft.internal.queue.Timeline;
 import dev.weft.internal.queue.TrackedBuffer;
 import dev.weft.internal.threads.Background;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +32,9 @@ public final class Allocation {
     private final BufferShape shape;
     private final Cleaner.Cleanable cleanable;
 
+    /** Whether it was closed while a graph was recorded, which then keeps the block open for its replays. */
+    private volatile boolean isTemporary;
+
     /** Reads or fills a chunk of whole elements, which is {@code done} bytes into the transfer. */
     public interface ChunkVisitor {
         void visit(MemorySegment chunk, long done);
@@ -47,6 +46,12 @@ public final class Allocation {
         this.memory = ((DeviceMemory.Owner) device).memory();
         this.block = memory.allocator.allocate(shape, this);
         this.cleanable = Background.CLEANER.register(this, closer(memory.device, block));
+        Recording recording = recording();
+        if (recording != null) {
+            Step.Fill clear = new Step.Fill(
+                    writing(0, shape.elements()), 0, shape.bytes(), 0, TrackedBuffer.widestPattern(shape.bytes()));
+            recording.allocated(clear, this::free);
+        }
     }
 
     private static Runnable closer(DeviceContext state, DeviceAllocator.AllocationState block) {
@@ -73,8 +78,13 @@ public final class Allocation {
         return block.buffer();
     }
 
+    /** The graph that this thread is recording on the device, if any. */
+    public @Nullable Recording recording() {
+        return memory.recording();
+    }
+
     public boolean isClosed() {
-        return block.isClosed() || !memory.device.isOpen();
+        return isTemporary || block.isClosed() || !memory.device.isOpen();
     }
 
     public IllegalStateException closedException() {
@@ -83,10 +93,24 @@ public final class Allocation {
     }
 
     public void close() {
+        Recording recording = recording();
+        if (recording != null && recording.adopt(block)) {
+            isTemporary = true;
+        } else if (!isTemporary) {
+            free();
+        }
+    }
+
+    private void free() {
         cleanable.clean();
     }
 
     public void reuse() {
+        Recording recording = recording();
+        if (recording != null) {
+            recording.reuse(block);
+            return;
+        }
         try (var _ = memory.device.locked()) {
             block.reuse();
         }
@@ -132,12 +156,20 @@ public final class Allocation {
 
     public void fill(long from, long count, long bits) {
         if (count > 0) {
-            enqueue(
-                    null,
-                    0,
-                    from,
-                    count,
-                    queue -> queue.fill(buffer(), bytes(from), bytes(count), bits, shape.elementBytes()));
+            enqueue(new Step.Fill(writing(from, count), bytes(from), bytes(count), bits, shape.elementBytes()));
+        }
+    }
+
+    /** For elements that are no driver's pattern. The first is written word by word, and copies then double it. */
+    public void fill(long from, long count, MemorySegment element) {
+        int width = TrackedBuffer.widestPattern(shape.elementBytes());
+        long[] word = {0};
+        for (long at = 0; count > 0 && at < shape.elementBytes(); at += width) {
+            MemorySegment.copy(element, at, MemorySegment.ofArray(word), 0, width);
+            enqueue(new Step.Fill(writing(from, 1), bytes(from) + at, width, word[0], width));
+        }
+        for (long filled = 1; filled < count; filled *= 2) {
+            enqueueCopy(this, from, from + filled, Math.min(filled, count - filled));
         }
     }
 
@@ -151,6 +183,7 @@ public final class Allocation {
             // Drivers refuse a copy between ranges that overlap.
             Allocation spare = new Allocation(device, new BufferShape(shape.carrier(), shape.elementBytes(), count));
             try {
+                spare.reuse();
                 spare.enqueueCopy(this, sourceFrom, 0, count);
                 enqueueCopy(spare, 0, from, count);
             } finally {
@@ -162,37 +195,34 @@ public final class Allocation {
     }
 
     private void enqueueCopy(Allocation source, long sourceFrom, long from, long count) {
-        enqueue(
-                source,
-                sourceFrom,
-                from,
-                count,
-                queue -> queue.copy(source.buffer(), bytes(sourceFrom), buffer(), bytes(from), bytes(count)));
-    }
-
-    /** Adds a command that writes this allocation to the default queue. */
-    private void enqueue(
-            @Nullable Allocation source, long sourceFrom, long from, long count, Consumer<DriverQueue> call) {
-        Timeline timeline = memory.device.defaultTimeline;
-        try (var _ = memory.device.locked()) {
-            timeline.awaitRoom(false);
-            block.requireOpen();
-            List<Command.Access> accesses = new ArrayList<>(2);
-            if (source != null) {
-                source.block.requireOpen();
-                accesses.add(new Command.Access(source.block, true, false, new Reach(sourceFrom, sourceFrom + count)));
-            }
-            accesses.add(new Command.Access(block, false, true, new Reach(from, from + count)));
-            Command command = timeline.begin(false, accesses);
-            Stopwatch stopwatch = Stopwatch.start(timeline);
-            call.accept(timeline.driver());
-            if (stopwatch != null) {
-                Route route = source == null ? Route.FILL : Route.WITHIN_DEVICE;
-                stopwatch.stopAndRecord(new Activity.Copy(memory.device.facts.id(), route, bytes(count)));
-            }
-            timeline.submitted(command);
+        Command.Access read = new Command.Access(source.block, true, false, new Reach(sourceFrom, sourceFrom + count));
+        try {
+            enqueue(new Step.Copy(read, bytes(sourceFrom), writing(from, count), bytes(from), bytes(count)));
         } finally {
             Reference.reachabilityFence(source);
+        }
+    }
+
+    private Command.Access writing(long from, long count) {
+        return new Command.Access(block, false, true, new Reach(from, from + count));
+    }
+
+    /** Gives the default queue a step that writes this allocation. */
+    private void enqueue(Step step) {
+        Recording recording = recording();
+        if (recording != null) {
+            recording.add(step);
+            return;
+        }
+        Timeline timeline = memory.device.defaultTimeline;
+        List<Command.Access> accesses = step.accesses();
+        try (var _ = memory.device.locked()) {
+            timeline.awaitTurn(false, accesses);
+            for (Command.Access access : accesses) {
+                access.target().requireOpen();
+            }
+            timeline.submit(step);
+        } finally {
             Reference.reachabilityFence(this);
         }
     }

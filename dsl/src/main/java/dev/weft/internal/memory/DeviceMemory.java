@@ -1,9 +1,11 @@
 package dev.weft.internal.memory;
 
 import dev.weft.internal.queue.DeviceContext;
+import dev.weft.internal.queue.Recording;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** All that a device has for memory. */
 public final class DeviceMemory {
@@ -23,6 +25,11 @@ public final class DeviceMemory {
         allocator = new DeviceAllocator(device);
         staging = new Staging(device, allocator);
         transfers = new Transfers(this);
+    }
+
+    /** The graph that this thread is recording on the device, if any. */
+    public @Nullable Recording recording() {
+        return device.recording();
     }
 
     /** Frees all but the pinned arenas. Called without the lock, when all work has ended. */

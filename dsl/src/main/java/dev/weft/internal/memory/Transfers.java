@@ -52,6 +52,7 @@ final class Transfers {
 
     /** If there is a {@code host} segment, the transfer's visitor does nothing but copy to or from it. */
     void run(Transfer transfer, @Nullable MemorySegment host) {
+        device.refuseIfRecording(transfer.writes() ? "wait for a copy from the host" : "wait for a copy to the host");
         long nanos = 0;
         try (var _ = device.visit()) {
             MemorySegment direct = prepare(transfer);

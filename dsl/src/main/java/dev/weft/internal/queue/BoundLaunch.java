@@ -1,9 +1,12 @@
 package dev.weft.internal.queue;
 
 import dev.weft.backend.CompiledKernel;
+import dev.weft.backend.KernelFacts.FaultSite;
 import dev.weft.backend.Program;
 import dev.weft.internal.fault.Extent;
+import dev.weft.internal.fault.KernelFault;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A launch that is checked, planned, and bound to its build and its arrays. It is immutable, and may be submitted any number
@@ -21,4 +24,8 @@ public record BoundLaunch(
         Extent groupCount,
         int subGroupSize,
         List<Integer> localLengths,
-        List<Command.Access> arrays) {}
+        List<Command.Access> arrays) {
+    KernelFault fault(FaultSite site, long item, long value, long limit, @Nullable Throwable cause) {
+        return new KernelFault(kernel.facts().name(), site, item, size, group, value, limit, cause);
+    }
+}

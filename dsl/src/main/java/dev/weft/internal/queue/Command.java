@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A launch, copy or fill in flight: the memory that it keeps alive, and what it has reported. Instances are reused. The
+ * A launch, copy, fill or replay in flight: the memory that it keeps alive, and what it has reported. Instances are reused. The
  * device's lock guards the former, and this object's monitor the latter.
  */
 public final class Command implements Dispatch, LaunchReport {
@@ -35,6 +35,7 @@ public final class Command implements Dispatch, LaunchReport {
     private @Nullable BoundLaunch launch;
     private long[] words = {};
     private @Nullable Consumer<GroupItem> method;
+    private BuiltGraph.@Nullable Run replay;
 
     private LaunchReport report = this;
     private volatile @Nullable KernelFault fault;
@@ -45,6 +46,14 @@ public final class Command implements Dispatch, LaunchReport {
 
     Command(Timeline timeline) {
         this.timeline = timeline;
+    }
+
+    /** A recorded launch as a driver is to see it. It is never in flight. */
+    static Dispatch describing(Timeline timeline, Step.Launch step) {
+        Command command = new Command(timeline);
+        command.launches(step.launch(), step.words(), step.method());
+        command.accesses = step.accesses();
+        return command;
     }
 
     /** Orders this command after earlier work that conflicts with it, and keeps the buffers until it has ended. */
@@ -67,6 +76,10 @@ public final class Command implements Dispatch, LaunchReport {
         launch = bound;
         words = given;
         method = call;
+    }
+
+    void replays(BuiltGraph.Run run) {
+        replay = run;
     }
 
     long submitter() {
@@ -92,20 +105,19 @@ public final class Command implements Dispatch, LaunchReport {
         Fault own = lost;
         KernelFault reported = fault;
         if (reported != null) {
-            own = timeline.addFault(submitter, () -> timeline.device.exceptions.apply(reported));
+            own = timeline.addFault(submitter, reported);
             fault = null;
         }
-        // What was computed from unspecified data is unspecified too.
-        Faults causes = Faults.NONE;
-        for (int index = 0; index < acquired; index++) {
-            Access access = accesses.get(index);
-            causes = access.reads && access.target.isSpoilt()
-                    ? causes.and(access.target.faultsIn(access.reach))
-                    : causes;
+        Faults causes = causes(accesses, own);
+        if (accepted) {
+            markOutputs(accesses, causes);
         }
-        causes = own == null ? causes : causes.with(own);
-        for (int index = 0; accepted && index < acquired; index++) {
-            markOutput(accesses.get(index), causes);
+        if (replay != null) {
+            if (accepted) {
+                replay.markOutputs(submitter, lost);
+            }
+            replay.retire();
+            replay = null;
         }
         if (outcome != null) {
             outcome.complete(causes);
@@ -119,12 +131,27 @@ public final class Command implements Dispatch, LaunchReport {
         method = null;
     }
 
+    /** What was computed from unspecified data is unspecified too. */
+    static Faults causes(List<Access> accesses, @Nullable Fault own) {
+        Faults causes = Faults.NONE;
+        for (int index = 0; index < accesses.size(); index++) {
+            Access access = accesses.get(index);
+            causes = access.reads && access.target.isSpoilt()
+                    ? causes.and(access.target.faultsIn(access.reach))
+                    : causes;
+        }
+        return own == null ? causes : causes.with(own);
+    }
+
     /** With no cause, an output that was also read was sound already. */
-    private static void markOutput(Access access, Faults causes) {
-        if (access.writes && causes.isEmpty()) {
-            access.target.mend(access.reach);
-        } else if (access.writes) {
-            access.target.spoil(access.reach, causes);
+    static void markOutputs(List<Access> accesses, Faults causes) {
+        for (int index = 0; index < accesses.size(); index++) {
+            Access access = accesses.get(index);
+            if (access.writes && causes.isEmpty()) {
+                access.target.mend(access.reach);
+            } else if (access.writes) {
+                access.target.spoil(access.reach, causes);
+            }
         }
     }
 
@@ -199,8 +226,7 @@ public final class Command implements Dispatch, LaunchReport {
     @Override
     public synchronized void fault(FaultSite site, long item, long value, long limit, @Nullable Throwable cause) {
         if (fault == null) {
-            fault = new KernelFault(
-                    kernel().facts().name(), site, item, launch().size(), launch().group(), value, limit, cause);
+            fault = launch().fault(site, item, value, limit, cause);
         }
     }
 

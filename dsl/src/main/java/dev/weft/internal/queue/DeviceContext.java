@@ -8,7 +8,9 @@ import dev.weft.internal.fault.KernelFault;
 import dev.weft.internal.threads.Background;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,6 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A device's driver and its queues. One lock guards all of its bookkeeping, and the enqueueing of commands. It is never held while waiting
@@ -34,6 +37,17 @@ public final class DeviceContext {
     public final boolean callsMethod;
     final Function<KernelFault, RuntimeException> exceptions;
     public final Timeline defaultTimeline;
+
+    /** By the thread that is making each. Safe to read without the lock. */
+    final Map<Thread, Recording> recordings = new ConcurrentHashMap<>();
+
+    /** The driver's graphs that have not been freed. */
+    final Set<BuiltGraph> graphs = new HashSet<>();
+
+    /** The graphs whose replay, as a loop, is only partly submitted. */
+    final List<Graph> looping = new ArrayList<>();
+
+    final Condition loopEnded = lock.newCondition();
 
     private final DriverDevice driver;
     private final Visit visit = new Visit();
@@ -74,6 +88,29 @@ public final class DeviceContext {
         } else {
             driver.requireUsable();
         }
+    }
+
+    /** The graph that this thread is recording, if any. */
+    public @Nullable Recording recording() {
+        return recordings.isEmpty() ? null : recordings.get(Thread.currentThread());
+    }
+
+    /** For a call that cannot be recorded. Making it at once would put it before work that it should follow. */
+    public void refuseIfRecording(String call) {
+        if (recording() != null) {
+            throw new IllegalStateException("Cannot " + call + " while recording a LaunchGraph on " + facts
+                    + ": nothing runs until it is replayed. Only launches, fills and copies within the device can be"
+                    + " recorded; do the rest before or after.");
+        }
+    }
+
+    boolean loopsOver(List<Command.Access> accesses) {
+        for (int index = 0; index < looping.size(); index++) {
+            if (looping.get(index).conflictsWith(accesses)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** For work that is done without the lock. The device frees nothing until the visit is closed. */
@@ -168,6 +205,7 @@ public final class DeviceContext {
     }
 
     public void synchronize() {
+        refuseIfRecording("wait for the device");
         try (var _ = locked()) {
             requireOpen();
             ends().forEach(Fence::await);
@@ -199,13 +237,14 @@ public final class DeviceContext {
         }
     }
 
-    /** Waits for all work, and closes the queues. Called with the lock. */
+    /** Waits for all work, and closes the queues and graphs. Called with the lock. */
     public void drain() {
         holds.forEach(HostWait::release);
         while (visitors > 0) {
             vacated.awaitUninterruptibly();
         }
         List.copyOf(timelines).forEach(Timeline::close);
+        List.copyOf(graphs).forEach(BuiltGraph::close);
     }
 
     /** A lock that {@code try} can let go of. Passing lambdas would read as well, but each costs start-up a millisecond. */

@@ -2,12 +2,15 @@ package dev.weft.internal.queue;
 
 import dev.weft.DevicePolicy;
 import dev.weft.GroupItem;
+import dev.weft.backend.Buffer;
 import dev.weft.backend.DriverQueue;
 import dev.weft.backend.Marker;
 import dev.weft.internal.driver.SyncScope;
 import dev.weft.internal.fault.Fault;
 import dev.weft.internal.fault.Faults;
+import dev.weft.internal.fault.KernelFault;
 import dev.weft.internal.profile.Activity;
+import dev.weft.internal.profile.Activity.Route;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -94,6 +97,19 @@ public final class Timeline {
         }
     }
 
+    /** As {@link #awaitRoom}, and until no replay that conflicts with the command is only partly submitted. */
+    public void awaitTurn(boolean prints, List<Command.Access> accesses) {
+        awaitRoom(prints);
+        while (device.loopsOver(accesses)) {
+            device.loopEnded.awaitUninterruptibly();
+            awaitRoom(prints);
+        }
+    }
+
+    long latestTicket() {
+        return submitted;
+    }
+
     /** Starts a command, for which there must be room. If the driver then refuses it, it passes as one that did nothing. */
     public Command begin(boolean prints, List<Command.Access> accesses) {
         if (submitted - newest.ticket >= FENCE_INTERVAL) {
@@ -122,6 +138,36 @@ public final class Timeline {
             stopwatch.stopAndRecord(new Activity.Launch(
                     device.facts.id(), launch.kernel(), launch.size().product(), (int)
                             launch.group().product()));
+        }
+        submitted(command);
+    }
+
+    /** The same for any step. */
+    public void submit(Step step) {
+        switch (step) {
+            case Step.Launch launch -> submit(launch.launch(), launch.words(), launch.method());
+            case Step.Copy copy -> {
+                Command command = begin(false, copy.accesses());
+                Stopwatch stopwatch = Stopwatch.start(this);
+                Buffer source = copy.source().target().buffer();
+                Buffer target = copy.target().target().buffer();
+                driver().copy(source, copy.sourceOffset(), target, copy.targetOffset(), copy.bytes());
+                submitted(command, stopwatch, Route.WITHIN_DEVICE, copy.bytes());
+            }
+            case Step.Fill fill -> {
+                Command command = begin(false, fill.accesses());
+                Stopwatch stopwatch = Stopwatch.start(this);
+                Buffer target = fill.target().target().buffer();
+                driver().fill(target, fill.offset(), fill.bytes(), fill.pattern(), fill.patternBytes());
+                submitted(command, stopwatch, Route.FILL, fill.bytes());
+            }
+            case Step.Reuse reuse -> reuse.buffer().reuse();
+        }
+    }
+
+    private void submitted(Command command, @Nullable Stopwatch stopwatch, Route route, long bytes) {
+        if (stopwatch != null) {
+            stopwatch.stopAndRecord(new Activity.Copy(device.facts.id(), route, bytes));
         }
         submitted(command);
     }
@@ -225,7 +271,11 @@ public final class Timeline {
         return faults;
     }
 
-    Fault addFault(long submitter, Supplier<RuntimeException> exception) {
+    Fault addFault(long submitter, KernelFault reported) {
+        return addFault(submitter, () -> device.exceptions.apply(reported));
+    }
+
+    private Fault addFault(long submitter, Supplier<RuntimeException> exception) {
         Fault fault = new Fault(submitter, exception);
         faults = faults.with(fault);
         return fault;

@@ -91,10 +91,14 @@ public abstract class TrackedBuffer {
         own.lastWrite = changes ? ticket : own.lastWrite;
         // Zeroing waits for the first use, and joins its queue, so that allocating ties no two queues together.
         if (needsZeros) {
-            int width = (int) Math.min(Long.lowestOneBit(bytes), Long.BYTES);
-            timeline.driver().fill(buffer(), 0, bytes, 0, width);
+            timeline.driver().fill(buffer(), 0, bytes, 0, widestPattern(bytes));
             needsZeros = false;
         }
+    }
+
+    /** The bytes in the widest pattern that a fill of this size can have. */
+    public static int widestPattern(long bytes) {
+        return (int) Math.min(Long.lowestOneBit(bytes), Long.BYTES);
     }
 
     /** Returns the timeline's own use. */
@@ -130,6 +134,14 @@ public abstract class TrackedBuffer {
     public void release() {
         if (--commands == 0 && closed) {
             recycle();
+        }
+    }
+
+    /** As {@link #release}, for a caller that may have added commands since the buffer was closed. */
+    void releaseAfterCommands() {
+        release();
+        if (closed) {
+            conflicts(true).forEach(Fence::watch);
         }
     }
 

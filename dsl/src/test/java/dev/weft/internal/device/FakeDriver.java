@@ -11,15 +11,19 @@ import dev.weft.backend.BufferShape;
 import dev.weft.backend.CompiledKernel;
 import dev.weft.backend.Dispatch;
 import dev.weft.backend.DriverDevice;
+import dev.weft.backend.DriverGraph;
 import dev.weft.backend.DriverQueue;
 import dev.weft.backend.Gate;
+import dev.weft.backend.GraphNode;
 import dev.weft.backend.Marker;
 import dev.weft.backend.Program;
+import dev.weft.backend.Replay;
 import dev.weft.internal.driver.DeviceFacts;
 import dev.weft.internal.driver.DeviceFacts.Languages;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -50,6 +54,14 @@ public final class FakeDriver implements DriverDevice {
 
     /** Whether arrays are in memory that the host reaches, as on an integrated GPU. */
     volatile boolean sharesMemory;
+
+    /** The lanes of each graph, or 0 if it builds none. */
+    volatile int lanes;
+
+    /** Of the last graph that it built. */
+    volatile List<GraphNode> nodes = List.of();
+
+    final AtomicInteger replays = new AtomicInteger();
 
     /** Runs inside each call that the run time may make without its lock. */
     volatile Runnable duringCall = () -> {};
@@ -99,6 +111,13 @@ public final class FakeDriver implements DriverDevice {
             throw new AssertionError("Used after it was freed");
         }
         return contents;
+    }
+
+    static void fillNow(Buffer target, long offset, long bytes, long pattern, int patternBytes) {
+        MemorySegment memory = contents(target).asSlice(offset, bytes).fill((byte) 0);
+        for (long at = 0; pattern != 0 && at < bytes; at++) {
+            memory.set(JAVA_BYTE, at, (byte) (pattern >> (at % patternBytes * 8)));
+        }
     }
 
     @Override
@@ -155,6 +174,16 @@ public final class FakeDriver implements DriverDevice {
                 openHandles.decrementAndGet();
             }
         };
+    }
+
+    @Override
+    public Optional<DriverGraph> buildGraph(List<GraphNode> recorded) {
+        if (lanes == 0) {
+            return Optional.empty();
+        }
+        requireSpare();
+        nodes = recorded;
+        return Optional.of(new FakeGraph(recorded, lanes, openHandles));
     }
 
     @Override
@@ -225,12 +254,17 @@ public final class FakeDriver implements DriverDevice {
 
         @Override
         public void fill(Buffer target, long offset, long bytes, long pattern, int patternBytes) {
-            enqueue(() -> {
-                MemorySegment memory = contents(target);
-                for (long at = 0; at < bytes; at++) {
-                    memory.set(JAVA_BYTE, offset + at, (byte) (pattern >> (at % patternBytes * 8)));
-                }
-            });
+            enqueue(() -> fillNow(target, offset, bytes, pattern, patternBytes));
+        }
+
+        @Override
+        public void replay(DriverGraph graph, Replay replay) {
+            requireSpare();
+            replays.incrementAndGet();
+            FakeGraph fake = (FakeGraph) graph;
+            fake.enter(replay);
+            Consumer<Dispatch> kernel = body;
+            enqueue(() -> fake.run(replay, kernel));
         }
 
         @Override

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.Device;
 import dev.weft.IntArray;
+import dev.weft.LaunchGraph;
 import dev.weft.Range;
 import dev.weft.test.DeviceTest;
 import java.nio.file.Path;
@@ -91,6 +92,30 @@ class ProfilingTest {
                 ofType("Copy", events).stream()
                         .map(event -> event.getString("route") + " " + event.getLong("bytes"))
                         .toList());
+    }
+
+    @DeviceTest
+    void eachCommandOfAReplayIsTimed(Device device, @TempDir Path folder) throws Exception {
+        Path file = folder.resolve("weft.jfr");
+        IntArray array = IntArray.allocate(device, 1);
+        LaunchGraph graph = LaunchGraph.record(device, queue -> {
+            array.fill(1);
+            WorkKernels.add(queue, Range.of(1), array, 1, array);
+        });
+        try (Recording recording = new Recording()) {
+            recording.start();
+            device.defaultQueue().replay(graph);
+            device.defaultQueue().replay(graph);
+            device.synchronize();
+            recording.dump(file);
+        }
+        List<RecordedEvent> events = RecordingFile.readAllEvents(file);
+        assertEquals(
+                List.of("Work.add", "Work.add"),
+                ofType("Launch", events).stream()
+                        .map(event -> event.getString("kernel"))
+                        .toList());
+        assertEquals(2, ofType("Copy", events).size());
     }
 
     private static List<RecordedEvent> ofType(String name, List<RecordedEvent> events) {

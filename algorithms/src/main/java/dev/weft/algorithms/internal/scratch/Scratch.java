@@ -3,6 +3,7 @@ package dev.weft.algorithms.internal.scratch;
 import dev.weft.CommandQueue;
 import dev.weft.DeviceArray;
 import dev.weft.StructArray;
+import dev.weft.internal.array.ApiAccess;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,6 +23,7 @@ public final class Scratch implements AutoCloseable {
         A array = ScratchCache.of(queue)
                 .take(type, length)
                 .orElseGet(() -> Primitives.allocate(queue.device(), type, length));
+        ApiAccess.reuse(array);
         toKeep.add(array);
         return array;
     }

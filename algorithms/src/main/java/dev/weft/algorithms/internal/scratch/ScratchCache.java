@@ -13,25 +13,27 @@ import java.util.WeakHashMap;
 
 /**
  * The temporaries that earlier calls on a queue have left for later ones. The device's own pool would wait for their work
- * to end, and zero them; a queue runs in order, so here they can be handed on at once.
+ * to end, and zero them; a queue runs in order, so here they can be handed on at once. A graph that is being recorded has a
+ * cache of its own, whose arrays it keeps.
  *
  * <p>A cache is held weakly. The collector therefore empties it, as it does before an allocation is refused.
  */
 final class ScratchCache {
     private static final int MOST_ARRAYS = 8;
-    private static final Map<CommandQueue, WeakReference<ScratchCache>> OF_QUEUES = new WeakHashMap<>();
+    private static final Map<Object, WeakReference<ScratchCache>> OF_SEQUENCES = new WeakHashMap<>();
 
     private final Deque<DeviceArray> newestFirst = new ArrayDeque<>();
 
     private ScratchCache() {}
 
     static ScratchCache of(CommandQueue queue) {
-        synchronized (OF_QUEUES) {
-            WeakReference<ScratchCache> known = OF_QUEUES.get(queue);
+        Object sequence = ApiAccess.sequenceOf(queue);
+        synchronized (OF_SEQUENCES) {
+            WeakReference<ScratchCache> known = OF_SEQUENCES.get(sequence);
             ScratchCache cache = known == null ? null : known.get();
             if (cache == null) {
                 cache = new ScratchCache();
-                OF_QUEUES.put(queue, new WeakReference<>(cache));
+                OF_SEQUENCES.put(sequence, new WeakReference<>(cache));
             }
             return cache;
         }
@@ -42,7 +44,6 @@ final class ScratchCache {
             DeviceArray array = arrays.next();
             if (type.isInstance(array) && array.length() == length) {
                 arrays.remove();
-                ApiAccess.reuse(array);
                 return Optional.of(type.cast(array));
             }
         }

@@ -5,10 +5,12 @@ import dev.weft.backend.Dispatch;
 import dev.weft.backend.KernelFacts;
 import dev.weft.backend.LaunchReport;
 import dev.weft.backend.common.DriverBuffer;
+import dev.weft.backend.common.report.FaultRecords;
 import dev.weft.backend.common.report.FaultSlots;
 import dev.weft.backend.common.report.PrintBuffer;
 import dev.weft.backend.common.system.NativeWords;
 import dev.weft.spi.KernelDescription.Trait;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +82,8 @@ public final class CallingConvention {
                 | slot.kind().ordinal();
     }
 
-    public void setArguments(Dispatch launch, FaultSlots faults, PrintBuffer prints) {
+    /** A launch in a graph has no print buffer, and needs none. */
+    public void setArguments(Dispatch launch, FaultRecords faults, @Nullable PrintBuffer prints) {
         int faultSlot = checks ? faults.claim(launch.report(), echoesFaults) : 0;
         arguments.restart();
         for (int place = 0, next = 0; next < steps.length; place++) {
@@ -91,7 +94,7 @@ public final class CallingConvention {
                 case LONG -> arguments.add(launch.word(index));
                 case LOCAL -> arguments.addLocal(facts.localArrays().get(index).bytes(launch.localLength(index)));
                 case FAULTS -> arguments.add(faults.buffer());
-                case PRINTS -> arguments.add(prints.claim(launch.report()));
+                case PRINTS -> arguments.add(Objects.requireNonNull(prints).claim(launch.report()));
                 case SLICE -> arguments.addAfresh(slice(place, launch));
                 default -> {
                     int words = Math.ceilDiv(index, Long.BYTES);
@@ -102,7 +105,8 @@ public final class CallingConvention {
         }
     }
 
-    private NativeWords struct(int place, int firstStep, int words, Dispatch launch, int faultSlot, FaultSlots faults) {
+    private NativeWords struct(
+            int place, int firstStep, int words, Dispatch launch, int faultSlot, FaultRecords faults) {
         NativeWords struct = structs[place];
         if (struct == null) {
             struct = new NativeWords(words);

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * records are fetched together, by a read that also serves as the marker, so that waiting is one round trip. A kernel
  * that <em>echoes</em> writes its record to the host's copy as well, and needs no read at all.
  */
-public final class FaultSlots {
-    private static final int RECORD_BYTES = 4 * Long.BYTES;
+public final class FaultSlots implements FaultRecords {
+    static final int RECORD_BYTES = 4 * Long.BYTES;
     private static final int RING_BYTES = CAPACITY * RECORD_BYTES;
 
     /** The word of the buffer in which kernels that echo expect {@link #echoAddress()}. */
@@ -23,7 +23,7 @@ public final class FaultSlots {
     private final ReportChannel channel;
     private final MirroredBuffer records;
 
-    /** Each a {@link LaunchReport}. A store to an array of those would cost a check of its type. */
+    /** Each a {@link LaunchReport}, or the {@link Runnable} that delivers a replay's faults. */
     private final @Nullable Object[] reports = new Object[CAPACITY];
 
     /** Records are cleared when next claimed, so that nothing is enqueued without the run time's lock. */
@@ -39,6 +39,11 @@ public final class FaultSlots {
         records = new MirroredBuffer(channel, (ECHO_WORD + 1) * Long.BYTES);
     }
 
+    ReportChannel channel() {
+        return channel;
+    }
+
+    @Override
     public DriverBuffer buffer() {
         return records.onDevice();
     }
@@ -48,8 +53,17 @@ public final class FaultSlots {
         return records.onHost().address();
     }
 
-    /** Returns the slot for a launch. */
+    @Override
     public int claim(LaunchReport report, boolean echoes) {
+        return take(report, echoes);
+    }
+
+    /** Gives a replay its place among the launches. It has records of its own, which it has fetched. */
+    void deliverNext(Runnable delivery) {
+        take(delivery, true);
+    }
+
+    private int take(Object report, boolean echoes) {
         int slot = slot(claimed);
         if (claimed == 0) {
             address = buffer().address();
@@ -67,7 +81,7 @@ public final class FaultSlots {
         return slot;
     }
 
-    /** Where kernels find {@link #buffer()}, if the driver says. Valid after a claim. */
+    @Override
     public long address() {
         return address;
     }
@@ -94,7 +108,10 @@ public final class FaultSlots {
         for (; delivered < launches; delivered++) {
             int slot = slot(delivered);
             int site = (int) word(slot, 0) - 1;
-            if (site >= 0) {
+            if (reports[slot] instanceof Runnable delivery) {
+                reports[slot] = null;
+                delivery.run();
+            } else if (site >= 0) {
                 ((LaunchReport) Objects.requireNonNull(reports[slot]))
                         .fault(site, word(slot, 1), word(slot, 2), word(slot, 3));
                 soiled[slot] = true;

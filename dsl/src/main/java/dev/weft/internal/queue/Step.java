@@ -1,0 +1,52 @@
+package dev.weft.internal.queue;
+
+import dev.weft.GroupItem;
+import dev.weft.internal.queue.Command.Access;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Work as an immutable value, which a queue can be given now, or a graph can keep. Offsets and sizes are in bytes. */
+public sealed interface Step {
+    List<Access> accesses();
+
+    default boolean prints() {
+        return false;
+    }
+
+    @SuppressWarnings("ArrayRecordComponent")
+    record Launch(
+            BoundLaunch launch, long[] words, @Nullable Consumer<GroupItem> method) implements Step {
+        @Override
+        public List<Access> accesses() {
+            return launch.arrays();
+        }
+
+        @Override
+        public boolean prints() {
+            return !launch.kernel().facts().printSites().isEmpty();
+        }
+    }
+
+    record Copy(Access source, long sourceOffset, Access target, long targetOffset, long bytes) implements Step {
+        @Override
+        public List<Access> accesses() {
+            return List.of(source, target);
+        }
+    }
+
+    record Fill(Access target, long offset, long bytes, long pattern, int patternBytes) implements Step {
+        @Override
+        public List<Access> accesses() {
+            return List.of(target);
+        }
+    }
+
+    /** No command, but the point at which to call {@link TrackedBuffer#reuse}. */
+    record Reuse(TrackedBuffer buffer) implements Step {
+        @Override
+        public List<Access> accesses() {
+            return List.of();
+        }
+    }
+}
