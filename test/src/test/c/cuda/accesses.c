@@ -9,34 +9,31 @@ struct view {
     char *host;
     size_t lane_stride;
     enum space space;
+    uint16_t *written; /* or NULL, if this access has no need of it */
 };
 
-static bool holds(const struct window *window, enum space space, uint64_t address) {
-    return window->space == space && address - window->start < window->bytes;
-}
-
-static struct window find(struct run *run, enum space space, uint64_t address) {
+static struct window *find(struct run *run, enum space space, uint64_t address) {
     const struct kernel *kernel = run->launch.kernel;
-    for (unsigned i = 0; space == GLOBAL && i < LENGTH(run->recent); i++) {
-        if (holds(&run->recent[i], space, address)) {
-            return run->recent[i];
-        }
-    }
-    struct window window;
-    for (int i = 0; i < kernel->window_count; i++) {
-        window = kernel->windows[i];
-        if (window.dynamic) {
-            window.bytes = run->launch.dynamic_bytes;
-            window.offset = ROUND_UP(kernel->shared_bytes, 16);
-        }
-        if (holds(&window, space, address)) {
+    for (struct window *window = run->windows; window < run->windows + run->window_count; window++) {
+        if (window->space == space && address - window->start < window->bytes) {
             return window;
         }
     }
-    if (space == GLOBAL && find_window(run->launch.context, address, &window)) {
-        return run->recent[run->recent_count++ % LENGTH(run->recent)] = window;
+    struct window found = {0};
+    for (int i = 0; i < kernel->window_count && !found.bytes; i++) {
+        const struct window *variable = &kernel->windows[i];
+        uint64_t bytes = variable->dynamic ? run->launch.dynamic_bytes : variable->bytes;
+        if (variable->space == space && address - variable->start < bytes) {
+            found = *variable;
+            found.bytes = bytes;
+            found.offset = variable->dynamic ? ROUND_UP(kernel->shared_bytes, 16) : variable->offset;
+        }
     }
-    return (struct window) {0};
+    if (!found.bytes && (space != GLOBAL || !find_window(run->launch.context, address, &found))) {
+        return NULL;
+    }
+    *APPEND(run->windows, run->window_count) = found;
+    return &run->windows[run->window_count - 1];
 }
 
 static struct view look_up(struct run *run, struct warp *warp, const struct instruction *in, int lane, uint64_t address) {
@@ -44,19 +41,32 @@ static struct view look_up(struct run *run, struct warp *warp, const struct inst
     unsigned bytes = in->elements * in->type.bits / 8;
     enum space space = in->space == GENERIC ? address >> SPACE_SHIFT : in->space;
     uint64_t tag = in->space == GENERIC ? (uint64_t) space << SPACE_SHIFT : 0;
-    struct window window = find(run, space, address - tag);
+    struct window *window = find(run, space, address - tag);
     bool allowed = in->opcode == LOAD || space <= (in->opcode == STORE ? LOCAL : SHARED);
     bool misaligned = address & (bytes - 1);
-    if (misaligned || !allowed || !window.bytes || address - tag - window.start + bytes > window.bytes) {
+    if (misaligned || !allowed || !window || address - tag - window->start + bytes > window->bytes) {
         fault(run, in, misaligned ? CUDA_ERROR_MISALIGNED_ADDRESS : CUDA_ERROR_ILLEGAL_ADDRESS,
                 "thread %d %s %u bytes at the %s %s address %#lx", (int) (warp - run->warps) * WARP + lane,
                 in->opcode == LOAD ? "reads" : "writes", bytes, misaligned ? "misaligned" : "illegal",
                 space_names[in->space], address);
     }
-    char *host = window.host ?: space == SHARED ? run->shared : space == PARAM ? run->launch.parameters
+    if (kernel->has_non_coherent_loads && space == GLOBAL && in->opcode != LOAD && !window->written) {
+        window->written = calloc(window->bytes / 16 + 1, sizeof *window->written);
+    }
+    char *host = window->host ?: space == SHARED ? run->shared : space == PARAM ? run->launch.parameters
             : (char *) warp->registers[kernel->register_count];
-    return (struct view) {window.start + tag, window.bytes - bytes + 1, host + window.offset,
-            space == LOCAL ? kernel->local_bytes : 0, space};
+    return (struct view) {window->start + tag, window->bytes - bytes + 1, host + window->offset,
+            space == LOCAL ? kernel->local_bytes : 0, space, in->opcode != LOAD || in->non_coherent ? window->written : NULL};
+}
+
+/* The cache behind ld.global.nc does not see the kernel's own writes. */
+static void track_writes(struct run *run, const struct instruction *in, uint16_t *written, uint64_t offset, int bytes) {
+    uint16_t bits = ones(bytes) << offset % 16;
+    if (in->opcode != LOAD) {
+        written[offset / 16] |= bits;
+    } else if (written[offset / 16] & bits) {
+        fault(run, in, CUDA_ERROR_ILLEGAL_ADDRESS, "ld.global.nc reads what this launch has written");
+    }
 }
 
 /* Runs the statement for each lane, with `at` pointing to what the lane addresses. */
@@ -68,6 +78,9 @@ static struct view look_up(struct run *run, struct warp *warp, const struct inst
             uint64_t address = (base[lane] + offset) & base_mask; \
             if (__builtin_expect(address - view.start >= view.bytes || (address & low), 0)) { \
                 view = look_up(run, warp, in, lane, address); \
+            } \
+            if (view.written) { \
+                track_writes(run, in, view.written, address - view.start, low + 1); \
             } \
             char *at = view.host + (address - view.start) + lane * view.lane_stride; \
             __VA_ARGS__; \

@@ -44,7 +44,9 @@ static void start_warp(struct run *run, struct warp *warp) {
 static bool open_barrier(struct run *run, int warp_count) {
     const struct instruction *first = NULL;
     for (struct warp *warp = run->warps; warp < run->warps + warp_count; warp++) {
-        EACH_LANE(lane, warp->meeting ?: warp->live) {
+        uint32_t waiting = warp->meeting ?: warp->live;
+        bool together = waiting && !(waiting & ~lanes_at(warp, warp->pc[__builtin_ctz(waiting)]));
+        EACH_LANE(lane, together ? waiting & -waiting : waiting) {
             const struct instruction *in = &run->launch.kernel->code[INDEX(warp->pc[lane]) - 1];
             first = first ?: in;
             if (warp->meeting) {
@@ -103,18 +105,34 @@ static void run_grid(struct run *run, size_t shared_bytes) {
     }
 }
 
+/* The assembler may widen accesses on the strength of .ptr .align. */
+static void check_pointers(struct run *run) {
+    const struct kernel *kernel = run->launch.kernel;
+    for (int i = 0; i < kernel->parameter_count; i++) {
+        size_t alignment = kernel->windows[i].pointee_alignment;
+        if (alignment && *(uint32_t *) (run->launch.parameters + kernel->windows[i].offset) % alignment) {
+            fault(run, kernel->code, CUDA_ERROR_MISALIGNED_ADDRESS, "argument %d is not aligned to %zu bytes", i, alignment);
+        }
+    }
+}
+
 CUresult run_kernel(const struct launch *launch) {
     size_t shared_bytes = ROUND_UP(launch->kernel->shared_bytes, 16) + launch->dynamic_bytes;
     struct run *run = calloc(1, sizeof *run);
     run->launch = *launch;
     run->shared = malloc(shared_bytes + 1);
     if (setjmp(run->escape) == 0) {
+        check_pointers(run);
         run_grid(run, shared_bytes);
     }
     CUresult result = run->result;
     for (int i = 0; i < run->file_count; i++) {
         free(run->files[i]);
     }
+    for (int i = 0; i < run->window_count; i++) {
+        free(run->windows[i].written);
+    }
+    free(run->windows);
     free(run->shared);
     free(run);
     return result;

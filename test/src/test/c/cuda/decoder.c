@@ -1,62 +1,7 @@
 /* Instructions. Whatever is not understood is rejected, down to a single modifier. */
 #include "parser.h"
-#include <fenv.h>
 
-#define B64 ((struct type) {'b', 64})
 #define IS(names) (position_in(names, name) >= 0)
-
-int emit(struct parser *p, struct instruction in) {
-    in.line = p->at[-1].line;
-    *APPEND(p->kernel->code, p->kernel->length) = in;
-    return p->kernel->length - 1;
-}
-
-/* Emits a step of an instruction that takes several, under its guard. */
-static void emit_step(struct parser *p, const struct instruction *whole, const char *name, int d, int a, int b, int c) {
-    emit(p, (struct instruction) {.compute = find_form(name, B64)->compute, .operands = {d, a, b, c},
-            .guard = whole->guard, .negated = whole->negated});
-}
-
-/* Removes the first modifier that is among the choices, and returns its place there, or -1. */
-static int modifier(struct parser *p, const char *choices) {
-    for (char *dot = strchr(p->opcode, '.'); dot; dot = strchr(dot + 1, '.')) {
-        char *end = strchrnul(dot + 1, '.'), after = *end;
-        *end = 0;
-        int position = position_in(choices, dot + 1);
-        *end = after;
-        if (position >= 0) {
-            memmove(dot, end, strlen(end) + 1);
-            return position;
-        }
-    }
-    return -1;
-}
-
-static bool has(struct parser *p, const char *choices) {
-    return modifier(p, choices) >= 0;
-}
-
-static void require(struct parser *p, bool condition) {
-    if (!condition) {
-        reject(p, "the instruction is unknown, or not with these modifiers");
-    }
-}
-
-static struct type last_type(struct parser *p) {
-    char *dot = strrchr(p->opcode, '.');
-    struct type type = type_named(dot ?: "");
-    require(p, dot && type.kind);
-    *dot = 0;
-    return type;
-}
-
-static bool read_rounding(struct parser *p, struct instruction *in, const char *names) {
-    int position = modifier(p, names);
-    if (position >= 0) {
-        in->rounding = (int[]) {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD}[position];
-    }
-    return position >= 0;
-}
 
 /* The assembler may fuse a product into a sum if neither states its rounding, so that is done wherever it is easy. */
 static void fuse(struct parser *p, struct instruction *sum, bool subtracts) {
@@ -65,7 +10,8 @@ static void fuse(struct parser *p, struct instruction *sum, bool subtracts) {
     for (int i = p->kernel->length - 1; i >= p->block_start && i >= p->kernel->length - 64; i--) {
         const int *product = code[i].operands;
         int side = product[0] == sum->operands[1] ? 1 : product[0] == sum->operands[2] ? 2 : 0;
-        bool intact = side && code[i].fusable && code[i].compute == multiply && !code[i].guard;
+        bool intact = side && code[i].fusable && code[i].compute == multiply && !code[i].guard
+                && code[i].flushes_inputs == sum->flushes_inputs;
         for (int j = i; intact && j < p->kernel->length; j++) {
             for (int k = 0; k < (code[j].opcode == COMPUTE ? 1 : 4); k++) {
                 int written = code[j].operands[k];
@@ -171,9 +117,8 @@ static void decode_access(struct parser *p, struct instruction *in, const char *
     require(p, in->type.bits >= 8 && in->elements * in->type.bits <= 128 && (in->opcode == ATOMIC || ordered == scoped));
     require(p, space <= (in->polls ? SHARED : in->opcode == STORE ? LOCAL : PARAM));
     if (in->opcode == LOAD) {
-        if (!in->polls && space == GLOBAL) {
-            has(p, "nc");
-        }
+        in->non_coherent = !in->polls && space == GLOBAL && has(p, "nc");
+        p->kernel->has_non_coherent_loads |= in->non_coherent;
         read_elements(p, in, 'T', true);
         expect(p, ",");
     } else if (*name == 'a') {
@@ -228,61 +173,6 @@ static void decode_barrier(struct parser *p, struct instruction *in, bool is_bar
         in->aligned = is_bar || has(p, "aligned");
         in->target = read_integer(p);
         require(p, in->target < 16);
-    }
-}
-
-static void decode_branch(struct parser *p, struct instruction *in) {
-    const char *name = next(p);
-    struct symbol *label = find_in(p, p->function_scope, name) ?: declare(p, p->function_scope, name, LABEL);
-    require(p, label->kind == LABEL);
-    in->opcode = BRANCH;
-    in->target = label->index;
-    in->resolved = label->definition;
-    if (!in->resolved) {
-        label->index = p->kernel->length + 1;
-    }
-}
-
-/* Reads a list in parentheses, and copies it to or from the callee's registers. */
-static void pass(struct parser *p, const struct instruction *call, struct symbol **formals, int count, bool results) {
-    expect(p, "(");
-    for (int i = 0; i < count; i++) {
-        if (i > 0) {
-            expect(p, ",");
-        }
-        int actual = read_operand(p, 't', formals[i]->type, results), formal = formals[i]->index;
-        emit_step(p, call, "mov", results ? actual : formal, results ? formal : actual, 0, 0);
-    }
-    expect(p, ")");
-}
-
-static void decode_call(struct parser *p, struct instruction *in) {
-    const struct token *results = sees(p, "(") ? p->at : NULL;
-    if (results) {
-        while (*next(p) != ')') {}
-        expect(p, ",");
-    }
-    struct symbol *callee = find(p, next(p));
-    if (callee->kind != FUNCTION || !callee->definition || callee->is_entry || callee->is_open) {
-        reject(p, "'%s' is not a defined .func, or is recursive", callee->name);
-    } else if (callee->user != p->kernel) {
-        int skip = emit(p, (struct instruction) {.opcode = BRANCH, .resolved = true});
-        decode_function(p, callee);
-        p->kernel->code[skip].target = p->kernel->length;
-    }
-    if (callee->formal_count > callee->result_count || sees(p, ",")) {
-        expect(p, ",");
-        pass(p, in, callee->formals + callee->result_count, callee->formal_count - callee->result_count, false);
-    }
-    in->opcode = CALL;
-    in->target = callee->index;
-    in->operands[0] = callee->link;
-    p->block_start = emit(p, *in);
-    if (results || callee->result_count) {
-        const struct token *end = p->at;
-        p->at = results ?: end;
-        pass(p, in, callee->formals, callee->result_count, true);
-        p->at = end;
     }
 }
 

@@ -128,7 +128,6 @@ void decode_function(struct parser *p, struct symbol *function) {
     if (function->is_entry) {
         read_tuning(p, kernel);
     }
-    take(p, ".noinline");
     take(p, ".noreturn");
     expect(p, "{");
     read_statements(p);

@@ -3,6 +3,8 @@
 
 #include "ptx.h"
 
+#define B64 ((struct type) {'b', 64})
+
 struct token {
     const char *text; /* empty at the end */
     int line;
@@ -55,11 +57,7 @@ struct form {
     operation *compute;
 };
 
-/* Adds a zeroed element to an array that grows by doubling. */
-#define APPEND(array, count) ((array) = grow(array, count, sizeof *(array)), &(array)[(count)++])
-
 /* tokens.c */
-void *grow(void *array, int count, size_t element_bytes);
 void *keep(struct parser *p, size_t bytes);
 _Noreturn void reject(struct parser *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void tokenize(struct parser *p);
@@ -90,8 +88,20 @@ void read_address(struct parser *p, struct instruction *in);
 void decode_function(struct parser *p, struct symbol *function);
 
 /* decoder.c */
-int emit(struct parser *p, struct instruction in);
 void decode_instruction(struct parser *p);
+
+/* modifiers.c */
+int modifier(struct parser *p, const char *choices);
+bool has(struct parser *p, const char *choices);
+void require(struct parser *p, bool condition);
+struct type last_type(struct parser *p);
+bool read_rounding(struct parser *p, struct instruction *in, const char *names);
+
+/* flow.c */
+int emit(struct parser *p, struct instruction in);
+void emit_step(struct parser *p, const struct instruction *whole, const char *name, int d, int a, int b, int c);
+void decode_branch(struct parser *p, struct instruction *in);
+void decode_call(struct parser *p, struct instruction *in);
 
 /* arithmetic.c */
 const struct form *find_form(const char *name, struct type type);

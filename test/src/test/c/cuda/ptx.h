@@ -19,6 +19,9 @@
 #define CANONICAL_NAN 0x7FFFFFFF
 #define EACH_LANE(lane, mask) for (uint32_t rest = (mask), lane; rest && (lane = __builtin_ctz(rest), 1); rest &= rest - 1)
 
+/* Adds a zeroed element to an array that grows by doubling. */
+#define APPEND(array, count) ((array) = grow(array, count, sizeof *(array)), &(array)[(count)++])
+
 /* A register of every lane. The bits above its type's width mean nothing. */
 typedef uint64_t row[WARP];
 
@@ -48,6 +51,7 @@ struct instruction {
     bool flushes_inputs;
     bool flushes_result;
     bool saturates;
+    bool non_coherent;
     bool integral; /* a conversion rounds to a whole number */
     bool fusable;  /* no rounding was stated */
     bool polls;    /* a loop around it may be waiting for another thread */
@@ -73,6 +77,8 @@ struct window {
     char *host;    /* or NULL, if each launch, block or thread has its own */
     size_t offset; /* within that */
     bool dynamic;
+    uint16_t *written;        /* a bit for each byte that the launch has written, or NULL */
+    size_t pointee_alignment; /* what a parameter's .ptr promises, or 0 */
 };
 
 struct kernel {
@@ -82,6 +88,7 @@ struct kernel {
     struct window *windows; /* the parameters come first */
     int length, constant_count, window_count, parameter_count, register_count;
     uint32_t specials; /* a bit for each that it reads */
+    bool has_non_coherent_loads;
     size_t parameter_bytes, shared_bytes, local_bytes;
     unsigned max_threads, required[3], max_registers;
 };
@@ -114,8 +121,8 @@ struct run {
     struct launch launch;
     unsigned block_index[3];
     char *shared;
-    struct window recent[16];
-    unsigned recent_count;
+    struct window *windows; /* those that it has touched */
+    int window_count;
     struct warp warps[MAX_THREADS / WARP];
     row thread_index[MAX_THREADS / WARP][3];
     row *files[MAX_THREADS / WARP], *spare_files[MAX_THREADS / WARP];
@@ -152,6 +159,7 @@ static inline uint32_t flush(uint32_t bits) { return bits & 0x7F800000 ? bits : 
 CUresult parse_ptx(const char *text, int newest_version, int capability, struct program *out, char *log, size_t log_bytes);
 
 /* tokens.c */
+void *grow(void *array, int count, size_t element_bytes);
 void free_program(struct program *program);
 
 /* blocks.c */
@@ -160,7 +168,12 @@ _Noreturn void fault(struct run *run, const struct instruction *in, CUresult res
         __attribute__((format(printf, 4, 5)));
 
 /* warps.c */
+uint32_t true_lanes(const uint64_t *predicate);
+uint32_t lanes_at(const struct warp *warp, uint32_t pc);
 void run_warp(struct run *run, struct warp *warp);
+
+/* meetings.c */
+void hold_meetings(struct run *run, struct warp *warp);
 
 /* accesses.c */
 void load(struct run *run, struct warp *warp, const struct instruction *in, uint32_t mask);

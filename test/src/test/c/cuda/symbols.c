@@ -92,11 +92,11 @@ static void read_initializer(struct parser *p, struct window *window, struct typ
 
 /* Reads what follows the state space. */
 struct symbol *declare_variable(struct parser *p, enum space space, bool external) {
-    size_t alignment = take(p, ".align") ? read_integer(p) : 0, count = 1;
+    size_t alignment = take(p, ".align") ? read_integer(p) : 0, count = 1, pointee_alignment = 0;
     struct type type = type_named(next(p));
     while (space == PARAM && *p->at->text == '.') {
         if (strstr(next(p), ".align")) {
-            read_integer(p);
+            pointee_alignment = read_integer(p);
         }
     }
     struct symbol *variable = declare(p, p->scope, next(p), VARIABLE);
@@ -109,7 +109,8 @@ struct symbol *declare_variable(struct parser *p, enum space space, bool externa
         reject(p, "the type, alignment or length is wrong");
     }
     variable->alignment = alignment > type.bits / 8u ? alignment : type.bits / 8u;
-    variable->window = (struct window) {.space = space, .bytes = count * type.bits / 8, .dynamic = external};
+    variable->window = (struct window) {.space = space, .bytes = count * type.bits / 8, .dynamic = external,
+            .pointee_alignment = pointee_alignment};
     if (space == GLOBAL || space == CONST) {
         variable->window.host = keep(p, variable->window.bytes);
         if (take(p, "=")) {

@@ -85,7 +85,7 @@ void tokenize(struct parser *p) {
             if (*start & 0x80) {
                 *APPEND(p->tokens, count) = (struct token) {"", line};
                 p->at = p->tokens + count;
-                reject(p, "a character is not ASCII, as even those of comments must be");
+                reject(p, "a character is not ASCII, which some drivers refuse even in a comment");
             }
         }
     }

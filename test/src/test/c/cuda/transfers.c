@@ -83,7 +83,7 @@ static CUresult start(CUcontext context, CUstream stream, struct transfer transf
         synchronous = false;
     }
     struct point end = submit(stream, command);
-    if (synchronous || to == PAGEABLE || (from == PAGEABLE && to == PINNED)) {
+    if (synchronous || to == PAGEABLE || (from != DEVICE && to != DEVICE)) {
         await(end);
     }
     return context->error;

@@ -6,10 +6,18 @@
 #define PATIENCE (1 << 16)
 #define POLL_COST (PATIENCE / 64)
 
-static uint32_t true_lanes(const uint64_t *predicate) {
+uint32_t true_lanes(const uint64_t *predicate) {
     uint64_t mask = 0;
     for (uint64_t lane = 0; lane < WARP; lane++) {
         mask |= (predicate[lane] & 1) << lane;
+    }
+    return mask;
+}
+
+uint32_t lanes_at(const struct warp *warp, uint32_t pc) {
+    uint32_t mask = 0;
+    for (uint32_t lane = 0; lane < WARP; lane++) {
+        mask |= (uint32_t) (warp->pc[lane] == pc) << lane;
     }
     return mask;
 }
@@ -34,59 +42,6 @@ static void compute_with_modifiers(struct run *run, struct warp *warp, const str
     fesetround(FE_TONEAREST);
     EACH_LANE(lane, in->flushes_result ? mask : 0) {
         d[lane] = flush(d[lane]);
-    }
-}
-
-/* A waiting lane's pc is already past the instruction that it waits at. */
-static const struct instruction *awaited(struct run *run, struct warp *warp, int lane) {
-    return &run->launch.kernel->code[INDEX(warp->pc[lane]) - 1];
-}
-
-static int source_lane(int mode, int lane, uint32_t b, uint32_t c) {
-    int step = b & 31, segment = c >> 8 & 31, first = lane & segment, bound = first | (c & 31 & ~segment);
-    int source = mode == UP ? lane - step : mode == DOWN ? lane + step : mode == BFLY ? lane ^ step : first | (step & ~segment);
-    return (mode == UP ? source >= bound : source <= bound) ? source : -1;
-}
-
-/* Completes a shfl, vote or bar.warp.sync. Its members may be at different instructions of the same kind. */
-static void exchange(struct run *run, struct warp *warp, uint32_t members, int mode) {
-    uint32_t offered[WARP], votes = 0;
-    memset(offered, GARBAGE, sizeof offered);
-    EACH_LANE(lane, members) {
-        const int *operands = awaited(run, warp, lane)->operands;
-        offered[lane] = operand(run, warp, operands[1])[lane];
-        votes |= ((offered[lane] ^ operand(run, warp, operands[2])[lane]) & 1) << lane;
-    }
-    uint32_t verdict = mode == BALLOT ? votes : mode == ANY ? votes != 0 : votes == members || (mode == UNI && !votes);
-    EACH_LANE(lane, members) {
-        const int *operands = awaited(run, warp, lane)->operands;
-        if (mode <= BFLY) {
-            int source = source_lane(mode, lane, operand(run, warp, operands[2])[lane], operand(run, warp, operands[3])[lane]);
-            warp->registers[operands[5]][lane] = source >= 0;
-            verdict = offered[source >= 0 ? source : (int) lane];
-        }
-        warp->registers[operands[0]][lane] = verdict;
-    }
-}
-
-/* Lets go of each set of lanes whose members have all arrived or exited. */
-static void hold_meetings(struct run *run, struct warp *warp) {
-    for (uint32_t open = warp->meeting, arrived; open; open &= ~arrived) {
-        int first = __builtin_ctz(open);
-        const struct instruction *in = awaited(run, warp, first);
-        uint32_t members = operand(run, warp, in->operands[4])[first];
-        arrived = 0;
-        EACH_LANE(lane, open) {
-            const struct instruction *own = awaited(run, warp, lane);
-            arrived |= (uint32_t) (own->mode == in->mode && (uint32_t) operand(run, warp, own->operands[4])[lane] == members) << lane;
-        }
-        if (arrived & ~members) {
-            fault(run, in, CUDA_ERROR_ILLEGAL_INSTRUCTION, "lane %d is not in its own member mask, %#x",
-                    __builtin_ctz(arrived & ~members), members);
-        } else if (arrived == (members & warp->live)) {
-            exchange(run, warp, arrived, in->mode);
-            warp->meeting &= ~arrived;
-        }
     }
 }
 
@@ -170,10 +125,7 @@ void run_warp(struct run *run, struct warp *warp) {
     warp->yielded = 0;
     warp->patience = PATIENCE;
     for (uint32_t ready; (ready = warp->live & ~(warp->at_barrier | warp->meeting | warp->yielded));) {
-        uint32_t pc = lowest_pc(warp, ready), lanes = 0;
-        for (uint32_t lane = 0; lane < WARP; lane++) {
-            lanes |= (uint32_t) (warp->pc[lane] == pc) << lane;
-        }
+        uint32_t pc = lowest_pc(warp, ready), lanes = lanes_at(warp, pc);
         run_lanes(run, warp, lanes & ready, pc, lowest_pc(warp, ready & ~lanes));
         hold_meetings(run, warp);
     }
