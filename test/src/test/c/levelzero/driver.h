@@ -37,7 +37,7 @@ struct _ze_device_handle_t {
     bool spoils_fp64_at_32;    /* and picks 32 when no size is required */
     bool is_lts;               /* bans a context for freeing or destroying what is in use; picky about SPIR-V */
     bool bans_any_free;        /* while any work is in flight, whatever memory it uses */
-    bool loses_tails;          /* a launch with any work queued behind it skips its last group */
+    bool loses_tails;          /* a launch with work of a later submission behind it skips its last group */
     bool spoils_strided_reads; /* as strided.c describes */
     bool never_runs_kernels;
     bool resets;               /* loses the context when the host waits for a launch */
@@ -60,6 +60,7 @@ struct _ze_context_handle_t {
     int objects; /* that must be destroyed before it */
     int in_flight;
     int host_waiters;
+    uint64_t submissions; /* of work, which barriers are not */
     bool lost;
 };
 
@@ -111,6 +112,8 @@ struct command {
     enum { BARRIER, COPY, FILL, TIMESTAMP, LAUNCH } kind;
     ze_event_handle_t signal;
     ze_event_handle_t wait;
+    ze_command_list_handle_t origin; /* the closed list that it was executed from, or NULL */
+    uint64_t submission;
     char *target;
     const char *source;
     size_t bytes;
@@ -126,8 +129,10 @@ struct command {
     } operands[];
 };
 
+/* An immediate list, the backlog of a command queue, or a regular list, which has no worker and keeps its commands. */
 struct _ze_command_list_handle_t {
     ze_context_handle_t context;
+    enum { IMMEDIATE, RECORDING, CLOSED } state;
     cl_command_queue queue;
     pthread_t worker;
     pthread_cond_t appended;
@@ -145,6 +150,17 @@ ze_result_t unlock(ze_context_handle_t context, ze_result_t result);
 void ban(ze_context_handle_t context);
 void count_objects(ze_context_handle_t context, int change);
 struct timespec deadline_in(uint64_t nanos);
+
+/* events.c */
+ze_result_t await_event(ze_event_handle_t event, uint64_t timeout);
+
+/* lists.c */
+ze_result_t create_immediate(ze_context_handle_t context, ze_device_handle_t device, const ze_command_queue_desc_t *desc,
+        ze_command_list_handle_t *out);
+ze_result_t destroy_list(ze_command_list_handle_t list);
+struct command *new_command(struct command model);
+bool find_operands(ze_context_handle_t context, struct command *command);
+void submit(ze_command_list_handle_t list, struct command *command);
 
 /* memory.c */
 struct allocation *find_allocation(ze_context_handle_t context, const void *start, size_t bytes);

@@ -62,7 +62,7 @@ static ze_result_t host_signal(ze_event_handle_t event) {
     return unlock(context, ZE_RESULT_SUCCESS);
 }
 
-static ze_result_t synchronize(ze_event_handle_t event, uint64_t timeout) {
+ze_result_t await_event(ze_event_handle_t event, uint64_t timeout) {
     ze_context_handle_t context = event->context;
     struct timespec deadline = deadline_in(timeout);
     lock(context);
@@ -86,7 +86,7 @@ ze_result_t zeGetEventProcAddrTable(ze_api_version_t version, ze_event_dditable_
     table->pfnCreate = create;
     table->pfnDestroy = destroy;
     table->pfnHostSignal = host_signal;
-    table->pfnHostSynchronize = synchronize;
+    table->pfnHostSynchronize = await_event;
     table->pfnHostReset = reset;
     return ZE_RESULT_SUCCESS;
 }

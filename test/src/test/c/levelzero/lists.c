@@ -1,24 +1,73 @@
-/* Immediate command lists: checking and recording commands. worker.c runs them. */
+/* Command lists: checking and recording commands. worker.c runs them, and queues.c executes closed lists. */
 #include "driver.h"
 
 enum { MAX_PATTERNS = 1024 };
 
-static ze_result_t create(ze_context_handle_t context, ze_device_handle_t device, const ze_command_queue_desc_t *desc,
+static ze_command_list_handle_t new_list(ze_context_handle_t context) {
+    ze_command_list_handle_t list = calloc(1, sizeof *list);
+    list->context = context;
+    list->end = &list->first;
+    count_objects(context, 1);
+    return list;
+}
+
+ze_result_t create_immediate(ze_context_handle_t context, ze_device_handle_t device, const ze_command_queue_desc_t *desc,
         ze_command_list_handle_t *out) {
     if (desc->ordinal != COMPUTE_ORDINAL || desc->index != 0 || desc->mode != ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS) {
         return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
     }
-    ze_command_list_handle_t list = *out = calloc(1, sizeof *list);
-    list->context = context;
+    ze_command_list_handle_t list = *out = new_list(context);
     list->queue = clCreateCommandQueueWithProperties(cpu_context, cpu_device, NULL, NULL);
-    list->end = &list->first;
     pthread_cond_init(&list->appended, NULL);
     pthread_create(&list->worker, NULL, work, list);
-    count_objects(context, 1);
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t destroy(ze_command_list_handle_t list) {
+static ze_result_t create_regular(ze_context_handle_t context, ze_device_handle_t device,
+        const ze_command_list_desc_t *desc, ze_command_list_handle_t *out) {
+    if (desc->commandQueueGroupOrdinal != COMPUTE_ORDINAL) {
+        return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
+    }
+    *out = new_list(context);
+    (*out)->state = RECORDING;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t close_list(ze_command_list_handle_t list) {
+    if (list->state != RECORDING) {
+        return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+    }
+    list->state = CLOSED;
+    return ZE_RESULT_SUCCESS;
+}
+
+/* A regular list owns memory, so destroying it is a free. */
+static ze_result_t destroy_regular(ze_command_list_handle_t list) {
+    ze_context_handle_t context = list->context;
+    lock(context);
+    if (list->in_flight > 0 && !context->lost) {
+        misuse("a closed list was destroyed in flight");
+    } else if (context->device->bans_any_free && context->in_flight > 0) {
+        ban(context);
+    }
+    context->objects--;
+    while (list->in_flight > 0) {
+        pthread_cond_wait(&context->changed, &context->lock);
+    }
+    unlock(context, ZE_RESULT_SUCCESS);
+    while (list->first) {
+        struct command *command = list->first;
+        list->first = command->next;
+        free(command);
+    }
+    free(list);
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t destroy_list(ze_command_list_handle_t list) {
+    if (list->state != IMMEDIATE) {
+        return destroy_regular(list);
+    }
     ze_context_handle_t context = list->context;
     lock(context);
     if (list->in_flight > 0 && context->device->is_lts) {
@@ -34,14 +83,14 @@ static ze_result_t destroy(ze_command_list_handle_t list) {
     return ZE_RESULT_SUCCESS;
 }
 
-static struct command *new_command(struct command model) {
+struct command *new_command(struct command model) {
     struct command *command = calloc(1, sizeof model + model.count * sizeof *model.operands);
     *command = model;
     return command;
 }
 
 /* Finds the memory that a command touches, which must be the context's own, and resident. */
-static bool find_operands(ze_context_handle_t context, struct command *command) {
+bool find_operands(ze_context_handle_t context, struct command *command) {
     for (uint32_t i = 0; i < command->count; i++) {
         struct operand *operand = &command->operands[i];
         if (command->kind != LAUNCH) {
@@ -58,23 +107,39 @@ static bool find_operands(ze_context_handle_t context, struct command *command) 
     return true;
 }
 
+static void link_last(ze_command_list_handle_t list, struct command *command) {
+    command->next = NULL;
+    *list->end = command;
+    list->end = &command->next;
+}
+
+/* Hands a command to a worker. Called with the lock. */
+void submit(ze_command_list_handle_t list, struct command *command) {
+    if (command->signal && (command->signal->signalled || command->signal->users > 0)) {
+        misuse("an event was used again without a reset");
+    }
+    command->submission = list->context->submissions;
+    count_uses(list, command, 1);
+    link_last(list, command);
+    pthread_cond_signal(&list->appended);
+}
+
 static ze_result_t append(ze_command_list_handle_t list, struct command *command, ze_event_handle_t signal,
         uint32_t waits, ze_event_handle_t *events) {
     ze_context_handle_t context = list->context;
     lock(context);
-    if (context->lost || waits > 1 || !find_operands(context, command)) {
+    if (context->lost || list->state == CLOSED || waits > 1 || !find_operands(context, command)) {
         free(command);
         return unlock(context, ZE_RESULT_ERROR_INVALID_ARGUMENT);
     }
-    if (signal && (signal->signalled || signal->users > 0)) {
-        misuse("an event was used again without a reset");
-    }
     command->signal = signal;
     command->wait = waits ? *events : NULL;
-    count_uses(list, command, 1);
-    *list->end = command;
-    list->end = &command->next;
-    pthread_cond_signal(&list->appended);
+    if (list->state == RECORDING) {
+        link_last(list, command);
+    } else {
+        context->submissions += command->kind != BARRIER;
+        submit(list, command);
+    }
     return unlock(context, ZE_RESULT_SUCCESS);
 }
 
@@ -126,8 +191,10 @@ static ze_result_t launch(ze_command_list_handle_t list, ze_kernel_handle_t kern
 }
 
 ze_result_t zeGetCommandListProcAddrTable(ze_api_version_t version, ze_command_list_dditable_t *table) {
-    table->pfnCreateImmediate = create;
-    table->pfnDestroy = destroy;
+    table->pfnCreateImmediate = create_immediate;
+    table->pfnCreate = create_regular;
+    table->pfnClose = close_list;
+    table->pfnDestroy = destroy_list;
     table->pfnAppendBarrier = barrier;
     table->pfnAppendMemoryCopy = copy;
     table->pfnAppendMemoryFill = fill;

@@ -16,6 +16,9 @@ void count_uses(ze_command_list_handle_t list, const struct command *command, in
             command->operands[i].memory->users += change;
         }
     }
+    if (command->origin) {
+        command->origin->in_flight += change;
+    }
     if (command->signal) {
         command->signal->users += change;
     }
@@ -57,6 +60,11 @@ bool waits_for_host(ze_context_handle_t context) {
 static bool is_held(ze_context_handle_t context, const struct command *command) {
     bool device_holds = context->device->never_runs_kernels || (waits_for_host(context) && context->host_waiters == 0);
     return (command->wait && !command->wait->signalled) || (command->kind == LAUNCH && device_holds);
+}
+
+/* A closed list is one submission, and what follows it is in the immediate list that waits for it. */
+static bool has_work_behind(ze_command_list_handle_t list, const struct command *command) {
+    return command->origin ? list->context->submissions > command->submission : has(list->first, ANY_WORK);
 }
 
 static void fill(const struct command *command) {
@@ -108,7 +116,7 @@ void *work(void *argument) {
         while (is_held(context, command) && !context->lost) {
             pthread_cond_wait(&context->changed, &context->lock);
         }
-        if (command->kind == LAUNCH && context->device->loses_tails && has(list->first, ANY_WORK)) {
+        if (command->kind == LAUNCH && context->device->loses_tails && has_work_behind(list, command)) {
             command->group_count[0]--;
         } else if (command->kind == LAUNCH && context->device->resets) {
             ban(context);

@@ -9,32 +9,40 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immediate command list, kept in order. Level Zero 1.4 lets a list's commands overlap, so a barrier goes between
- * each two. Only a {@link Pacer} makes a call block. Calls must not overlap.
+ * A command list, kept in order. Level Zero 1.4 lets a list's commands overlap, so a barrier goes between each two.
+ * Only a {@link Pacer} makes a call block. Calls must not overlap.
  */
 final class CommandList {
-    private static final int MODE_ASYNCHRONOUS = 2;
+    final long handle;
 
     private final Context context;
     private final @Nullable Pacer pacer;
-    private final long handle;
 
     /** For what a call takes by pointer: a pattern, an event, or a {@code ze_group_count_t}. */
     private final MemorySegment scratch = Arena.ofAuto().allocate(JAVA_LONG, 2);
 
-    private boolean endsInBarrier = true;
+    private boolean needsBarrier;
 
-    CommandList(Context context, int engine, @Nullable Pacer pacer) {
-        this.pacer = pacer;
+    private CommandList(Context context, long handle, @Nullable Pacer pacer) {
         this.context = context;
+        this.handle = handle;
+        this.pacer = pacer;
+    }
+
+    /** A list that submits each command as it is appended. */
+    static CommandList immediate(Context context, int engine, @Nullable Pacer pacer) {
+        return new CommandList(context, context.createOnEngine(zeCommandListCreateImmediate, engine), pacer);
+    }
+
+    /** A list that only records, for a {@link ListRunner}. */
+    static CommandList regular(Context context) {
         try (Arena arena = Arena.ofConfined()) {
-            Fields queue = Struct.COMMAND_QUEUE_DESC
-                    .in(arena)
-                    .set("ordinal", context.device.computeGroup())
-                    .set("index", engine)
-                    .set("mode", MODE_ASYNCHRONOUS);
-            handle = context.create(
-                    zeCommandListCreateImmediate, context.handle, context.device.handle(), queue.address());
+            Fields list =
+                    Struct.COMMAND_LIST_DESC.in(arena).set("commandQueueGroupOrdinal", context.device.computeGroup());
+            return new CommandList(
+                    context,
+                    context.create(zeCommandListCreate, context.handle, context.device.handle(), list.address()),
+                    null);
         }
     }
 
@@ -74,7 +82,17 @@ final class CommandList {
     /** Signals an event when all commands so far have ended. */
     void signal(Event event) {
         context.call(zeCommandListAppendBarrier, handle, event.handle, 0, 0);
-        endsInBarrier = true;
+        needsBarrier = false;
+    }
+
+    /** Lets the next command overlap those since the last barrier. */
+    void overlapNext() {
+        needsBarrier = false;
+    }
+
+    /** Ends the recording of a regular list. */
+    void seal() {
+        context.call(zeCommandListClose, handle);
     }
 
     /** Comes before each command. */
@@ -82,10 +100,10 @@ final class CommandList {
         if (pacer != null) {
             pacer.settle(this);
         }
-        if (!endsInBarrier) {
+        if (needsBarrier) {
             context.call(zeCommandListAppendBarrier, handle, 0, 0, 0);
         }
-        endsInBarrier = false;
+        needsBarrier = true;
     }
 
     void close() {

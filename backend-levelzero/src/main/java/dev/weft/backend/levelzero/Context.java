@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The context of one open device. Calls go through it, so that once the device is lost every later one says so. */
 final class Context {
+    private static final int MODE_ASYNCHRONOUS = 2;
+
     final PhysicalDevice device;
     final long handle;
 
@@ -63,6 +65,30 @@ final class Context {
             call(function, all);
             return created.get(JAVA_LONG, 0);
         }
+    }
+
+    /** Creates an immediate list or a command queue, on one of the engines that run kernels. */
+    long createOnEngine(Ze function, int engine) {
+        try (Arena arena = Arena.ofConfined()) {
+            Fields queue = Struct.COMMAND_QUEUE_DESC
+                    .in(arena)
+                    .set("ordinal", device.computeGroup())
+                    .set("index", engine)
+                    .set("mode", MODE_ASYNCHRONOUS);
+            return create(function, handle, device.handle(), queue.address());
+        }
+    }
+
+    /**
+     * Waits for an event, a fence or a command queue, and returns false if the time ran out. A wait that fails leaves the work in an unknown
+     * state, so the device is lost.
+     */
+    boolean await(Ze function, long subject, long nanos) {
+        int result = attempt(function, subject, nanos);
+        if (result != Result.SUCCESS.code && (result != Result.NOT_READY.code || nanos == Event.FOR_EVER)) {
+            throw lose(Result.failure(result, function));
+        }
+        return result == Result.SUCCESS.code;
     }
 
     /** Gives something back, even to a lost device. It never throws, so that closing goes on to the rest. */

@@ -1,5 +1,6 @@
 package dev.weft.backend.levelzero;
 
+import static dev.weft.backend.levelzero.Ze.zeEventHostReset;
 import static dev.weft.backend.levelzero.Ze.zeEventHostSignal;
 import static dev.weft.backend.levelzero.Ze.zeEventHostSynchronize;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -39,13 +40,14 @@ final class Event {
         }
     }
 
-    /** Returns false if the time ran out. A wait that fails leaves the work in an unknown state, so the device is lost. */
+    /** Returns false if the time ran out. */
     boolean await(long nanos) {
-        int result = context.attempt(zeEventHostSynchronize, handle, nanos);
-        if (result != Result.SUCCESS.code && (result != Result.NOT_READY.code || nanos == FOR_EVER)) {
-            throw context.lose(Result.failure(result, zeEventHostSynchronize));
-        }
-        return result == Result.SUCCESS.code;
+        return context.await(zeEventHostSynchronize, handle, nanos);
+    }
+
+    /** No command may still need it. */
+    void reset() {
+        context.call(zeEventHostReset, handle);
     }
 
     /** Does not throw, since closing a lost device opens its gates. */

@@ -32,7 +32,7 @@ final class EventPool {
             addBatch();
         }
         Event event = idle.pop();
-        context.call(zeEventHostReset, event.handle);
+        event.reset();
         return event.retain();
     }
 

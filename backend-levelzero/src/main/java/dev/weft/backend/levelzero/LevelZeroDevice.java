@@ -6,7 +6,9 @@ import dev.weft.backend.Buffer;
 import dev.weft.backend.BufferShape;
 import dev.weft.backend.CompiledKernel;
 import dev.weft.backend.DriverDevice;
+import dev.weft.backend.DriverGraph;
 import dev.weft.backend.DriverQueue;
+import dev.weft.backend.GraphNode;
 import dev.weft.backend.Program;
 import dev.weft.backend.common.spirv.SpirvCode;
 import dev.weft.backend.common.spirv.SpirvFeature;
@@ -19,6 +21,7 @@ import dev.weft.internal.kernel.DescribedKernel;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -99,6 +102,11 @@ final class LevelZeroDevice implements DriverDevice, ForeignCode.Compiler {
     public DriverQueue newQueue() {
         int engine = Math.floorMod(queuesMade.getAndIncrement(), context.device.engines());
         return precautions.guard(new LevelZeroQueue(context, allocator, events, clock, engine, pacer));
+    }
+
+    @Override
+    public Optional<DriverGraph> buildGraph(List<GraphNode> nodes) {
+        return Optional.of(new LevelZeroGraph(context, allocator, events, precautions::free, nodes));
     }
 
     @Override

@@ -8,10 +8,11 @@ import dev.weft.backend.Dispatch;
 import dev.weft.backend.Program;
 import dev.weft.backend.common.abi.CallingConvention;
 import dev.weft.backend.common.build.BuildLog;
-import dev.weft.backend.common.report.FaultSlots;
+import dev.weft.backend.common.report.FaultRecords;
 import dev.weft.backend.common.report.PrintBuffer;
 import dev.weft.backend.common.spirv.SpirvCode;
 import java.lang.foreign.Arena;
+import org.jspecify.annotations.Nullable;
 
 /** A kernel, and the module that it is alone in. */
 final class LevelZeroProgram implements Program {
@@ -70,7 +71,7 @@ final class LevelZeroProgram implements Program {
     }
 
     /** Arguments and group size are state of the kernel; the run time's lock keeps them until the launch is appended. */
-    void enqueue(CommandList list, Dispatch launch, FaultSlots faults, PrintBuffer prints) {
+    void enqueue(CommandList list, Dispatch launch, FaultRecords faults, @Nullable PrintBuffer prints) {
         int groupsX = groupCount(launch, 0);
         int groupsY = groupCount(launch, 1);
         int groupsZ = groupCount(launch, 2);

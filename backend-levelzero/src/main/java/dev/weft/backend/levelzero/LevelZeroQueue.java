@@ -1,13 +1,17 @@
 package dev.weft.backend.levelzero;
 
+import static dev.weft.backend.levelzero.UnifiedMemory.address;
+
 import dev.weft.DeviceException;
 import dev.weft.DeviceOutOfMemoryException;
 import dev.weft.backend.Buffer;
 import dev.weft.backend.Dispatch;
+import dev.weft.backend.DriverGraph;
 import dev.weft.backend.DriverQueue;
 import dev.weft.backend.Gate;
 import dev.weft.backend.Marker;
 import dev.weft.backend.Program;
+import dev.weft.backend.Replay;
 import dev.weft.backend.common.DriverBuffer;
 import dev.weft.backend.common.report.FaultSlots;
 import dev.weft.backend.common.report.PrintBuffer;
@@ -24,6 +28,7 @@ final class LevelZeroQueue implements DriverQueue {
     private final @Nullable Pacer pacer;
     private final CommandList list;
     private final Filler filler;
+    private final ListRunner runner;
     private final FaultSlots faults;
     private final PrintBuffer prints;
 
@@ -36,7 +41,8 @@ final class LevelZeroQueue implements DriverQueue {
         this.context = context;
         this.events = events;
         this.clock = clock;
-        list = new CommandList(context, engine, pacer);
+        list = CommandList.immediate(context, engine, pacer);
+        runner = new ListRunner(context, list, engine, pacer);
         filler = new Filler(list);
         LevelZeroReports reports = new LevelZeroReports(allocator, list);
         faults = new FaultSlots(reports);
@@ -58,8 +64,11 @@ final class LevelZeroQueue implements DriverQueue {
         filler.fill(address(target, offset), bytes, pattern, patternBytes);
     }
 
-    private static long address(Buffer buffer, long offset) {
-        return ((UnifiedMemory) buffer).handle() + offset;
+    @Override
+    public void replay(DriverGraph graph, Replay replay) {
+        LevelZeroGraph built = (LevelZeroGraph) graph;
+        LevelZeroGraph.ClosedList closed = built.listOf(replay.lane());
+        built.faults.replay(replay, faults, () -> runner.run(closed));
     }
 
     @Override
@@ -119,6 +128,10 @@ final class LevelZeroQueue implements DriverQueue {
         };
     }
 
+    boolean awaitClosedLists(long nanos) {
+        return runner.awaitIdle(nanos);
+    }
+
     boolean isLost() {
         return context.isLost();
     }
@@ -130,6 +143,7 @@ final class LevelZeroQueue implements DriverQueue {
 
     @Override
     public void close() {
+        runner.close();
         list.close();
         held.forEach(Event::release);
         faults.close();
@@ -153,6 +167,7 @@ final class LevelZeroQueue implements DriverQueue {
         private final Event event;
         private final Runnable printing;
         private final List<Event> passed = List.copyOf(held);
+        private final List<ListRunner.Fence> fences = runner.takeFences();
         private final long launches = faults.claimed();
         private final long submittedAt = System.nanoTime();
 
@@ -165,6 +180,7 @@ final class LevelZeroQueue implements DriverQueue {
         @Override
         public void await() {
             event.await(Event.FOR_EVER);
+            fences.forEach(ListRunner.Fence::await);
             faults.deliver(launches);
             printing.run();
         }
@@ -183,6 +199,7 @@ final class LevelZeroQueue implements DriverQueue {
         public void close() {
             event.release();
             passed.forEach(Event::release);
+            fences.forEach(ListRunner.Fence::close);
         }
     }
 
@@ -208,49 +225,6 @@ final class LevelZeroQueue implements DriverQueue {
         public long read(DriverBuffer source, Buffer mirror, long offset, long bytes, boolean withEvent) {
             list.copy(source.handle() + offset, ((UnifiedMemory) mirror).handle() + offset, bytes);
             return 0;
-        }
-    }
-
-    /**
-     * Fills memory through one list, sparing the driver patterns of more than a byte.
-     *
-     * <p>Symptom: each fill with such a pattern keeps a page or two until its list is destroyed. Older releases also write
-     * it in whole words whatever the address, and count the words in 32 bits.
-     *
-     * <p>Driver: Intel's. Later releases give the pages back in a call that API 1.4 lacks.
-     *
-     * <p>Remedy: a pattern of equal bytes, such as zero, goes as one byte. The driver gets only so many others, and only
-     * for whole words. The rest are written a byte at a time into the first element, which copies then double.
-     *
-     * <p>Cost: such a fill is a command for each byte of the pattern and for each doubling, and reads what it writes.
-     */
-    private static final class Filler {
-        private static final int MAX_WIDE_FILLS = 1024;
-        private static final long MAX_WIDE_BYTES = 0xFFFF_FFFFL * Integer.BYTES;
-        private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
-
-        private final CommandList list;
-        private int wideFills;
-
-        Filler(CommandList list) {
-            this.list = list;
-        }
-
-        void fill(long target, long bytes, long pattern, int patternBytes) {
-            long differences = pattern ^ ((pattern & 0xFF) * EACH_BYTE);
-            if (Long.numberOfTrailingZeros(differences) >= patternBytes * Byte.SIZE) {
-                list.fill(target, bytes, pattern, 1);
-            } else if (wideFills < MAX_WIDE_FILLS && (target | bytes) % Integer.BYTES == 0 && bytes <= MAX_WIDE_BYTES) {
-                wideFills++;
-                list.fill(target, bytes, pattern, patternBytes);
-            } else {
-                for (int index = 0; index < patternBytes; index++) {
-                    list.fill(target + index, 1, pattern >>> (index * Byte.SIZE), 1);
-                }
-                for (long filled = patternBytes; filled < bytes; filled *= 2) {
-                    list.copy(target, target + filled, Math.min(filled, bytes - filled));
-                }
-            }
         }
     }
 }

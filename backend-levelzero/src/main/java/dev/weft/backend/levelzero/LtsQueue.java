@@ -3,10 +3,12 @@ package dev.weft.backend.levelzero;
 import dev.weft.DeviceException;
 import dev.weft.backend.Buffer;
 import dev.weft.backend.Dispatch;
+import dev.weft.backend.DriverGraph;
 import dev.weft.backend.DriverQueue;
 import dev.weft.backend.Gate;
 import dev.weft.backend.Marker;
 import dev.weft.backend.Program;
+import dev.weft.backend.Replay;
 import dev.weft.internal.driver.Lts;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -43,6 +45,11 @@ final class LtsQueue implements DriverQueue {
     @Override
     public void fill(Buffer target, long offset, long bytes, long pattern, int patternBytes) {
         append(() -> queue.fill(target, offset, bytes, pattern, patternBytes));
+    }
+
+    @Override
+    public void replay(DriverGraph graph, Replay replay) {
+        append(() -> queue.replay(graph, replay));
     }
 
     @Override
@@ -88,13 +95,30 @@ final class LtsQueue implements DriverQueue {
                 return true;
             }
             try {
-                return last.await(Math.max(0, deadline - System.nanoTime()));
+                return last.await(nanosUntil(deadline)) && awaitClosedLists(last, deadline);
             } finally {
                 last.release();
             }
         } catch (DeviceException e) {
             return queue.isLost();
         }
+    }
+
+    /**
+     * A closed list is in flight for a moment after its last event. If more has been appended since {@code reached}, the
+     * queue is not empty anyway, and a free drains it again.
+     */
+    private boolean awaitClosedLists(Event reached, long deadline) {
+        submissions.lock();
+        try {
+            return appendedSinceEnd || end != reached || queue.awaitClosedLists(nanosUntil(deadline));
+        } finally {
+            submissions.unlock();
+        }
+    }
+
+    private static long nanosUntil(long deadline) {
+        return Math.max(0, deadline - System.nanoTime());
     }
 
     private @Nullable Event retainEnd() {

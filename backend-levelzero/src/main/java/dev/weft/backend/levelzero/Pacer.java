@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  *
  * <p>Remedy: let each submission end before the next. The run time waits after each of its commands, but one of those
  * may be several appends, such as zeroing an array, the kernel, and fetching its faults. This waits between those.
+ * A closed list is one submission, however many commands it has.
  *
  * <p>Cost: about three times the time, by report. These waits hold the run time's lock, so they are left out while a
  * gate is closed: the thread that will open it may need that lock first.
@@ -32,9 +33,13 @@ final class Pacer {
         closedGates.decrementAndGet();
     }
 
+    boolean mayWait() {
+        return closedGates.get() == 0 && !SyncScope.isSuspended();
+    }
+
     /** Comes before each append but a marker's. */
     void settle(CommandList list) {
-        if (closedGates.get() == 0 && !SyncScope.isSuspended()) {
+        if (mayWait()) {
             Event event = events.take();
             list.signal(event);
             event.await(Event.FOR_EVER);
