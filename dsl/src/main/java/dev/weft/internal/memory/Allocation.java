@@ -221,7 +221,7 @@ public final class Allocation {
             for (Command.Access access : accesses) {
                 access.target().requireOpen();
             }
-            timeline.submit(step);
+            step.submitTo(timeline);
         } finally {
             Reference.reachabilityFence(this);
         }

@@ -141,7 +141,7 @@ public final class Graph {
         for (boolean hasMadeRoom = false; ; hasMadeRoom = true) {
             try {
                 timeline.awaitRoom(step.prints());
-                timeline.submit(step);
+                step.submitTo(timeline);
                 return;
             } catch (DeviceOutOfMemoryException full) {
                 makeRoomOnce(full, hasMadeRoom, makeRoom);

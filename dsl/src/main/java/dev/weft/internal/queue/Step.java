@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Step {
     List<Access> accesses();
 
+    /** Called with the lock. There must be room, and the buffers must be open. */
+    void submitTo(Timeline timeline);
+
     default boolean prints() {
         return false;
     }
@@ -26,12 +29,22 @@ public sealed interface Step {
         public boolean prints() {
             return !launch.kernel().facts().printSites().isEmpty();
         }
+
+        @Override
+        public void submitTo(Timeline timeline) {
+            timeline.submit(launch, words, method);
+        }
     }
 
     record Copy(Access source, long sourceOffset, Access target, long targetOffset, long bytes) implements Step {
         @Override
         public List<Access> accesses() {
             return List.of(source, target);
+        }
+
+        @Override
+        public void submitTo(Timeline timeline) {
+            timeline.submit(this);
         }
     }
 
@@ -40,6 +53,11 @@ public sealed interface Step {
         public List<Access> accesses() {
             return List.of(target);
         }
+
+        @Override
+        public void submitTo(Timeline timeline) {
+            timeline.submit(this);
+        }
     }
 
     /** No command, but the point at which to call {@link TrackedBuffer#reuse}. */
@@ -47,6 +65,11 @@ public sealed interface Step {
         @Override
         public List<Access> accesses() {
             return List.of();
+        }
+
+        @Override
+        public void submitTo(Timeline timeline) {
+            buffer.reuse();
         }
     }
 }

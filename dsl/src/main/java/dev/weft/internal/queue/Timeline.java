@@ -142,27 +142,21 @@ public final class Timeline {
         submitted(command);
     }
 
-    /** The same for any step. */
-    public void submit(Step step) {
-        switch (step) {
-            case Step.Launch launch -> submit(launch.launch(), launch.words(), launch.method());
-            case Step.Copy copy -> {
-                Command command = begin(false, copy.accesses());
-                Stopwatch stopwatch = Stopwatch.start(this);
-                Buffer source = copy.source().target().buffer();
-                Buffer target = copy.target().target().buffer();
-                driver().copy(source, copy.sourceOffset(), target, copy.targetOffset(), copy.bytes());
-                submitted(command, stopwatch, Route.WITHIN_DEVICE, copy.bytes());
-            }
-            case Step.Fill fill -> {
-                Command command = begin(false, fill.accesses());
-                Stopwatch stopwatch = Stopwatch.start(this);
-                Buffer target = fill.target().target().buffer();
-                driver().fill(target, fill.offset(), fill.bytes(), fill.pattern(), fill.patternBytes());
-                submitted(command, stopwatch, Route.FILL, fill.bytes());
-            }
-            case Step.Reuse reuse -> reuse.buffer().reuse();
-        }
+    void submit(Step.Copy copy) {
+        Command command = begin(false, copy.accesses());
+        Stopwatch stopwatch = Stopwatch.start(this);
+        Buffer source = copy.source().target().buffer();
+        Buffer target = copy.target().target().buffer();
+        driver().copy(source, copy.sourceOffset(), target, copy.targetOffset(), copy.bytes());
+        submitted(command, stopwatch, Route.WITHIN_DEVICE, copy.bytes());
+    }
+
+    void submit(Step.Fill fill) {
+        Command command = begin(false, fill.accesses());
+        Stopwatch stopwatch = Stopwatch.start(this);
+        Buffer target = fill.target().target().buffer();
+        driver().fill(target, fill.offset(), fill.bytes(), fill.pattern(), fill.patternBytes());
+        submitted(command, stopwatch, Route.FILL, fill.bytes());
     }
 
     private void submitted(Command command, @Nullable Stopwatch stopwatch, Route route, long bytes) {
