@@ -15,7 +15,7 @@ public final class Recording implements AutoCloseable {
     private final DeviceContext device;
     private final List<Step> steps = new ArrayList<>();
     private final Map<Operand, Supplier<String>> operands = new LinkedHashMap<>();
-    private final Map<Object, Runnable> checks = new IdentityHashMap<>();
+    private final Map<Object, Runnable> checks = new LinkedHashMap<>();
     private final Map<TrackedBuffer, Allocated> allocated = new HashMap<>();
     private final Set<Step> needlessClears = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Map<TrackedBuffer, Runnable> temporaries = new HashMap<>();

@@ -221,7 +221,7 @@ class GraphTest extends OnFakeDevice {
         int markers = driver.markers.get();
         long bytes = bytesToReplay(graph);
         assertEquals(markers + 1, driver.markers.get());
-        assertTrue(bytes < 2 * launches, () -> bytes + " bytes");
+        assertTrue(bytes < 2L * launches, () -> bytes + " bytes");
     }
 
     @Test
