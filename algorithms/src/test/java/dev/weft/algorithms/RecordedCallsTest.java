@@ -98,10 +98,10 @@ class RecordedCallsTest {
         });
         queue.replay(graph);
         assertThrows(KernelException.class, ofY::toArray);
-        assertEquals(x.length(), ofX.get(0));
+        assertEquals((float) x.length(), ofX.get(0));
         step.fill(0);
         queue.replay(graph);
-        assertEquals(x.length(), ofY.get(0));
+        assertEquals((float) x.length(), ofY.get(0));
     }
 
     @Test
