@@ -51,10 +51,13 @@ final class BareDevice {
     /** What the copy has delivered. It fails if the context can no longer do work. */
     int delivered() {
         DriverQueue other = driver.newQueue();
-        Marker marker = other.mark(false);
-        marker.await();
-        marker.close();
-        other.close();
+        try {
+            Marker marker = other.mark(false);
+            marker.await();
+            marker.close();
+        } finally {
+            other.close(); // Or its worker could start after the context has been freed.
+        }
         return target.hostMemory().get(JAVA_INT, 0);
     }
 
