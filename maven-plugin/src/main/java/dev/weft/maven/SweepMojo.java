@@ -9,7 +9,7 @@ import org.apache.maven.plugins.annotations.Parameter;
 /** Deletes what Weft generated earlier if the sources, the targets or Weft have changed. Runs before compilation. */
 @Mojo(name = "sweep", threadSafe = true)
 public final class SweepMojo extends WeftMojo {
-    /** What kernels are compiled to, with commas between: any of opencl-c, spir-v and java. The default is all. */
+    /** What kernels are compiled to, with commas between: any of opencl-c, spir-v, ptx and java. The default is all. */
     @Parameter(property = "weft.targets")
     private String targets = "";
 

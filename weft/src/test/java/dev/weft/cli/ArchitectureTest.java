@@ -37,7 +37,7 @@ class ArchitectureTest {
                 legalize version
                 cpu gpu
                 lower target
-                front target.jvm target.opencl target.spirv
+                front target.jvm target.opencl target.ptx target.spirv
                 store
                 launcher
                 driver

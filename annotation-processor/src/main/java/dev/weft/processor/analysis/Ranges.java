@@ -18,7 +18,7 @@ public final class Ranges {
     /** More than any device allows, and than the annotation does. */
     public static final int LARGEST_GROUP = 1 << 16;
 
-    static final int LARGEST_SUB_GROUP = 128;
+    public static final int LARGEST_SUB_GROUP = 128;
 
     private final Signature.Options options;
     private final Map<Variable, Interval> definitions;

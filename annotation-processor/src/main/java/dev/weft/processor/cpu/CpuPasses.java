@@ -4,6 +4,7 @@ import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.legalize.FaultPolling;
 import dev.weft.processor.legalize.Positions;
 import dev.weft.processor.opt.Optimiser;
+import dev.weft.processor.opt.UnrollLoops;
 import dev.weft.processor.pass.Pass;
 import dev.weft.processor.pass.PassTable;
 
@@ -16,8 +17,8 @@ public final class CpuPasses {
                 FaultPolling.IN_WAITS,
                 Pass.required("serialize-operations", Pass.ofBody(SerializeOperations::apply))
                         .after("poll-for-faults", "that knows a wait by its atomic"),
-                Pass.optional("split-private-arrays", Pass.ofBody(body -> SplitPrivateArrays.apply(body, costs)))
-                        .after("serialize-operations", "a loop with a vector access is not unrolled"),
+                Optimiser.splitPrivateArrays(new UnrollLoops.Budget(costs.splitLength(), costs.unrolledSize()))
+                        .after("serialize-operations", "that takes vector accesses apart"),
                 Pass.required("cut-at-barriers", Pass.ofBody(CutAtBarriers::apply))
                         .after("serialize-operations", "that makes barriers")
                         .onlyIf(KernelIr::hasGroups),

@@ -15,6 +15,9 @@ package dev.weft.processor.gpu;
  * @param speculatedSize of its kernel. That is built for 64 registers, which a long one might overflow
  * @param priceOfAMiss what a warp pays for running a batch again, where it earns 1 for any other. In debt it gives up on
  *     batches, so data that is full of zeros costs little more than it would have
+ * @param splitLength of a private array that becomes registers, where no optimiser of the driver's would see to that
+ * @param unrolledSize of a loop that is unrolled for such an array
+ * @param inlinedSize of all the routines that are copied into one function. Those that follow are called
  */
 public record GpuCosts(
         int vectorizedSize,
@@ -26,7 +29,10 @@ public record GpuCosts(
         int loadBatchSize,
         int arithmeticBatchSize,
         int speculatedSize,
-        int priceOfAMiss) {
+        int priceOfAMiss,
+        int splitLength,
+        int unrolledSize,
+        int inlinedSize) {
     /** Four items were the best of 2, 4 and 8 for a stencil, and eight iterations of 4 to 16 for sparse rows and for forces. */
-    public static final GpuCosts H100 = new GpuCosts(600, 4, 300, 2, 16, 8, 80, 200, 1000, 4);
+    public static final GpuCosts H100 = new GpuCosts(600, 4, 300, 2, 16, 8, 80, 200, 1000, 4, 128, 4000, 20_000);
 }

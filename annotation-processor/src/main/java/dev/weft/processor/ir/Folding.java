@@ -73,7 +73,7 @@ public final class Folding {
             case ABS -> a < 0 ? -a : a;
             case MIN -> Math.min(a, b);
             case MAX -> Math.max(a, b);
-            case MULTIPLY_HIGH -> Math.multiplyHigh(a, b);
+            case MULTIPLY_HIGH -> type == Type.INT ? (a * b) >> Integer.SIZE : Math.multiplyHigh(a, b);
             case IN_BOUNDS -> 0 <= a && a < b ? 1 : 0;
             default -> holds(op, Long.compare(a, b), 0) ? 1 : 0;
         };

@@ -18,6 +18,7 @@ public record KernelIr(
         List<Argument> arguments,
         @Nullable Origin needsIntX,
         int size,
+        MathLibrary library,
         @Nullable KernelAbi fixedAbi,
         Contract contract,
         List<Stmt> body) {
@@ -28,20 +29,21 @@ public record KernelIr(
             List<Argument> arguments,
             @Nullable Origin needsIntX,
             int size,
+            MathLibrary library,
             List<Stmt> body) {
-        return new KernelIr(signature, origin, arguments, needsIntX, size, null, Contract.NONE, body);
+        return new KernelIr(signature, origin, arguments, needsIntX, size, library, null, Contract.NONE, body);
     }
 
     public KernelIr withBody(List<Stmt> other) {
-        return new KernelIr(signature, origin, arguments, needsIntX, size, fixedAbi, contract, other);
+        return new KernelIr(signature, origin, arguments, needsIntX, size, library, fixedAbi, contract, other);
     }
 
     public KernelIr under(Contract other) {
-        return new KernelIr(signature, origin, arguments, needsIntX, size, fixedAbi, other, body);
+        return new KernelIr(signature, origin, arguments, needsIntX, size, library, fixedAbi, other, body);
     }
 
     public KernelIr calledBy(KernelAbi abi) {
-        return new KernelIr(signature, origin, arguments, needsIntX, size, abi, contract, body);
+        return new KernelIr(signature, origin, arguments, needsIntX, size, library, abi, contract, body);
     }
 
     public KernelAbi abi() {

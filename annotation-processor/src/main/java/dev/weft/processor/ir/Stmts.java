@@ -106,6 +106,26 @@ public final class Stmts {
         };
     }
 
+    /** The same statement, with other {@link #targets}. */
+    public static Stmt mapTargets(Stmt stmt, UnaryOperator<Variable> mapper) {
+        Origin at = stmt.origin();
+        List<Variable> all = targets(stmt).stream().map(mapper).toList();
+        if (all.isEmpty()) {
+            return stmt;
+        }
+        Variable target = all.getFirst();
+        return switch (stmt) {
+            case Stmt.Assign s -> new Stmt.Assign(at, target, s.value());
+            case Stmt.LoadVector s -> new Stmt.LoadVector(at, all, s.address());
+            case Stmt.Atomic s -> new Stmt.Atomic(at, target, s.op(), s.address(), s.operands());
+            case Stmt.Poll _ -> new Stmt.Poll(at, target);
+            case Stmt.Shuffle s -> new Stmt.Shuffle(at, s.operation(), target, s.value(), s.lane(), s.uniform());
+            case Stmt.Ballot s -> new Stmt.Ballot(at, s.operation(), target, s.condition());
+            case Stmt.SumLanes s -> new Stmt.SumLanes(at, target, s.value());
+            default -> throw new IllegalArgumentException(stmt + " has no target");
+        };
+    }
+
     /** The variables that the statement itself reads. */
     public static Stream<Variable> reads(Stmt stmt) {
         return operands(stmt).stream().flatMap(Exprs::reads);

@@ -2,7 +2,9 @@ package dev.weft.processor.legalize;
 
 import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Expr;
-import dev.weft.processor.ir.Routine;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Origin;
+import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.pass.Pass;
 import dev.weft.processor.pass.PassTable;
 import java.util.Optional;
@@ -15,15 +17,19 @@ import java.util.function.Function;
  * @param addsFloats whether one instruction adds to a floating-point element
  * @param hasBallot whether one instruction makes a ballot
  * @param roundsDivision whether {@code float} division and square root are correctly rounded
- * @param echo an intrinsic that stores a word of the fault buffer in the host's copy, given its index and its value
  */
 public record Capabilities(
-        Function<Address, Expr> addsFloats, Expr hasBallot, Expr roundsDivision, Optional<Routine> echo) {
+        Function<Address, Expr> addsFloats, Expr hasBallot, Expr roundsDivision, Optional<Echo> echo) {
+    /** Stores a word of the fault buffer in the host's copy too. */
+    public interface Echo {
+        Stmt store(Origin origin, Expr index, Expr word);
+    }
+
     /** They come last, so that targets share all the passes before them. */
     public PassTable expansions() {
         return PassTable.of(
                 Pass.required("round-division", kernel -> RoundDivision.apply(kernel, roundsDivision))
-                        .onlyIf(kernel -> !kernel.options().fastMath()),
+                        .onlyIf(kernel -> !kernel.options().fastMath() && !roundsDivision.equals(Exprs.TRUE)),
                 Pass.required("expand-reports", kernel -> ExpandReports.apply(kernel, echo)),
                 Pass.required("expand-atomics", Pass.ofBody(body -> ExpandAtomics.apply(body, addsFloats))),
                 Pass.required("expand-sub-groups", Pass.ofBody(body -> ExpandSubGroups.apply(body, hasBallot))));

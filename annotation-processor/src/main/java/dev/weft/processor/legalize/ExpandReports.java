@@ -37,7 +37,7 @@ final class ExpandReports {
         this.end = end;
     }
 
-    static KernelIr apply(KernelIr kernel, Optional<Routine> echo) {
+    static KernelIr apply(KernelIr kernel, Optional<Capabilities.Echo> echo) {
         List<Stmt> body = kernel.body();
         Label end = new Label("end");
         // With one label for the kernel's end, each jump there is a return.
@@ -55,7 +55,7 @@ final class ExpandReports {
     }
 
     /** The first item to fault claims the launch's record. Returns whether this one did. */
-    private static Routine report(Origin origin, Optional<Routine> echo) {
+    private static Routine report(Origin origin, Optional<Capabilities.Echo> echo) {
         List<Variable> parameters = Stream.of("slot", "site", "item", "value", "limit")
                 .map(name -> new Variable(name, Type.LONG, Variable.Kind.PARAMETER))
                 .toList();
@@ -63,8 +63,8 @@ final class ExpandReports {
         Expr slot = parameters.getFirst().read();
         Expr record = slot.times(FAULT_RECORD_WORDS);
         List<Stmt> claimed = new ArrayList<>(write(origin, KernelAbi.FAULTS, record, words.subList(1, words.size())));
-        echo.ifPresent(store -> IntStream.range(0, words.size())
-                .forEach(i -> claimed.add(new Stmt.Perform(origin, store.call(record.plus(i), words.get(i))))));
+        echo.ifPresent(host -> IntStream.range(0, words.size())
+                .forEach(i -> claimed.add(host.store(origin, record.plus(i), words.get(i)))));
         Variable earlier = Variable.value("earlier", Type.INT);
         Expr isFirst = earlier.read().is(Op.EQUAL, 0);
         List<Stmt> body = List.of(

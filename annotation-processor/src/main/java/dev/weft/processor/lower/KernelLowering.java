@@ -76,6 +76,7 @@ public final class KernelLowering {
                 lowering.arguments,
                 context.itemMethods.needsIntX(),
                 context.size(),
+                context.library,
                 context.unset.prove(context.choices.resolve(body.statements())));
         return new Result(
                 kernel, context.classes.dependencies(), context.itemMethods.subGroupCalls(), Optional.empty());

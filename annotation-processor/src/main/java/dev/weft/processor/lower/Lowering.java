@@ -5,6 +5,7 @@ import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.FaultSite;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Limits;
+import dev.weft.processor.ir.MathLibrary;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Refusal;
@@ -32,6 +33,7 @@ final class Lowering {
     final Casts casts = new Casts(this);
     final Calls calls = new Calls(this);
     final Routines routines;
+    final MathLibrary library;
     final Constants constants = new Constants(this);
     final Shapes shapes = new Shapes(this);
     final Accesses accesses = new Accesses(this);
@@ -47,6 +49,7 @@ final class Lowering {
     Lowering(
             Signature signature, ClassFinder finder, ClassModel home, Origin origin, UnaryOperator<KernelIr> simplify) {
         routines = new Routines(this, signature, simplify);
+        library = new LibraryFunctions(() -> new Lowering(signature.withoutFastMath(), finder, home, origin, simplify));
         options = signature.options();
         groups = signature.groups();
         fastMath = signature.options().fastMath();

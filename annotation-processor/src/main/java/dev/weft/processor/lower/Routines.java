@@ -80,8 +80,14 @@ final class Routines {
             List<Argument> arguments = parameters.stream()
                     .<Argument>map(each -> new Argument.Scalar(each.name(), each))
                     .toList();
-            KernelIr helper =
-                    KernelIr.of(signature, context.code.origin(), arguments, null, 0, lower(owner, method, parameters));
+            KernelIr helper = KernelIr.of(
+                    signature,
+                    context.code.origin(),
+                    arguments,
+                    null,
+                    0,
+                    context.library,
+                    lower(owner, method, parameters));
             List<Stmt> body = simplify.apply(helper).body();
             int size = context.size() - sizeBefore;
             if (Flow.completes(body) || !isPure(body)) {

@@ -16,6 +16,14 @@ public record Signature(MethodRef method, boolean groups, Options options, List<
      */
     public record Options(List<Integer> groupSize, int subGroupSize, boolean checked, boolean fastMath) {}
 
+    public Signature withoutFastMath() {
+        return new Signature(
+                method,
+                groups,
+                new Options(options.groupSize, options.subGroupSize, options.checked, false),
+                parameters);
+    }
+
     /** A parameter, or a component of one that is a record. */
     public sealed interface Parameter {
         String name();

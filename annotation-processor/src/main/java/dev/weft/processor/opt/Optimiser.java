@@ -23,4 +23,9 @@ public final class Optimiser {
             .then(CLEAN);
 
     private Optimiser() {}
+
+    /** For a target whose own compiler does not. */
+    public static Pass splitPrivateArrays(UnrollLoops.Budget budget) {
+        return Pass.optional("split-private-arrays", Pass.ofBody(body -> SplitPrivateArrays.apply(body, budget)));
+    }
 }

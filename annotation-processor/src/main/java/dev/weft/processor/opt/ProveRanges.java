@@ -14,19 +14,29 @@ import dev.weft.processor.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /**
  * Uses the ranges of integers to drop checks that cannot fail, to mark arithmetic that cannot wrap, and to mark loops
  * that soon end.
  */
 final class ProveRanges {
-    private ProveRanges() {}
+    /** What becomes of an expression, given what is known where it stands. */
+    private final BiFunction<Expr, Ranges, Expr> rule;
 
-    static KernelIr apply(KernelIr kernel) {
-        return kernel.withBody(list(kernel.body(), new Ranges(kernel.options())));
+    private ProveRanges(BiFunction<Expr, Ranges, Expr> rule) {
+        this.rule = rule;
     }
 
-    private static List<Stmt> list(List<Stmt> body, Ranges known) {
+    static KernelIr apply(KernelIr kernel) {
+        return rewrite(kernel, ProveRanges::prove);
+    }
+
+    static KernelIr rewrite(KernelIr kernel, BiFunction<Expr, Ranges, Expr> rule) {
+        return kernel.withBody(new ProveRanges(rule).list(kernel.body(), new Ranges(kernel.options())));
+    }
+
+    private List<Stmt> list(List<Stmt> body, Ranges known) {
         List<Stmt> result = new ArrayList<>();
         for (Stmt stmt : body) {
             result.add(stmt instanceof Stmt.Loop loop ? loop(loop, known) : step(sharpen(stmt, known), known));
@@ -34,7 +44,7 @@ final class ProveRanges {
         return result;
     }
 
-    private static Stmt step(Stmt stmt, Ranges known) {
+    private Stmt step(Stmt stmt, Ranges known) {
         if (stmt instanceof Stmt.If branch) {
             return branch(branch, known);
         }
@@ -46,7 +56,7 @@ final class ProveRanges {
         return result;
     }
 
-    private static Stmt branch(Stmt.If branch, Ranges known) {
+    private Stmt branch(Stmt.If branch, Ranges known) {
         Expr condition = branch.condition();
         if (Stmts.check(branch).isPresent()) {
             known.remember(condition, false);
@@ -64,7 +74,7 @@ final class ProveRanges {
         return result;
     }
 
-    private static Stmt loop(Stmt.Loop loop, Ranges known) {
+    private Stmt loop(Stmt.Loop loop, Ranges known) {
         Ranges entry = known.copy();
         known.forget(Stmts.reassigned(loop.body()));
         Optional<InductionVariable> counter = InductionVariable.of(loop, entry, known);
@@ -88,23 +98,25 @@ final class ProveRanges {
         return copy;
     }
 
-    private static Stmt sharpen(Stmt stmt, Ranges known) {
+    private Stmt sharpen(Stmt stmt, Ranges known) {
         return Stmts.mapOperands(stmt, operand -> sharpen(operand, known));
     }
 
-    private static Expr sharpen(Expr whole, Ranges known) {
-        return whole.rewrite(expr -> {
-            if (expr.type() == Type.BOOLEAN) {
-                return known.decide(expr).<Expr>map(Exprs::ofBoolean).orElse(expr);
-            }
-            if (expr instanceof Expr.Apply apply
-                    && apply.type().isInteger()
-                    && (apply.op() == Op.ADD || apply.op() == Op.SUBTRACT || apply.op() == Op.MULTIPLY)
-                    && Interval.exact(apply.op(), apply.type(), known.of(apply.first()), known.of(apply.second()))
-                            .isPresent()) {
-                return Exprs.apply(Op.valueOf(apply.op() + "_EXACT"), apply.type(), apply.operands());
-            }
-            return expr;
-        });
+    private Expr sharpen(Expr whole, Ranges known) {
+        return whole.rewrite(expr -> rule.apply(expr, known));
+    }
+
+    private static Expr prove(Expr expr, Ranges known) {
+        if (expr.type() == Type.BOOLEAN) {
+            return known.decide(expr).<Expr>map(Exprs::ofBoolean).orElse(expr);
+        }
+        if (expr instanceof Expr.Apply apply
+                && apply.type().isInteger()
+                && (apply.op() == Op.ADD || apply.op() == Op.SUBTRACT || apply.op() == Op.MULTIPLY)
+                && Interval.exact(apply.op(), apply.type(), known.of(apply.first()), known.of(apply.second()))
+                        .isPresent()) {
+            return Exprs.apply(Op.valueOf(apply.op() + "_EXACT"), apply.type(), apply.operands());
+        }
+        return expr;
     }
 }

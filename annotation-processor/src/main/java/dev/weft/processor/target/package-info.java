@@ -1,2 +1,2 @@
-/** What a target is, and what the printers of curly-brace languages share. */
+/** What a target is, and what several targets share. */
 package dev.weft.processor.target;

@@ -9,6 +9,7 @@ import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Signature;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +28,11 @@ import java.util.stream.Stream;
  */
 public final class IrReader {
     private static final Pattern TOKEN = Pattern.compile("[@$]?[\\w.]+|>>>|<<|>>|[<>=!]=|[-+*]!|\\S");
+    private static final MathLibrary LIBRARY = (op, type) -> Routine.intrinsic(
+            "library_" + op.name().toLowerCase(Locale.ROOT),
+            type,
+            Collections.nCopies(op.arity(), type).toArray(Type[]::new));
+
     private static final Origin ORIGIN = new Origin(new Position("K.java", 1, "condition"), "K.k", null);
 
     private final Map<String, Variable> variables = new HashMap<>();
@@ -73,7 +79,7 @@ public final class IrReader {
         List<Stmt> body = body(0);
         Signature signature =
                 new Signature(new MethodRef(ClassRef.ofTopLevel("K"), "k", ""), groups, options, List.of());
-        return KernelIr.of(signature, ORIGIN, arguments, ORIGIN, (int) Stmts.size(body), body)
+        return KernelIr.of(signature, ORIGIN, arguments, ORIGIN, (int) Stmts.size(body), LIBRARY, body)
                 .calledBy(KernelAbi.of(body, List.of(), false));
     }
 

@@ -60,7 +60,7 @@ public final class TuningStore {
     }
 
     private static String key(DeviceInfo device, CompiledKernel kernel, RangeSpec range) {
-        byte[] code = Stream.of("opencl-c", "spir-v")
+        byte[] code = Stream.of("opencl-c", "spir-v", "ptx")
                 .filter(kernel.targets()::contains)
                 .findFirst()
                 .map(kernel::code)

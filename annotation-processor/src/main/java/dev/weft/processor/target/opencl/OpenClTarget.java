@@ -1,14 +1,14 @@
 package dev.weft.processor.target.opencl;
 
 import dev.weft.processor.analysis.KernelSummary;
-import dev.weft.processor.gpu.GpuCosts;
 import dev.weft.processor.gpu.GpuPasses;
-import dev.weft.processor.gpu.SpeculateArithmetic;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Routine;
+import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.legalize.Capabilities;
+import dev.weft.processor.target.NvidiaArithmetic;
 import dev.weft.processor.target.Target;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
@@ -16,17 +16,13 @@ import java.util.Optional;
 
 /** OpenCL C. One source serves every driver: the prelude answers its intrinsics by the macros that a build defines. */
 public final class OpenClTarget {
-    private static final SpeculateArithmetic.Intrinsics NVIDIA_ARITHMETIC = new SpeculateArithmetic.Intrinsics(
-            condition("has_quick_arithmetic"),
-            Routine.intrinsic("quick_divide", Type.FLOAT, Type.FLOAT, Type.FLOAT),
-            Routine.intrinsic("quick_sqrt", Type.FLOAT, Type.FLOAT),
-            Routine.intrinsic("all_in_step", Type.BOOLEAN, Type.BOOLEAN));
+    private static final Routine ECHO = Routine.intrinsic("echo", Type.LONG, Type.LONG, Type.LONG);
 
     private static final Capabilities CAPABILITIES = new Capabilities(
             place -> condition("adds_" + CNames.space(place.memory()) + "_" + place.type()),
             condition("has_ballot"),
             condition("rounds_division"),
-            Optional.of(Routine.intrinsic("echo", Type.LONG, Type.LONG, Type.LONG)));
+            Optional.of((origin, index, word) -> new Stmt.Perform(origin, ECHO.call(index, word))));
 
     /** By the definition of the prelude that brings each. */
     private static final Map<String, String> TRAITS =
@@ -34,7 +30,7 @@ public final class OpenClTarget {
 
     public static final Target TARGET = new Target(
             "opencl-c",
-            GpuPasses.tuning(GpuCosts.H100, Optional.of(NVIDIA_ARITHMETIC)),
+            NvidiaArithmetic.TUNING,
             GpuPasses.LOWERING.then(CAPABILITIES.expansions()),
             OpenClTarget::print);
 

@@ -1,0 +1,96 @@
+package dev.weft.processor.target.ptx;
+
+import dev.weft.processor.analysis.MemoryUse;
+import dev.weft.processor.ir.KernelIr;
+import dev.weft.processor.ir.Memory;
+import dev.weft.processor.ir.Names;
+import dev.weft.processor.ir.Routine;
+import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.target.NvidiaArithmetic;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
+
+/** Writes a kernel as one self-contained module. */
+final class PtxModule {
+    private final KernelIr kernel;
+    private final Names names = new Names(_ -> false);
+    private final Map<String, Integer> files = new LinkedHashMap<>();
+    private final Set<Routine> defined = new HashSet<>();
+    private final StringBuilder text = new StringBuilder();
+
+    PtxModule(KernelIr kernel) {
+        this.kernel = kernel;
+    }
+
+    String write(String entryPoint) {
+        if (!kernel.abi().localArrays().isEmpty()) {
+            text.append(".extern .shared .align 16 .b8 " + Entry.DYNAMIC + "[];\n\n");
+        }
+        MemoryUse.in(kernel.body(), Memory.Space.CONSTANT::equals).forEach(this::table);
+        entry(entryPoint);
+        StringBuilder header =
+                new StringBuilder("// " + entryPoint + ", compiled by Weft. Edit the Java, not this.\n\n");
+        header.append(".version 7.0\n.target sm_75\n.address_size 64\n\n");
+        // The assembler takes only ASCII, and has no escapes.
+        files.forEach((file, number) ->
+                header.append(".file " + number + " \"" + file.replaceAll("[^ !#-\\[\\]-~]", "_") + "\"\n"));
+        return header + "\n" + text;
+    }
+
+    /** The underscore keeps these apart from the parameters, and from PTX's own names. */
+    private String symbol(Memory memory) {
+        return "_" + names.of(memory);
+    }
+
+    /** Defines the routine, ahead of the function that is being written, if no other has called it. */
+    String symbol(Routine routine) {
+        String symbol = "_" + names.of(routine);
+        if (defined.add(routine)) {
+            String definition = new PtxFunction(this, kernel.options().fastMath()).define(routine, symbol);
+            text.append(definition).append('\n');
+        }
+        return symbol;
+    }
+
+    int fileNumber(String file) {
+        return files.computeIfAbsent(file, _ -> files.size() + 1);
+    }
+
+    private void table(Memory table) {
+        int width = table.unit().bytes();
+        text.append(".const .align 16 .b8 " + symbol(table) + "[" + Entry.bytes(List.of(table)) + "]");
+        if (!table.contents().isEmpty()) {
+            text.append(table.contents().stream()
+                    .flatMap(element ->
+                            IntStream.range(0, width).mapToObj(i -> "" + (element.bits() >>> (i * Byte.SIZE) & 0xFF)))
+                    .gather(Gatherers.windowFixed(32))
+                    .map(row -> "\t" + String.join(",", row))
+                    .collect(Collectors.joining(",\n", " = {\n", "\n}")));
+        }
+        text.append(";\n\n");
+    }
+
+    private void entry(String name) {
+        PtxFunction function = new PtxFunction(this, kernel.options().fastMath());
+        Entry entry = new Entry(kernel, function, this::symbol);
+        function.code.locate(kernel.origin().position());
+        entry.prologue();
+        function.run(kernel.body());
+        text.append(".visible .entry " + name + "(\n\t" + String.join(",\n\t", entry.parameters()) + ")\n");
+        List<Integer> shape = kernel.abi().driverShape(kernel.options());
+        if (!shape.isEmpty()) {
+            text.append(".reqntid " + shape.get(0) + ", " + shape.get(1) + ", " + shape.get(2) + "\n");
+        }
+        if (Stmts.expressions(kernel.body()).anyMatch(NvidiaArithmetic.IS_AVAILABLE.call()::equals)) {
+            // Left alone, the assembler may aim for 32 registers, and run a batch's iterations one after another.
+            text.append(".maxnreg 64\n");
+        }
+        text.append(function.code.body(entry.declarations()));
+    }
+}

@@ -1,0 +1,176 @@
+package dev.weft.processor.target.ptx;
+
+import dev.weft.processor.ir.Address;
+import dev.weft.processor.ir.AtomicOp;
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Flow;
+import dev.weft.processor.ir.Label;
+import dev.weft.processor.ir.Op;
+import dev.weft.processor.ir.Scope;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Type;
+import dev.weft.processor.ir.Variable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Emits the statements of a kernel, or of one copy of a routine. */
+final class PtxStatements {
+    /** Lanes that the group lacks, or that have ended, are not waited for. */
+    private static final String ALL_LANES = "0xffffffff";
+
+    private final Assembly code;
+    private final PtxExpressions expressions;
+    private final boolean showsLines;
+    private final Consumer<Expr> returner;
+    private final Map<Label, String> labels = new HashMap<>();
+
+    /** @param returner emits what leaves a routine with a value */
+    PtxStatements(Assembly code, PtxExpressions expressions, boolean showsLines, Consumer<Expr> returner) {
+        this.code = code;
+        this.expressions = expressions;
+        this.showsLines = showsLines;
+        this.returner = returner;
+    }
+
+    private String label(Label label) {
+        return labels.computeIfAbsent(label, _ -> code.fresh(label.name()));
+    }
+
+    void list(List<Stmt> body) {
+        body.forEach(this::statement);
+    }
+
+    private void locate(Stmt stmt) {
+        if (showsLines) {
+            code.locate(stmt.origin().position());
+        }
+    }
+
+    private void statement(Stmt stmt) {
+        locate(stmt);
+        switch (stmt) {
+            case Stmt.Assign s -> expressions.into(code.register(s.target()), s.value());
+            case Stmt.Store s -> {
+                String value = expressions.operand(PtxExpressions.asNumber(s.value()));
+                code.emit("st" + access(s.address(), ""), expressions.address(s.address()), value);
+            }
+            case Stmt.LoadVector s ->
+                code.emit(
+                        "ld" + vectorAccess(s.address()),
+                        vector(s.targets().stream().map(code::register)),
+                        expressions.address(s.address()));
+            case Stmt.StoreVector s ->
+                code.emit(
+                        "st" + vectorAccess(s.address()),
+                        expressions.address(s.address()),
+                        vector(s.values().stream().map(expressions::register)));
+            case Stmt.Atomic s -> atomic(s);
+            case Stmt.Fence _ -> code.emit("fence.acq_rel.gpu");
+            case Stmt.Barrier s -> code.emit(s.scope() == Scope.GROUP ? "bar.sync 0" : "bar.warp.sync " + ALL_LANES);
+            case Stmt.Shuffle s ->
+                code.compute(
+                        code.register(s.target()),
+                        "shfl.sync.idx.b32",
+                        expressions.register(s.value()),
+                        expressions.operand(s.lane()),
+                        "31",
+                        ALL_LANES);
+            case Stmt.Ballot s ->
+                code.compute(
+                        code.register(s.target()),
+                        "cvt.u64.u32",
+                        code.compute(Type.INT, "vote.sync.ballot.b32", expressions.operand(s.condition()), ALL_LANES));
+            case Stmt.Perform s -> expressions.operand(s.call());
+            case Stmt.If s -> branch(s);
+            case Stmt.Loop s -> loop(s);
+            case Stmt.Block s -> {
+                list(s.body());
+                code.place(label(s.label()));
+            }
+            case Stmt.Exit s -> code.emit("bra", label(s.label()));
+            case Stmt.Return s -> returner.accept(s.value());
+            default -> throw new IllegalArgumentException("PTX has no " + stmt);
+        }
+    }
+
+    private static String access(Address address, String shape) {
+        return Operations.space(address.memory()) + shape + Operations.element(address.element());
+    }
+
+    private static String vectorAccess(Address address) {
+        return access(address, ".v" + address.vector().lanes());
+    }
+
+    private static String vector(Stream<String> lanes) {
+        return lanes.collect(Collectors.joining(", ", "{", "}"));
+    }
+
+    private void atomic(Stmt.Atomic atomic) {
+        Address address = atomic.address();
+        AtomicOp op = atomic.op();
+        String[] operands = Stream.concat(
+                        Stream.of(expressions.address(address)),
+                        atomic.operands().stream().map(expressions::operand))
+                .toArray(String[]::new);
+        Variable target = atomic.target();
+        if (target == null && op != AtomicOp.LOAD && op != AtomicOp.EXCHANGE && op != AtomicOp.COMPARE_AND_EXCHANGE) {
+            code.emit("red" + Operations.space(address.memory()) + Operations.atomic(op, address.type()), operands);
+            return;
+        }
+        code.compute(
+                target == null ? code.temporary(address.type()) : code.register(target),
+                op == AtomicOp.LOAD
+                        ? "ld.relaxed.gpu" + access(address, "")
+                        : "atom" + Operations.space(address.memory()) + Operations.atomic(op, address.type()),
+                operands);
+    }
+
+    private void branch(Stmt.If branch) {
+        if (branch.otherwise().isEmpty()
+                && branch.then().size() == 1
+                && branch.then().getFirst() instanceof Stmt.Exit exit) {
+            jumpIf(branch.condition(), true, label(exit.label()));
+            return;
+        }
+        String otherwise = code.fresh("else");
+        jumpIf(branch.condition(), false, otherwise);
+        list(branch.then());
+        if (branch.otherwise().isEmpty()) {
+            code.place(otherwise);
+            return;
+        }
+        String end = code.fresh("endif");
+        if (Flow.completes(branch.then())) {
+            code.emit("bra", end);
+        }
+        code.place(otherwise);
+        list(branch.otherwise());
+        code.place(end);
+    }
+
+    /** With its test at the bottom too, so that an iteration takes one branch, and the assembler can unroll it. */
+    private void loop(Stmt.Loop loop) {
+        String top = code.fresh(loop.label().name() + "_top");
+        jumpIf(loop.condition(), false, label(loop.label()));
+        code.place(top);
+        list(loop.body());
+        locate(loop);
+        jumpIf(loop.condition(), true, top);
+        code.place(label(loop.label()));
+    }
+
+    private void jumpIf(Expr condition, boolean holds, String label) {
+        if (condition instanceof Expr.Apply negation && negation.op() == Op.NOT) {
+            jumpIf(negation.first(), !holds, label);
+        } else if (!(condition instanceof Expr.Constant)) {
+            code.jumpIf(expressions.operand(condition), holds, label);
+        } else if (condition.equals(Exprs.ofBoolean(holds))) {
+            code.emit("bra", label);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.weft.processor.target.ptx;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.weft.processor.analysis.KernelSummary;
+import dev.weft.processor.gpu.GpuCosts;
+import dev.weft.processor.gpu.GpuPasses;
+import dev.weft.processor.ir.Address;
+import dev.weft.processor.ir.Builtin;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.KernelIr;
+import dev.weft.processor.ir.Limits;
+import dev.weft.processor.ir.Routine;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.legalize.Capabilities;
+import dev.weft.processor.legalize.LinkLibrary;
+import dev.weft.processor.model.Primitive;
+import dev.weft.processor.opt.Optimiser;
+import dev.weft.processor.opt.ReduceDivision;
+import dev.weft.processor.opt.SeparateOffsets;
+import dev.weft.processor.opt.UnrollLoops;
+import dev.weft.processor.pass.Pass;
+import dev.weft.processor.pass.PassTable;
+import dev.weft.processor.target.NvidiaArithmetic;
+import dev.weft.processor.target.Target;
+import java.util.List;
+import java.util.Optional;
+
+/** PTX for compute capability 7.5 and later. */
+public final class PtxTarget {
+    private static final int WARP = 32;
+    private static final GpuCosts COSTS = GpuCosts.H100;
+
+    /** {@code limit-unrolling} has seen to it that these stay within bounds. */
+    private static final UnrollLoops.Budget AS_ASKED = new UnrollLoops.Budget(Limits.SIZE, 4 * Limits.SIZE);
+
+    private static final Capabilities CAPABILITIES = new Capabilities(
+            place -> Exprs.ofBoolean(place.memory().isGlobal()),
+            Exprs.TRUE,
+            Exprs.TRUE,
+            Optional.of((origin, index, word) ->
+                    new Stmt.Store(origin, new Address(Entry.ECHO, Primitive.LONG, index), word)));
+
+    private static final PassTable LOWERING = PassTable.of(
+                    Pass.required("link-library", kernel -> LinkLibrary.apply(kernel, Approximations::has)))
+            .then(GpuPasses.LOWERING)
+            .then(CAPABILITIES.expansions())
+            .then(
+                    Pass.required("fix-sub-group-size", Pass.ofBody(PtxTarget::inWarps))
+                            .after("expand-sub-groups", "that asks for the size"),
+                    Pass.optional("unroll-loops", Pass.ofBody(PtxTarget::unroll))
+                            .after("fix-sub-group-size", "loops over lanes can then be counted"),
+                    Optimiser.splitPrivateArrays(new UnrollLoops.Budget(COSTS.splitLength(), COSTS.unrolledSize())),
+                    Pass.optional("reduce-division", ReduceDivision::apply)
+                            .after("unroll-loops", "that makes divisors constant"),
+                    Pass.optional("separate-offsets", Pass.ofBody(SeparateOffsets::apply))
+                            .after("split-private-arrays", "unrolling turns counters into offsets"))
+            .then(Optimiser.CLEAN);
+
+    public static final Target TARGET = new Target("ptx", NvidiaArithmetic.TUNING, LOWERING, PtxTarget::print);
+
+    private PtxTarget() {}
+
+    private static List<Stmt> inWarps(List<Stmt> body) {
+        return Routine.rewriteThroughCalls(
+                body, expr -> expr.equals(Builtin.SUB_GROUP_SIZE.query()) ? Exprs.ofInt(WARP) : expr);
+    }
+
+    private static List<Stmt> unroll(List<Stmt> body) {
+        return UnrollLoops.apply(body, loop -> loop.unroll() ? AS_ASKED : UnrollLoops.Budget.NONE);
+    }
+
+    private static void print(KernelIr kernel, KernelSummary summary, Target.Output output) {
+        String name = Target.entryPoint(kernel);
+        output.file(".ptx", name, new PtxModule(kernel).write(name).getBytes(US_ASCII));
+    }
+}
