@@ -18,6 +18,12 @@ public sealed interface Device extends AutoCloseable permits DeviceHandle {
         return List.copyOf(DeviceCatalog.installed(options).list());
     }
 
+    /** The GPUs among {@link #list()}, each once. Of two back ends that list one, it is under the one that {@link #open()} prefers. */
+    static List<DeviceInfo> gpus() {
+        return List.copyOf(
+                DeviceCatalog.installed(DeviceOptions.fromEnvironment()).gpus());
+    }
+
     /**
      * Opens the device that the environment variable {@code WEFT_DEVICE} names, else the best GPU that {@linkplain
      * DeviceInfo#hasExactFloats() has exact floats}, else {@code cpu}.

@@ -10,6 +10,7 @@ import dev.weft.internal.driver.DeviceFacts;
 import dev.weft.internal.driver.EagerBackend;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -120,19 +121,31 @@ public final class DeviceCatalog {
                 breakages.getFirst());
     }
 
-    private @Nullable DeviceFacts best(List<DeviceFacts> devices) {
+    public List<DeviceFacts> gpus() {
+        return eachOnce(list().stream().filter(DeviceFacts::isGpu).toList());
+    }
+
+    /** Two back ends may list one GPU. They agree on its name, though not on its memory. */
+    private List<DeviceFacts> eachOnce(List<DeviceFacts> devices) {
+        Map<String, Backend> preferred = new HashMap<>();
+        for (DeviceFacts device : devices) {
+            preferred.merge(
+                    device.name(),
+                    Objects.requireNonNull(backendOf(device.id())),
+                    (first, next) -> next.preference() > first.preference() ? next : first);
+        }
         return devices.stream()
+                .filter(device -> Objects.equals(backendOf(device.id()), preferred.get(device.name())))
+                .toList();
+    }
+
+    private @Nullable DeviceFacts best(List<DeviceFacts> devices) {
+        return eachOnce(devices).stream()
                 .reduce((best, next) -> isBetter(next, best) ? next : best)
                 .orElse(null);
     }
 
-    /** Two back ends may list one GPU, and need not agree on its memory. */
-    private boolean isBetter(DeviceFacts one, DeviceFacts other) {
-        Backend its = Objects.requireNonNull(backendOf(one.id()));
-        Backend rival = Objects.requireNonNull(backendOf(other.id()));
-        if (one.name().equals(other.name()) && !its.equals(rival)) {
-            return its.preference() > rival.preference();
-        }
+    private static boolean isBetter(DeviceFacts one, DeviceFacts other) {
         return one.kind() == other.kind()
                 ? one.globalMemoryBytes() > other.globalMemoryBytes()
                 : one.kind().compareTo(other.kind()) > 0;

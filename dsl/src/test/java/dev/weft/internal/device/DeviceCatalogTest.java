@@ -11,6 +11,7 @@ import dev.weft.DeviceInfo;
 import dev.weft.DeviceOptions;
 import dev.weft.Fp64;
 import dev.weft.backend.Backend;
+import dev.weft.backend.DeviceBuilder;
 import dev.weft.backend.DriverDevice;
 import dev.weft.internal.driver.BrokenBackendException;
 import dev.weft.internal.driver.DeviceFacts;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,7 +40,11 @@ class DeviceCatalogTest {
                     facts("wide:2", Kind.DISCRETE_GPU),
                     facts("wide:3", Kind.DISCRETE_GPU)));
 
-    private record Listed(String name, Supplier<List<DeviceFacts>> listing) implements Backend {
+    private record Listed(String name, int preference, Supplier<List<DeviceFacts>> listing) implements Backend {
+        Listed(String name, Supplier<List<DeviceFacts>> listing) {
+            this(name, 0, listing);
+        }
+
         @Override
         public List<DeviceFacts> devices(DeviceOptions options) {
             return listing.get();
@@ -104,6 +110,30 @@ class DeviceCatalogTest {
     @CsvSource({"Arc, levelzero:0", "Other, opencl:0"})
     void aGpuThatTwoBackEndsListGoesToLevelZeroWhateverTheySayOfItsMemory(String second, String id) {
         assertEquals(id, opened(null, withGpu("levelzero", "Arc", 1 << 20), withGpu("opencl", second, 2 << 20)));
+    }
+
+    private static Backend withGpus(String backend, int preference, String... names) {
+        return new Listed(
+                backend,
+                preference,
+                () -> IntStream.range(0, names.length)
+                        .mapToObj(i -> (DeviceFacts) new DeviceBuilder(backend + ":" + i, names[i], "driver")
+                                .gpu(true)
+                                .groupLimits(1, 1, 1, 1)
+                                .memoryLimits(1, 1, 0)
+                                .build())
+                        .toList());
+    }
+
+    @Test
+    void eachGpuCountsOnceUnderThePreferredBackEnd() {
+        List<Backend> backends =
+                List.of(CPU, withGpus("general", 0, "Other", "Twin", "Twin"), withGpus("vendors", 1, "Twin", "Twin"));
+        assertEquals(
+                List.of("general:0", "vendors:0", "vendors:1"),
+                catalog(new Backends(backends, List.of())).gpus().stream()
+                        .map(DeviceFacts::id)
+                        .toList());
     }
 
     @Test

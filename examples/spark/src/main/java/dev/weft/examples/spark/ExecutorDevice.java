@@ -39,9 +39,6 @@ public final class ExecutorDevice {
     }
 
     private static List<String> gpus() {
-        return Device.list().stream()
-                .filter(DeviceInfo::isGpu)
-                .map(DeviceInfo::id)
-                .toList();
+        return Device.gpus().stream().map(DeviceInfo::id).toList();
     }
 }
