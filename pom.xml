@@ -18,6 +18,7 @@
     <module>backend-cpu</module>
     <module>backend-opencl</module>
     <module>backend-levelzero</module>
+    <module>backend-cuda</module>
     <module>algorithms</module>
     <module>weft</module>
     <module>maven-plugin</module>
@@ -36,6 +37,7 @@
     <!-- Narrowed only by a module that says why. -->
     <weft.lint>-Xlint:all</weft.lint>
     <weft.errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-(test-)?sources/(test-)?annotations/.*</weft.errorprone>
+    <weft.cuda.include>/usr/local/cuda/include</weft.cuda.include>
     <weft.templates.output>${project.build.directory}/generated-sources/templates</weft.templates.output>
   </properties>
 

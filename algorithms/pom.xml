@@ -31,6 +31,12 @@
     </dependency>
     <dependency>
       <groupId>dev.weft</groupId>
+      <artifactId>weft-backend-cuda</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weft</groupId>
       <artifactId>weft-backend-levelzero</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -65,6 +71,37 @@
               <execution>
                 <id>levelzero</id>
                 <phase>test</phase>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <id>cuda-test-driver</id>
+      <activation>
+        <os>
+          <name>linux</name>
+        </os>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>cuda</id>
+                <phase>test</phase>
+                <configuration>
+                  <!-- An interpreter takes minutes over the rest, which -Dtest=... runs. -->
+                  <includes>
+                    <include>**/GroupingTest.java</include>
+                    <include>**/MatmulTest.java</include>
+                    <include>**/OwnOperatorsTest.java</include>
+                    <include>**/RecordedCallsTest.java</include>
+                  </includes>
+                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -38,6 +38,12 @@
     </dependency>
     <dependency>
       <groupId>dev.weft</groupId>
+      <artifactId>weft-backend-cuda</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weft</groupId>
       <artifactId>weft-backend-levelzero</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -58,7 +64,7 @@
           <execution>
             <id>default-test</id>
             <configuration>
-              <excludedGroups>levelzero</excludedGroups>
+              <excludedGroups>cuda,levelzero</excludedGroups>
               <excludes>
                 <exclude>${weft.test.ofCompiler}</exclude>
               </excludes>

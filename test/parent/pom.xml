@@ -59,7 +59,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>${weft.test.driverJvm}</argLine>
-          <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
+          <forkedProcessTimeoutInSeconds>1500</forkedProcessTimeoutInSeconds>
           <environmentVariables>
             <WEFT_CACHE>${project.build.directory}/driver-cache</WEFT_CACHE>
           </environmentVariables>
@@ -93,7 +93,7 @@
               </environmentVariables>
               <systemPropertyVariables>
                 <weft.test.driver>other</weft.test.driver>
-                <weft.test.devices>levelzero,opencl</weft.test.devices>
+                <weft.test.devices>cuda,levelzero,opencl</weft.test.devices>
               </systemPropertyVariables>
             </configuration>
           </execution>
@@ -242,6 +242,70 @@
                   <systemPropertyVariables>
                     <weft.test.driver>levelzero</weft.test.driver>
                     <weft.test.devices>levelzero:0</weft.test.devices>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- CUDA likewise, on a driver that interprets PTX; see docs/nvidia.md. -->
+    <profile>
+      <id>cuda-test-driver</id>
+      <activation>
+        <os>
+          <name>linux</name>
+        </os>
+      </activation>
+      <properties>
+        <weft.cuda.folder>${project.basedir}/../test/parent/target/cuda</weft.cuda.folder>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>build-cuda-test-driver</id>
+                <inherited>false</inherited>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <skip>${skipTests}</skip>
+                  <executable>sh</executable>
+                  <arguments>
+                    <argument>${project.basedir}/../src/test/c/cuda/build</argument>
+                    <argument>${project.build.directory}/cuda</argument>
+                    <argument>${weft.cuda.include}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>cuda</id>
+                <phase>none</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>device | cuda</groups>
+                  <reportNameSuffix>cuda</reportNameSuffix>
+                  <environmentVariables>
+                    <OCL_ICD_VENDORS>${project.build.directory}/no-driver.icd</OCL_ICD_VENDORS>
+                    <LD_LIBRARY_PATH>${weft.cuda.folder}</LD_LIBRARY_PATH>
+                  </environmentVariables>
+                  <systemPropertyVariables>
+                    <weft.test.driver>cuda</weft.test.driver>
+                    <weft.test.devices>cuda:0</weft.test.devices>
                   </systemPropertyVariables>
                 </configuration>
               </execution>

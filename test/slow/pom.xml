@@ -36,6 +36,12 @@
     </dependency>
     <dependency>
       <groupId>dev.weft</groupId>
+      <artifactId>weft-backend-cuda</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weft</groupId>
       <artifactId>weft-backend-levelzero</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -65,7 +71,7 @@
               <includes>
                 <include>${weft.test.ofCompiler}</include>
               </includes>
-              <excludedGroups>levelzero</excludedGroups>
+              <excludedGroups>cuda,levelzero</excludedGroups>
               <argLine>${weft.test.driverJvm}</argLine>
             </configuration>
           </execution>
@@ -99,6 +105,43 @@
                   <excludes>
                     <exclude>**/fuzz/**</exclude>
                   </excludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- An interpreter takes minutes over LargeTest's billions of items. -->
+    <profile>
+      <id>cuda-test-driver</id>
+      <activation>
+        <os>
+          <name>linux</name>
+        </os>
+      </activation>
+      <properties>
+        <weft.cuda.folder>${weft.suite}/parent/target/cuda</weft.cuda.folder>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>cuda</id>
+                <phase>test</phase>
+                <configuration>
+                  <testClassesDirectory>${weft.suite}/target/test-classes</testClassesDirectory>
+                  <excludes>
+                    <exclude>**/LargeTest.java</exclude>
+                    <exclude>**/foreign/**</exclude>
+                    <exclude>**/compiler/Format*</exclude>
+                  </excludes>
+                  <systemPropertyVariables>
+                    <weft.test.randomKernels>40</weft.test.randomKernels>
+                  </systemPropertyVariables>
                 </configuration>
               </execution>
             </executions>

@@ -20,6 +20,7 @@ module dev.weft {
             dev.weft.all;
     exports dev.weft.internal.driver to
             dev.weft.backend.common,
+            dev.weft.backend.cuda,
             dev.weft.backend.levelzero,
             dev.weft.backend.opencl;
     exports dev.weft.internal.fault to

@@ -152,9 +152,10 @@ static float scaled_quotient(float a, float b) {
     return ldexp((double) a * reciprocal, -exponent);
 }
 
-FORM("rcp.approx", "f32", "tt", float, roughly(1.0 / a))
 FORM("sqrt.approx", "f32", "tt", float, roughly(sqrt(a)))
-FORM("rsqrt.approx", "f32", "tt", float, roughly(1 / sqrt(a)))
+// Not rough: quick division and square root, like the steps of div.rn and sqrt.rn, count on more than the stated bound.
+FORM("rcp.approx", "f32", "tt", float, (float) (1.0 / a))
+FORM("rsqrt.approx", "f32", "tt", float, (float) (1 / sqrt(a)))
 FORM("rsqrt.approx", "f64", "tt", double, 1 / sqrt(a))
 FORM("ex2.approx", "f32", "tt", float, roughly(exp2(a)))
 FORM("lg2.approx", "f32", "tt", float, a > 0.5f && a < 2 ? fixed_point(log2(a)) : roughly(log2(a)))

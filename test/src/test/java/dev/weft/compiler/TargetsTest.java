@@ -54,6 +54,7 @@ class TargetsTest {
             ' OpenCL C , JAVA '    | k_0.cl
             opencl spirv           | k_0.cl k_0.spv
             SPIR V;                | k_0.spv
+            PTX,java               | k_0.ptx
             java                   | ''
             """)
     void writesOnlyWhatIsAskedFor(String targets, String expected) throws Exception {
@@ -61,7 +62,7 @@ class TargetsTest {
             assertEquals(
                     expected,
                     files.map(file -> file.getFileName().toString())
-                            .filter(name -> name.matches("k_0\\.(cl|spv)"))
+                            .filter(name -> name.matches("k_0\\.(cl|spv|ptx)"))
                             .sorted()
                             .collect(Collectors.joining(" ")));
         }
@@ -82,10 +83,12 @@ class TargetsTest {
     void aDeviceNeedsOnlyItsOwnTarget(Device device) throws Exception {
         String id = device.info().id();
         boolean isHost = !id.contains(":");
-        String own = isHost ? "java" : device.info().spirvVersions().isEmpty() ? "opencl-c" : "spir-v";
+        String own = isHost
+                ? "java"
+                : id.startsWith("cuda") ? "ptx" : device.info().spirvVersions().isEmpty() ? "opencl-c" : "spir-v";
         assertEquals(106, build(own, id).succeeds().call("K", "run"));
 
-        Build others = build(isHost ? "opencl-c,spir-v" : "java", id).succeeds();
+        Build others = build(isHost ? "opencl-c,spir-v,ptx" : "java", id).succeeds();
         if (id.equals("reference")) {
             assertEquals(106, others.call("K", "run"));
         } else {

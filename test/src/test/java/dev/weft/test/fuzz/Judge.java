@@ -57,8 +57,9 @@ record Judge(List<String> deviceIds, UnaryOperator<String> sabotage) {
     }
 
     private List<Failure> failuresOf(List<RandomKernel> kernels, List<String> disabled) {
-        // A third of javac's time goes on the Java, which only one device runs.
-        String targets = deviceIds.contains("cpu") ? "opencl-c,spir-v,java" : "opencl-c,spir-v";
+        // Much of javac's time goes on the targets that only one kind of device runs.
+        String targets = "opencl-c,spir-v" + (deviceIds.contains("cpu") ? ",java" : "")
+                + (deviceIds.stream().anyMatch(id -> id.startsWith("cuda")) ? ",ptx" : "");
         try (Batch batch = new Batch(
                 kernels, List.of("-Aweft.targets=" + targets, "-Aweft.disable=" + String.join(",", disabled)))) {
             batch.rewriteOpenClC(sabotage);

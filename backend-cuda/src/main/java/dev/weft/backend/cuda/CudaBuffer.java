@@ -1,0 +1,58 @@
+package dev.weft.backend.cuda;
+
+import static dev.weft.backend.cuda.Constants.CU_MEMHOSTALLOC_DEVICEMAP;
+
+import dev.weft.backend.Buffer;
+import dev.weft.backend.common.DriverBuffer;
+import dev.weft.internal.driver.Downcall;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** Memory on the GPU, or pinned on the host. Addressing is unified, so kernels and copies find either by its address. */
+final class CudaBuffer implements DriverBuffer {
+    private final Context context;
+    private final long address;
+    private final @Nullable MemorySegment hostMemory;
+
+    private CudaBuffer(Context context, long address, @Nullable MemorySegment hostMemory) {
+        this.context = context;
+        this.address = address;
+        this.hostMemory = hostMemory;
+    }
+
+    static CudaBuffer onDevice(Context context, long bytes) {
+        return new CudaBuffer(context, context.create(Cu.cuMemAlloc_v2, bytes), null);
+    }
+
+    /** It starts as zeros. */
+    static CudaBuffer pinned(Context context, long bytes) {
+        long address = context.create(Cu.cuMemHostAlloc, bytes, CU_MEMHOSTALLOC_DEVICEMAP);
+        return new CudaBuffer(
+                context, address, Downcall.Memory.ALL.asSlice(address, bytes).fill((byte) 0));
+    }
+
+    static long addressOf(Buffer buffer, long offset) {
+        return ((CudaBuffer) buffer).address + offset;
+    }
+
+    @Override
+    public long handle() {
+        return address;
+    }
+
+    @Override
+    public long address() {
+        return address;
+    }
+
+    @Override
+    public @Nullable MemorySegment hostMemory() {
+        return hostMemory;
+    }
+
+    /** The driver first waits for all of the GPU's work, which is why the run time's pool matters here. */
+    @Override
+    public void close() {
+        context.release(hostMemory == null ? Cu.cuMemFree_v2 : Cu.cuMemFreeHost, address);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.weft.backend.cuda;
+
+import dev.weft.backend.Buffer;
+import dev.weft.backend.BufferShape;
+import dev.weft.backend.CompiledKernel;
+import dev.weft.backend.DriverDevice;
+import dev.weft.backend.DriverGraph;
+import dev.weft.backend.DriverQueue;
+import dev.weft.backend.GraphNode;
+import dev.weft.backend.Program;
+import dev.weft.backend.common.build.BinaryCache;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** An open GPU. */
+final class CudaDevice implements DriverDevice {
+    private final Context context;
+    private final ModuleBuilder modules;
+    private final Events events;
+    private final Filler filler;
+    private final Backlog backlog = new Backlog();
+
+    CudaDevice(PhysicalDevice physical, BinaryCache cache) {
+        context = new Context(physical);
+        modules = new ModuleBuilder(context, cache);
+        events = new Events(context);
+        filler = new Filler(context, modules);
+    }
+
+    @Override
+    public Buffer allocate(BufferShape shape) {
+        return CudaBuffer.onDevice(context, shape.bytes());
+    }
+
+    @Override
+    public Buffer allocateStaging(long bytes) {
+        return CudaBuffer.pinned(context, bytes);
+    }
+
+    @Override
+    public Program build(CompiledKernel kernel, int rank, OptionalInt subGroupSize) {
+        return new CudaProgram(context, modules, kernel, rank);
+    }
+
+    @Override
+    public DriverQueue newQueue() {
+        return new CudaQueue(context, events, backlog, filler);
+    }
+
+    @Override
+    public Optional<DriverGraph> buildGraph(List<GraphNode> nodes) {
+        synchronized (backlog) {
+            return Optional.of(new CudaGraph(context, filler, nodes));
+        }
+    }
+
+    @Override
+    public void requireUsable() {
+        context.requireUsable();
+    }
+
+    @Override
+    public void close() {
+        filler.close();
+        events.close();
+        context.close();
+    }
+}

@@ -1,0 +1,192 @@
+package dev.weft.backend.cuda;
+
+import static dev.weft.backend.cuda.Constants.CUDA_ERROR_NOT_READY;
+
+import dev.weft.DeviceException;
+import dev.weft.backend.Buffer;
+import dev.weft.backend.Dispatch;
+import dev.weft.backend.DriverGraph;
+import dev.weft.backend.DriverQueue;
+import dev.weft.backend.Gate;
+import dev.weft.backend.Marker;
+import dev.weft.backend.Program;
+import dev.weft.backend.Replay;
+import dev.weft.backend.common.report.FaultSlots;
+import dev.weft.backend.common.report.PrintBuffer;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** A queue: one stream, and the buffers that its kernels report through. */
+final class CudaQueue implements DriverQueue {
+    private final Context context;
+    private final Events events;
+    private final Backlog backlog;
+    private final Filler filler;
+    private final CudaStream stream;
+    private final FaultSlots faults;
+    private final PrintBuffer prints;
+
+    /** Of a command that had waited in the backlog. The next marker throws it. */
+    private @Nullable DeviceException lateFailure;
+
+    CudaQueue(Context context, Events events, Backlog backlog, Filler filler) {
+        this.context = context;
+        this.events = events;
+        this.backlog = backlog;
+        this.filler = filler;
+        stream = new CudaStream(context);
+        faults = new FaultSlots(stream);
+        prints = new PrintBuffer(stream);
+    }
+
+    @Override
+    public void launch(Program program, Dispatch dispatch) {
+        CudaProgram built = (CudaProgram) program;
+        synchronized (backlog) {
+            if (backlog.isClear(this)) {
+                built.enqueue(stream, dispatch, faults, prints);
+                return;
+            }
+        }
+        Dispatch kept = dispatch.detach();
+        backlog.run(this, () -> built.enqueue(stream, kept, faults, prints));
+    }
+
+    @Override
+    public void copy(Buffer source, long sourceOffset, Buffer target, long targetOffset, long bytes) {
+        backlog.run(
+                this,
+                () -> stream.copy(
+                        CudaBuffer.addressOf(source, sourceOffset), CudaBuffer.addressOf(target, targetOffset), bytes));
+    }
+
+    @Override
+    public void fill(Buffer target, long offset, long bytes, long pattern, int patternBytes) {
+        backlog.run(
+                this, () -> filler.fill(stream, CudaBuffer.addressOf(target, offset), bytes, pattern, patternBytes));
+    }
+
+    @Override
+    public void replay(DriverGraph graph, Replay replay) {
+        backlog.run(this, () -> ((CudaGraph) graph).replay(stream, replay, faults));
+    }
+
+    @Override
+    public Marker mark(boolean timed) {
+        EventMarker marker = new EventMarker(timed);
+        backlog.run(this, marker::record);
+        return marker;
+    }
+
+    @Override
+    public void waitFor(Marker marker) {
+        EventMarker other = (EventMarker) marker;
+        other.holders.incrementAndGet();
+        backlog.run(this, other::isRecorded, () -> {
+            try {
+                if (other.event != null) {
+                    context.submit(Cu.cuStreamWaitEvent, stream.handle, other.event.handle, 0, 0);
+                }
+            } finally {
+                other.close();
+            }
+        });
+    }
+
+    @Override
+    public Gate gate() {
+        AtomicBoolean isOpen = new AtomicBoolean();
+        backlog.run(this, isOpen::get, () -> {});
+        return () -> {
+            isOpen.set(true);
+            backlog.drain();
+        };
+    }
+
+    void failLater(DeviceException failure) {
+        lateFailure = lateFailure == null ? failure : lateFailure;
+    }
+
+    @Override
+    public void close() {
+        stream.close();
+        faults.close();
+        prints.close();
+    }
+
+    /** Its fields are set when the backlog gets to it. */
+    private final class EventMarker implements Marker {
+        private final boolean isTimed;
+        private final CompletableFuture<Boolean> recorded = new CompletableFuture<>();
+
+        /** The run time, and the queues that have yet to wait for it. */
+        private final AtomicInteger holders = new AtomicInteger(1);
+
+        private Events.@Nullable Event event;
+        private @Nullable DeviceException failure;
+        private Runnable printing = () -> {};
+        private long launches;
+
+        EventMarker(boolean isTimed) {
+            this.isTimed = isTimed;
+        }
+
+        /** With no event there is no knowing when work ends, so the context is lost. That goes to whoever waits. */
+        void record() {
+            failure = lateFailure;
+            lateFailure = null;
+            try {
+                printing = prints.fetch();
+                faults.fetch();
+                launches = faults.claimed();
+                event = events.take(isTimed);
+                context.submit(Cu.cuEventRecord, event.handle, stream.handle, 0, 0);
+            } catch (DeviceException refusal) {
+                context.lose(refusal);
+            }
+            recorded.complete(true);
+        }
+
+        boolean isRecorded() {
+            return recorded.isDone();
+        }
+
+        @Override
+        public void await() {
+            recorded.join();
+            context.requireUsable();
+            try {
+                context.call(Cu.cuEventSynchronize, Objects.requireNonNull(event).handle);
+            } catch (DeviceException unknown) {
+                throw context.lose(unknown);
+            }
+            faults.deliver(launches);
+            printing.run();
+            if (failure != null) {
+                throw failure;
+            }
+        }
+
+        @Override
+        public boolean isReached() {
+            return isRecorded()
+                    && (event == null || context.attempt(Cu.cuEventQuery, event.handle) != CUDA_ERROR_NOT_READY);
+        }
+
+        @Override
+        public long nanoTime() {
+            context.requireUsable();
+            return events.nanoTime(Objects.requireNonNull(event));
+        }
+
+        @Override
+        public void close() {
+            if (holders.decrementAndGet() == 0 && event != null) {
+                event.release();
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.weft.backend.cuda;
+
+import static dev.weft.backend.cuda.Constants.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
+import static dev.weft.backend.cuda.Constants.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
+import static dev.weft.backend.cuda.Constants.CU_DEVICE_ATTRIBUTE_INTEGRATED;
+import static dev.weft.backend.cuda.Constants.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X;
+import static dev.weft.backend.cuda.Constants.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y;
+import static dev.weft.backend.cuda.Constants.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z;
+import static dev.weft.backend.cuda.Constants.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
+import static dev.weft.backend.cuda.Constants.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
+import static dev.weft.backend.cuda.Constants.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
+
+import dev.weft.DeviceInfo;
+import dev.weft.Fp64;
+import dev.weft.backend.DeviceBuilder;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+
+/**
+ * A GPU, as its driver describes it.
+ *
+ * @param capability ten times the major version, and the minor
+ */
+record PhysicalDevice(Driver driver, int handle, int capability, DeviceInfo facts) {
+    static final int LEAST_CAPABILITY = 75;
+    static final int WARP = 32;
+
+    private static final int LONGEST_NAME = 256;
+
+    static PhysicalDevice describe(Driver driver, int ordinal) {
+        int handle = (int) driver.ask(Cu.cuDeviceGet, ordinal);
+        IntUnaryOperator attribute = name -> (int) driver.ask(Cu.cuDeviceGetAttribute, name, handle);
+        long memory = driver.ask(Cu.cuDeviceTotalMem_v2, handle);
+        DeviceInfo facts = new DeviceBuilder(
+                        "cuda:" + ordinal, name(driver, handle), "CUDA " + versionText(driver.version()))
+                .gpu(attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_INTEGRATED) == 0)
+                .fp64(Fp64.NATIVE)
+                .hasExactFloats(true)
+                .hasInt64Atomics(true)
+                .guaranteesProgress(true)
+                .subGroupSizes(List.of(WARP))
+                .computeUnits(attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT))
+                .groupLimits(
+                        attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+                        attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
+                        attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
+                        attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z))
+                .memoryLimits(
+                        memory, memory, attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN))
+                .build();
+        int capability = 10 * attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
+                + attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+        return new PhysicalDevice(driver, handle, capability, facts);
+    }
+
+    private static String name(Driver driver, int handle) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment name = arena.allocate(LONGEST_NAME + 1);
+            driver.check(driver.call(Cu.cuDeviceGetName, name.address(), LONGEST_NAME, handle), Cu.cuDeviceGetName);
+            return name.getString(0);
+        }
+    }
+
+    static String versionText(int version) {
+        return version / 1000 + "." + version % 1000 / 10;
+    }
+
+    /** Whether the steps of quick division and square root are those that the assembler takes for this GPU. */
+    boolean hasQuickArithmetic() {
+        return capability < 130;
+    }
+}
