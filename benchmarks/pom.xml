@@ -19,6 +19,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-backend-cuda</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <!-- For the LWJGL that it brings, which the hand-written side calls directly. -->
       <groupId>dev.weft</groupId>
       <artifactId>weft-backend-opencl</artifactId>
@@ -58,6 +64,33 @@
                     <WEFT_CACHE>${project.build.directory}/benchmark-cache</WEFT_CACHE>
                   </environmentVariables>
                   <commandlineArgs>--enable-native-access=ALL-UNNAMED -XX:MaxRAMPercentage=75 -classpath %classpath dev.weft.benchmarks.Main ${args}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <id>cuda-test-driver</id>
+      <activation>
+        <os>
+          <name>linux</name>
+        </os>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>cuda</id>
+                <phase>test</phase>
+                <configuration>
+                  <includes>
+                    <include>**/HostCostsTest.java</include>
+                  </includes>
                 </configuration>
               </execution>
             </executions>

@@ -26,6 +26,10 @@ record Contender(String name, boolean loose, IntToDoubleFunction batch, List<Out
         return new Contender(name, false, batch, List.of(outputs));
     }
 
+    Contender named(String other) {
+        return new Contender(other, loose, batch, outputs);
+    }
+
     Contender loosely() {
         return new Contender(name, true, batch, outputs);
     }

@@ -4,6 +4,7 @@ import dev.weft.Device;
 import dev.weft.DeviceInfo;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -27,7 +28,8 @@ final class Main {
         try (Device device = Device.open()) {
             options = Options.parse(List.of(args), System.getenv());
             info = device.info();
-            peers = peers(info, options);
+            options.rival().ifPresent(id -> Device.open(id).close());
+            peers = options.rival().isPresent() ? new ArrayList<>() : peers(info, options);
             peers.addAll(morePeers.apply(info));
         } catch (IllegalArgumentException e) {
             System.err.println(e.getMessage() + System.lineSeparator() + Options.USAGE);
@@ -62,7 +64,7 @@ final class Main {
     }
 
     /** The device itself, or the first OpenCL driver for the same hardware. */
-    private static Optional<DeviceInfo> openClFor(DeviceInfo info) {
+    static Optional<DeviceInfo> openClFor(DeviceInfo info) {
         if (info.id().startsWith("opencl:")) {
             return Optional.of(info);
         }
@@ -78,8 +80,13 @@ final class Main {
         System.out.println(
                 "Medians of " + options.rounds() + " rounds, with every result checked\n\n" + Result.HEADING);
         List<String> skipped = new ArrayList<>();
+        List<Result> all = new ArrayList<>();
         for (Benchmark benchmark : options.benchmarks()) {
-            List<Result> results = race(benchmark.problem(sizes), info, peers, options.rounds());
+            Problem problem = benchmark.problem(sizes);
+            List<Result> results = options.rival()
+                    .map(rival -> raceItself(problem, info.id(), rival, options.rounds()))
+                    .orElseGet(() -> race(problem, info, peers, options.rounds()));
+            all.addAll(results);
             results.forEach(result -> System.out.println(result.row()));
             if (results.isEmpty()) {
                 skipped.add(Options.spell(benchmark));
@@ -87,6 +94,13 @@ final class Main {
         }
         if (!skipped.isEmpty()) {
             System.out.println("\nNot run, for want of a peer: " + String.join(", ", skipped));
+        }
+        if (options.rival().isPresent()) {
+            double mean = all.stream()
+                    .mapToDouble(result -> Math.log(result.ratio()))
+                    .average()
+                    .orElseThrow();
+            System.out.printf(Locale.ROOT, "%nGeometric mean: %.3f%n", Math.exp(mean));
         }
         options.dump().ifPresent(Dump::saveWeft);
     }
@@ -99,6 +113,22 @@ final class Main {
                     ? List.of()
                     : Race.run(problem.work(), problem.expected(), problem.onWeft(device), rivals, rounds);
             peers.forEach(Peer::release);
+            return results;
+        }
+    }
+
+    /** Each of Weft's kernels against the same kernel on another device. */
+    static List<Result> raceItself(Problem problem, String id, String rivalId, int rounds) {
+        try (Device device = Device.open(id);
+                Device rival = Device.open(rivalId)) {
+            List<Contender> here = problem.onWeft(device);
+            List<Contender> there = problem.onWeft(rival);
+            List<Result> results = new ArrayList<>();
+            for (int i = 0; i < here.size(); i++) {
+                Contender twin = there.get(i).named("Weft on " + rival.info().id());
+                results.addAll(
+                        Race.run(problem.work(), problem.expected(), List.of(here.get(i)), List.of(twin), rounds));
+            }
             return results;
         }
     }

@@ -20,12 +20,16 @@ final class NativeLibrary {
         symbols = SymbolLookup.libraryLookup(nameOrPath, Arena.global());
     }
 
+    MemorySegment address(String name) {
+        return symbols.findOrThrow(name);
+    }
+
     /** A call with its arguments bound. Their Java types must be the function's C types. */
     Runnable function(String name, Object... arguments) {
         MemoryLayout[] parameters =
                 Arrays.stream(arguments).map(NativeLibrary::layout).toArray(MemoryLayout[]::new);
         MethodHandle function = Linker.nativeLinker()
-                .downcallHandle(symbols.findOrThrow(name), FunctionDescriptor.of(ValueLayout.JAVA_INT, parameters));
+                .downcallHandle(address(name), FunctionDescriptor.of(ValueLayout.JAVA_INT, parameters));
         MethodHandle call = MethodHandles.insertArguments(function, 0, arguments);
         return () -> {
             int status;

@@ -13,10 +13,19 @@ import java.util.stream.Collectors;
 
 /** The command line. */
 record Options(
-        Set<Benchmark> benchmarks, boolean cuda, boolean pytorch, boolean small, int rounds, Optional<Dump> dump) {
-    static final String USAGE = "Arguments: [--cuda] [--pytorch] [--small] [--rounds <n>] [--dump <folder>] "
-            + Arrays.stream(Benchmark.values()).map(Options::spell).collect(Collectors.joining(" | ", "[", "]..."))
-            + ", or host [launch | copy | start-up]...";
+        Set<Benchmark> benchmarks,
+        boolean cuda,
+        boolean pytorch,
+        boolean small,
+        int rounds,
+        Optional<Dump> dump,
+        Optional<String> rival) {
+    static final String USAGE =
+            "Arguments: [--cuda] [--pytorch] [--small] [--rounds <n>] [--dump <folder>] [--against <device>] "
+                    + Arrays.stream(Benchmark.values())
+                            .map(Options::spell)
+                            .collect(Collectors.joining(" | ", "[", "]..."))
+                    + ", or host [launch | copy | start-up]...";
 
     private static final int DEFAULT_ROUNDS = 21;
 
@@ -27,6 +36,7 @@ record Options(
         boolean small = false;
         int rounds = DEFAULT_ROUNDS;
         Optional<Dump> dump = Optional.empty();
+        Optional<String> rival = Optional.empty();
         for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
             String argument = rest.next();
             switch (argument) {
@@ -35,11 +45,12 @@ record Options(
                 case "--small" -> small = true;
                 case "--rounds" -> rounds = rounds(rest.hasNext() ? rest.next() : "");
                 case "--dump" -> dump = Optional.of(dump(rest, environment.getOrDefault("WEFT_CACHE", "off")));
+                case "--against" -> rival = Optional.of(device(rest));
                 default -> benchmarks.add(benchmark(argument));
             }
         }
         Set<Benchmark> chosen = benchmarks.isEmpty() ? EnumSet.allOf(Benchmark.class) : benchmarks;
-        return new Options(chosen, cuda, pytorch, small, rounds, dump);
+        return new Options(chosen, cuda, pytorch, small, rounds, dump, rival);
     }
 
     static String spell(Benchmark benchmark) {
@@ -51,6 +62,13 @@ record Options(
             throw new IllegalArgumentException("--rounds needs a number from 1 to 9999");
         }
         return Integer.parseInt(text);
+    }
+
+    private static String device(Iterator<String> rest) {
+        if (!rest.hasNext()) {
+            throw new IllegalArgumentException("--against needs a device, such as opencl:0");
+        }
+        return rest.next();
     }
 
     private static Dump dump(Iterator<String> rest, String cache) {

@@ -28,6 +28,12 @@ final class StartUp {
                 1, rounds, () -> inNewJvm(WithWeft.class, device.id()), () -> inNewJvm(WithLwjgl.class, device.name()));
     }
 
+    /** Both sides are Weft. */
+    static Duel beside(DeviceInfo device, DeviceInfo rival, int rounds) {
+        return Duel.of(
+                1, rounds, () -> inNewJvm(WithWeft.class, device.id()), () -> inNewJvm(WithWeft.class, rival.id()));
+    }
+
     private static double inNewJvm(Class<?> program, String device) {
         ProcessBuilder builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),

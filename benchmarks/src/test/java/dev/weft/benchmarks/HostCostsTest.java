@@ -22,6 +22,16 @@ class HostCostsTest {
         }
     }
 
+    @DeviceTest
+    void bothSidesLaunchAndReplayRightlyThroughCuda(Device device) {
+        assumeTrue(device.info().id().startsWith("cuda:"), "the raw side needs CUDA");
+        try (CudaLaunchCost cost = new CudaLaunchCost(device, 200)) {
+            cost.launches(1, 0, 1);
+            cost.launches(CudaLaunchCost.KERNELS, 0, 1);
+            cost.replays(0, 1);
+        }
+    }
+
     @Test
     void aNewJvmReportsItsFirstResult() {
         assertTrue(StartUp.onCpu(1).weft() > 0);

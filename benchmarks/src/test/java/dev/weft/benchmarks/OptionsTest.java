@@ -15,9 +15,18 @@ class OptionsTest {
     void argumentsComeInAnyOrderAndNamesInAnyCase() {
         var dump = new Dump(Path.of("ptx"), Path.of("cache"));
         assertEquals(
-                new Options(Set.of(Benchmark.N_BODY), true, false, true, 5, Optional.of(dump)),
+                new Options(Set.of(Benchmark.N_BODY), true, false, true, 5, Optional.of(dump), Optional.of("opencl:0")),
                 Options.parse(
-                        List.of("--dump", "ptx", "N-Body", "--small", "--cuda", "--rounds", "5"),
+                        List.of(
+                                "--dump",
+                                "ptx",
+                                "N-Body",
+                                "--small",
+                                "--cuda",
+                                "--rounds",
+                                "5",
+                                "--against",
+                                "opencl:0"),
                         Map.of("WEFT_CACHE", "cache")));
     }
 
