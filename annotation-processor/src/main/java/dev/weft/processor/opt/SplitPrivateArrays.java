@@ -1,6 +1,7 @@
 package dev.weft.processor.opt;
 
 import dev.weft.processor.analysis.MemoryUse;
+import dev.weft.processor.analysis.TaintAnalysis;
 import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
@@ -10,7 +11,6 @@ import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.Primitive;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,15 +57,19 @@ public final class SplitPrivateArrays {
         return small.isEmpty() ? body : RemoveDeadCode.apply(split(unrolled, small));
     }
 
-    /** A loop that uses only constant indices gains nothing. */
+    /** Whether an index depends on something that the loop itself steps. */
     private static boolean indexes(Stmt.Loop loop, Set<Memory> arrays) {
-        return !Collections.disjoint(
-                arrays,
-                Stmts.walk(loop.body())
-                        .flatMap(Stmts::addresses)
-                        .filter(address -> !(address.index() instanceof Expr.Constant))
-                        .map(Address::memory)
-                        .toList());
+        List<Expr> indices = Stmts.walk(loop.body())
+                .flatMap(Stmts::addresses)
+                .filter(address -> arrays.contains(address.memory()))
+                .map(Address::index)
+                .toList();
+        List<Stmt> steps = loop.body().stream()
+                .filter(stmt ->
+                        stmt instanceof Stmt.Assign step && Stmts.reads(step).anyMatch(step.target()::equals))
+                .toList();
+        return !indices.isEmpty()
+                && indices.stream().anyMatch(new TaintAnalysis(loop.body(), steps::contains)::reaches);
     }
 
     /** The bytes of records may be accessed as more than one type. */

@@ -10,6 +10,7 @@ import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +30,9 @@ public final class UnrollLoops {
     private final Map<Variable, Expr> values = new HashMap<>();
 
     private final Map<Label, Label> labels = new HashMap<>();
+
+    /** The loops that have outgrown their budgets once. Trying again in each copy of a nest would take exponential time. */
+    private final Set<Label> abandoned = new HashSet<>();
 
     /** The other variables that are constants at this point. */
     private Map<Variable, Expr> constants = new HashMap<>();
@@ -99,7 +103,7 @@ public final class UnrollLoops {
     }
 
     private Optional<List<Stmt>> unrolled(Stmt.Loop loop) {
-        Budget budget = budgets.apply(loop);
+        Budget budget = abandoned.contains(loop.label()) ? Budget.NONE : budgets.apply(loop);
         Map<Variable, Expr> before = new HashMap<>(constants);
         OptionalInt trips = budget.equals(Budget.NONE) ? OptionalInt.empty() : mostTrips(loop, budget.trips);
         constants = new HashMap<>(before);
@@ -116,6 +120,7 @@ public final class UnrollLoops {
             copies.addAll(copy);
             size += Stmts.size(copy);
             if (size > budget.size) {
+                abandoned.add(loop.label());
                 constants = before;
                 return Optional.empty();
             }
