@@ -48,6 +48,8 @@ struct allocation {
     char *start;
     size_t bytes;
     bool resident;
+    ze_memory_type_t type;
+    ze_device_handle_t device;
     int users; /* commands in flight */
 };
 

@@ -13,7 +13,8 @@ struct allocation *find_allocation(ze_context_handle_t context, const void *star
     return memory;
 }
 
-static ze_result_t allocate(ze_context_handle_t context, const void *chained, size_t bytes, void **out) {
+static ze_result_t allocate(ze_context_handle_t context, ze_memory_type_t type, ze_device_handle_t device,
+        const void *chained, size_t bytes, void **out) {
     const ze_relaxed_allocation_limits_exp_desc_t *limits = chained;
     bool relaxed = limits && limits->stype == ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC
             && limits->flags == ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE;
@@ -26,24 +27,25 @@ static ze_result_t allocate(ze_context_handle_t context, const void *chained, si
     memset(*out, 0xA5, bytes < RUBBISH_BYTES ? bytes : RUBBISH_BYTES);
     struct allocation *memory = malloc(sizeof *memory);
     lock(context);
-    *memory = (struct allocation) {.next = context->allocations, .start = *out, .bytes = bytes};
+    *memory = (struct allocation) {
+            .next = context->allocations, .start = *out, .bytes = bytes, .type = type, .device = device};
     context->allocations = memory;
     return unlock(context, ZE_RESULT_SUCCESS);
 }
 
 static ze_result_t allocate_device(ze_context_handle_t context, const ze_device_mem_alloc_desc_t *desc, size_t bytes,
         size_t alignment, ze_device_handle_t device, void **out) {
-    return allocate(context, desc->pNext, bytes, out);
+    return allocate(context, ZE_MEMORY_TYPE_DEVICE, device, desc->pNext, bytes, out);
 }
 
 static ze_result_t allocate_host(
         ze_context_handle_t context, const ze_host_mem_alloc_desc_t *desc, size_t bytes, size_t alignment, void **out) {
-    return allocate(context, desc->pNext, bytes, out);
+    return allocate(context, ZE_MEMORY_TYPE_HOST, NULL, desc->pNext, bytes, out);
 }
 
 static ze_result_t allocate_shared(ze_context_handle_t context, const ze_device_mem_alloc_desc_t *desc,
         const ze_host_mem_alloc_desc_t *host, size_t bytes, size_t alignment, ze_device_handle_t device, void **out) {
-    return allocate(context, desc->pNext, bytes, out);
+    return allocate(context, ZE_MEMORY_TYPE_SHARED, device, desc->pNext, bytes, out);
 }
 
 static ze_result_t release(ze_context_handle_t context, void *start, bool blocking) {
@@ -77,11 +79,36 @@ static ze_result_t free_by_policy(ze_context_handle_t context, const ze_memory_f
     return release(context, start, desc->freePolicy == ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_BLOCKING_FREE);
 }
 
+static ze_result_t get_properties(ze_context_handle_t context, const void *address,
+        ze_memory_allocation_properties_t *properties, ze_device_handle_t *device) {
+    lock(context);
+    struct allocation *memory = find_allocation(context, address, 1);
+    properties->type = memory ? memory->type : ZE_MEMORY_TYPE_UNKNOWN;
+    if (memory && device) {
+        *device = memory->device;
+    }
+    return unlock(context, ZE_RESULT_SUCCESS);
+}
+
+static ze_result_t get_range(ze_context_handle_t context, const void *address, void **start, size_t *bytes) {
+    lock(context);
+    struct allocation *memory = find_allocation(context, address, 1);
+    if (memory && start) {
+        *start = memory->start;
+    }
+    if (memory && bytes) {
+        *bytes = memory->bytes;
+    }
+    return unlock(context, memory ? ZE_RESULT_SUCCESS : ZE_RESULT_ERROR_UNKNOWN);
+}
+
 ze_result_t zeGetMemProcAddrTable(ze_api_version_t version, ze_mem_dditable_t *table) {
     table->pfnAllocDevice = allocate_device;
     table->pfnAllocHost = allocate_host;
     table->pfnAllocShared = allocate_shared;
     table->pfnFree = free_now;
     table->pfnFreeExt = free_by_policy;
+    table->pfnGetAllocProperties = get_properties;
+    table->pfnGetAddressRange = get_range;
     return ZE_RESULT_SUCCESS;
 }

@@ -1,6 +1,8 @@
 package dev.weft;
 
 import dev.weft.internal.device.QueueHandle;
+import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Runs launches in the order of their submission. Work on an array also follows earlier conflicting work on it in other
@@ -18,6 +20,23 @@ public sealed interface CommandQueue extends AutoCloseable permits QueueHandle {
      * @throws UnsupportedKernelException if a table that was compiled into one of its kernels has been changed
      */
     void replay(LaunchGraph graph);
+
+    /**
+     * Has another library enqueue work on this queue, on CUDA or Level Zero. That work is ordered, and keeps its arrays,
+     * like one launch. The caller does not wait for it, but does wait for work before it that a {@link HostEvent} holds back.
+     *
+     * <p>The body runs once, on this thread, with CUDA's context current. Other threads' calls to the device wait
+     * meanwhile, so it should only enqueue, and it may not use any of Weft's devices. If it throws, that is passed on, and
+     * {@code writes} are spoilt.
+     *
+     * @param reads the arrays that the work only reads
+     * @param writes those that it may write, and read too
+     * @throws UnsupportedOperationException on any other back end
+     * @throws IllegalArgumentException if an array is on another device
+     * @throws IllegalStateException if an array is closed, or a {@link LaunchGraph} is being recorded
+     */
+    void enqueueNative(
+            List<? extends DeviceArray> reads, List<? extends DeviceArray> writes, Consumer<NativeQueue> body);
 
     /** An event that is reached when the work submitted so far has ended. */
     DeviceEvent record();

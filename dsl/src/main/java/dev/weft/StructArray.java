@@ -37,6 +37,18 @@ public final class StructArray<R extends Record> extends DeviceArray {
         return array;
     }
 
+    /** As {@link FloatArray#wrap(Device, long, long)}. */
+    public static <R extends Record> StructArray<R> wrap(Device device, Class<R> type, long address, long length) {
+        return wrap(device, type, address, length, () -> {});
+    }
+
+    /** As {@link FloatArray#wrap(Device, long, long, Runnable)}. */
+    public static <R extends Record> StructArray<R> wrap(
+            Device device, Class<R> type, long address, long length, Runnable release) {
+        int bytes = RecordLayout.of(type).bytes();
+        return new StructArray<>(type, Region.wrap(device, byte.class, bytes, address, length, release));
+    }
+
     /** The class of the elements. */
     public Class<R> type() {
         return type;

@@ -43,6 +43,11 @@ public interface DriverDevice {
         return Optional.empty();
     }
 
+    /** Present if other libraries can use this device's memory. Its queues must then {@link DriverQueue#lend} themselves. */
+    default Optional<SharedMemory> sharedMemory() {
+        return Optional.empty();
+    }
+
     /**
      * Called at the start of all that a user asks but closing, so it should answer from memory.
      *

@@ -1,5 +1,7 @@
 package dev.weft.backend;
 
+import java.util.function.Consumer;
+
 /**
  * Runs commands one after another, in the background.
  *
@@ -38,6 +40,14 @@ public interface DriverQueue {
      */
     default void replay(DriverGraph graph, Replay replay) {
         throw new UnsupportedOperationException("A back end that builds graphs must replay them");
+    }
+
+    /**
+     * Calls {@code borrower} once, on this thread, and makes all that it enqueues one command, even if it throws. Only for a
+     * device that {@linkplain DriverDevice#sharedMemory shares its memory}. Every gate that comes before has been opened.
+     */
+    default void lend(Consumer<NativeHandles> borrower) {
+        throw new UnsupportedOperationException("A back end that shares its memory must lend its queues");
     }
 
     /** Enqueues a marker, and sees to it that the commands before it get under way. */

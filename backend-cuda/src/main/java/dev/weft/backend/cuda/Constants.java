@@ -3,6 +3,7 @@ package dev.weft.backend.cuda;
 /** The numbers that Weft uses, under their names in {@code cuda.h}. */
 final class Constants {
     static final int CUDA_SUCCESS = 0;
+    static final int CUDA_ERROR_INVALID_VALUE = 1;
     static final int CUDA_ERROR_OUT_OF_MEMORY = 2;
     static final int CUDA_ERROR_NO_DEVICE = 100;
     static final int CUDA_ERROR_NOT_READY = 600;
@@ -37,6 +38,12 @@ final class Constants {
     static final int CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6;
     static final int CU_JIT_GENERATE_LINE_INFO = 13;
     static final int CU_JIT_INPUT_PTX = 1;
+
+    static final int CU_POINTER_ATTRIBUTE_CONTEXT = 1;
+    static final int CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2;
+    static final int CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9;
+    static final int CU_POINTER_ATTRIBUTE_RANGE_START_ADDR = 11;
+    static final int CU_POINTER_ATTRIBUTE_RANGE_SIZE = 12;
 
     static final int CU_MEMHOSTALLOC_DEVICEMAP = 2;
     static final int CU_MEMORYTYPE_DEVICE = 2;

@@ -76,6 +76,26 @@ final class Context {
         return status;
     }
 
+    /** Runs another library's code. If the driver refuses the context, that code runs all the same, and is told so itself. */
+    void whileCurrent(Runnable code) {
+        if (Thread.currentThread().isVirtual()) {
+            CarrierPin.run(() -> pushedFor(code));
+        } else {
+            pushedFor(code);
+        }
+    }
+
+    private void pushedFor(Runnable code) {
+        int status = driver.call(Cu.cuCtxPushCurrent_v2, handle, 0, 0, 0);
+        try {
+            code.run();
+        } finally {
+            if (status == CUDA_SUCCESS) {
+                driver.call(Cu.cuCtxPopCurrent_v2, 0, 0, 0, 0);
+            }
+        }
+    }
+
     /**
      * The form for the launch path, which allocates nothing. As with CUDA's own run time, a thread that has no context
      * keeps this one. Not thread-safe.

@@ -21,6 +21,7 @@ enum Cu {
     cuMemFree_v2,
     cuMemHostAlloc,
     cuMemFreeHost,
+    cuPointerGetAttribute,
     cuMemcpyAsync,
     cuMemsetD8Async,
     cuMemsetD16Async,

@@ -10,25 +10,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Memory on the GPU, or pinned on the host. Addressing is unified, so kernels and copies find either by its address. */
 final class CudaBuffer implements DriverBuffer {
-    private final Context context;
     private final long address;
     private final @Nullable MemorySegment hostMemory;
+    private final Runnable free;
 
-    private CudaBuffer(Context context, long address, @Nullable MemorySegment hostMemory) {
-        this.context = context;
+    CudaBuffer(long address, @Nullable MemorySegment hostMemory, Runnable free) {
         this.address = address;
         this.hostMemory = hostMemory;
+        this.free = free;
     }
 
     static CudaBuffer onDevice(Context context, long bytes) {
-        return new CudaBuffer(context, context.create(Cu.cuMemAlloc_v2, bytes), null);
+        long address = context.create(Cu.cuMemAlloc_v2, bytes);
+        return new CudaBuffer(address, null, () -> context.release(Cu.cuMemFree_v2, address));
     }
 
     /** It starts as zeros. */
     static CudaBuffer pinned(Context context, long bytes) {
         long address = context.create(Cu.cuMemHostAlloc, bytes, CU_MEMHOSTALLOC_DEVICEMAP);
         return new CudaBuffer(
-                context, address, Downcall.Memory.ALL.asSlice(address, bytes).fill((byte) 0));
+                address,
+                Downcall.Memory.ALL.asSlice(address, bytes).fill((byte) 0),
+                () -> context.release(Cu.cuMemFreeHost, address));
     }
 
     static long addressOf(Buffer buffer, long offset) {
@@ -53,6 +56,6 @@ final class CudaBuffer implements DriverBuffer {
     /** The driver first waits for all of the GPU's work, which is why the run time's pool matters here. */
     @Override
     public void close() {
-        context.release(hostMemory == null ? Cu.cuMemFree_v2 : Cu.cuMemFreeHost, address);
+        free.run();
     }
 }

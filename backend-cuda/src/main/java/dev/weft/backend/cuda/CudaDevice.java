@@ -8,6 +8,7 @@ import dev.weft.backend.DriverGraph;
 import dev.weft.backend.DriverQueue;
 import dev.weft.backend.GraphNode;
 import dev.weft.backend.Program;
+import dev.weft.backend.SharedMemory;
 import dev.weft.backend.common.build.BinaryCache;
 import java.util.List;
 import java.util.Optional;
@@ -53,6 +54,11 @@ final class CudaDevice implements DriverDevice {
         synchronized (backlog) {
             return Optional.of(new CudaGraph(context, filler, nodes));
         }
+    }
+
+    @Override
+    public Optional<SharedMemory> sharedMemory() {
+        return Optional.of(new CudaSharedMemory(context));
     }
 
     @Override

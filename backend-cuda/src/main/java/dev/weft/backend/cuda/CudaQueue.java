@@ -9,6 +9,7 @@ import dev.weft.backend.DriverGraph;
 import dev.weft.backend.DriverQueue;
 import dev.weft.backend.Gate;
 import dev.weft.backend.Marker;
+import dev.weft.backend.NativeHandles;
 import dev.weft.backend.Program;
 import dev.weft.backend.Replay;
 import dev.weft.backend.common.report.FaultSlots;
@@ -17,6 +18,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A queue: one stream, and the buffers that its kernels report through. */
@@ -72,6 +74,18 @@ final class CudaQueue implements DriverQueue {
     @Override
     public void replay(DriverGraph graph, Replay replay) {
         backlog.run(this, () -> ((CudaGraph) graph).replay(stream, replay, faults));
+    }
+
+    /** Without the backlog's lock, which signalling a host event needs. Nothing else can reach a stream that is clear. */
+    @Override
+    public void lend(Consumer<NativeHandles> borrower) {
+        synchronized (backlog) {
+            if (!backlog.isClear(this)) {
+                throw new IllegalStateException("A stream was to be lent before it had all of its queue's commands");
+            }
+        }
+        context.whileCurrent(
+                () -> borrower.accept(new NativeHandles(stream.handle, context.handle, context.device.handle(), 0)));
     }
 
     @Override

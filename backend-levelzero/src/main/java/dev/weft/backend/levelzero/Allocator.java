@@ -26,7 +26,7 @@ final class Allocator {
         try (Arena arena = Arena.ofConfined()) {
             long description = describe(Struct.DEVICE_MEM_ALLOC_DESC, bytes, arena);
             long address = context.create(zeMemAllocDevice, context.handle, description, bytes, ALIGNMENT, device());
-            return new UnifiedMemory(this, makeResident(address, bytes), null);
+            return new UnifiedMemory(residentOrFreed(address, bytes), null, () -> free(address));
         }
     }
 
@@ -51,6 +51,12 @@ final class Allocator {
         }
     }
 
+    /** Its owner is likely to free it in {@code release}, so that waits as Weft's own frees do. */
+    UnifiedMemory wrapped(long address, long bytes, Runnable release) {
+        makeResident(address, bytes);
+        return new UnifiedMemory(address, null, () -> frees.execute(release));
+    }
+
     private long device() {
         return context.device.handle();
     }
@@ -65,20 +71,24 @@ final class Allocator {
     @SuppressWarnings("restricted")
     private UnifiedMemory zeroed(long address, long bytes) {
         MemorySegment memory =
-                MemorySegment.ofAddress(makeResident(address, bytes)).reinterpret(bytes);
-        return new UnifiedMemory(this, address, memory.fill((byte) 0));
+                MemorySegment.ofAddress(residentOrFreed(address, bytes)).reinterpret(bytes);
+        return new UnifiedMemory(address, memory.fill((byte) 0), () -> free(address));
     }
 
     /**
      * Intel's driver has nothing to make memory resident with when it simulates a GPU, and says that it is not
      * initialised. Kernels reach memory only through their arguments, which it makes resident at each launch.
      */
-    private long makeResident(long address, long bytes) {
+    private void makeResident(long address, long bytes) {
+        int result = context.attempt(zeContextMakeMemoryResident, context.handle, device(), address, bytes);
+        if (result != Result.ERROR_UNINITIALIZED.code) {
+            context.check(result, zeContextMakeMemoryResident);
+        }
+    }
+
+    private long residentOrFreed(long address, long bytes) {
         try {
-            int result = context.attempt(zeContextMakeMemoryResident, context.handle, device(), address, bytes);
-            if (result != Result.ERROR_UNINITIALIZED.code) {
-                context.check(result, zeContextMakeMemoryResident);
-            }
+            makeResident(address, bytes);
             return address;
         } catch (DeviceException e) {
             context.release(zeMemFree, context.handle, address); // No work can have seen it.
@@ -86,7 +96,7 @@ final class Allocator {
         }
     }
 
-    void free(long address) {
+    private void free(long address) {
         frees.execute(() -> {
             if (context.device.hasBlockingFree()) {
                 try (Arena arena = Arena.ofConfined()) {

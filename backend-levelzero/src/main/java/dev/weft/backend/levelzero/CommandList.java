@@ -79,6 +79,12 @@ final class CommandList {
         context.call(zeCommandListAppendBarrier, handle, 0, 1, scratch.address());
     }
 
+    /** Returns the handle, for commands that will be kept apart from those before and after, but not from each other. */
+    long lend() {
+        order();
+        return handle;
+    }
+
     /** Signals an event when all commands so far have ended. */
     void signal(Event event) {
         context.call(zeCommandListAppendBarrier, handle, event.handle, 0, 0);

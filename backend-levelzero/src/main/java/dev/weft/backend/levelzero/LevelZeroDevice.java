@@ -10,6 +10,7 @@ import dev.weft.backend.DriverGraph;
 import dev.weft.backend.DriverQueue;
 import dev.weft.backend.GraphNode;
 import dev.weft.backend.Program;
+import dev.weft.backend.SharedMemory;
 import dev.weft.backend.common.spirv.SpirvCode;
 import dev.weft.backend.common.spirv.SpirvFeature;
 import dev.weft.backend.common.spirv.SpirvModule;
@@ -107,6 +108,11 @@ final class LevelZeroDevice implements DriverDevice, ForeignCode.Compiler {
     @Override
     public Optional<DriverGraph> buildGraph(List<GraphNode> nodes) {
         return Optional.of(new LevelZeroGraph(context, allocator, events, precautions::free, nodes));
+    }
+
+    @Override
+    public Optional<SharedMemory> sharedMemory() {
+        return Optional.of(new LevelZeroSharedMemory(context, allocator));
     }
 
     @Override

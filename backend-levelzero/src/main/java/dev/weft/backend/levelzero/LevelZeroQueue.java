@@ -10,6 +10,7 @@ import dev.weft.backend.DriverGraph;
 import dev.weft.backend.DriverQueue;
 import dev.weft.backend.Gate;
 import dev.weft.backend.Marker;
+import dev.weft.backend.NativeHandles;
 import dev.weft.backend.Program;
 import dev.weft.backend.Replay;
 import dev.weft.backend.common.DriverBuffer;
@@ -18,6 +19,7 @@ import dev.weft.backend.common.report.PrintBuffer;
 import dev.weft.backend.common.report.ReportChannel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A queue: one immediate command list, and the buffers that its kernels report through. */
@@ -69,6 +71,12 @@ final class LevelZeroQueue implements DriverQueue {
         LevelZeroGraph built = (LevelZeroGraph) graph;
         LevelZeroGraph.ClosedList closed = built.listOf(replay.lane());
         built.faults.replay(replay, faults, () -> runner.run(closed));
+    }
+
+    @Override
+    public void lend(Consumer<NativeHandles> borrower) {
+        borrower.accept(
+                new NativeHandles(list.lend(), context.handle, context.device.handle(), context.device.driver()));
     }
 
     @Override

@@ -7,10 +7,12 @@ import dev.weft.backend.DriverGraph;
 import dev.weft.backend.DriverQueue;
 import dev.weft.backend.Gate;
 import dev.weft.backend.Marker;
+import dev.weft.backend.NativeHandles;
 import dev.weft.backend.Program;
 import dev.weft.backend.Replay;
 import dev.weft.internal.driver.Lts;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +57,11 @@ final class LtsQueue implements DriverQueue {
     @Override
     public void waitFor(Marker marker) {
         append(() -> queue.waitFor(marker));
+    }
+
+    @Override
+    public void lend(Consumer<NativeHandles> borrower) {
+        append(() -> queue.lend(borrower));
     }
 
     @Override

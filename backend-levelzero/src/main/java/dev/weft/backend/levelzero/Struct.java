@@ -42,6 +42,7 @@ enum Struct {
     FENCE_DESC(0x12, "flags"),
     DEVICE_MEM_ALLOC_DESC(0x15, "flags ordinal"),
     HOST_MEM_ALLOC_DESC(0x16, "flags"),
+    MEMORY_ALLOCATION_PROPERTIES(0x17, "type id:64 pageSize:64"),
     RELAXED_ALLOCATION_LIMITS_EXP_DESC(0x20001, "flags"),
     MEMORY_FREE_EXT_DESC(0x1000A, "freePolicy"),
     MODULE_DESC(0x1B, "format inputSize:64 pInputModule:64 pBuildFlags:64 pConstants:64"),

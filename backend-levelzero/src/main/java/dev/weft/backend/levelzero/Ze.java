@@ -20,6 +20,8 @@ enum Ze {
     zeMemAllocShared,
     zeMemFree,
     zeMemFreeExt,
+    zeMemGetAllocProperties,
+    zeMemGetAddressRange,
     zeCommandQueueCreate,
     zeCommandQueueDestroy,
     zeCommandQueueExecuteCommandLists,

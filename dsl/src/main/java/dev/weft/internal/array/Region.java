@@ -5,6 +5,8 @@ import dev.weft.backend.Buffer;
 import dev.weft.backend.BufferShape;
 import dev.weft.backend.Carrier;
 import dev.weft.internal.memory.Allocation;
+import dev.weft.internal.memory.WrappedMemory;
+import dev.weft.internal.queue.Callbacks;
 import dev.weft.internal.queue.Recording;
 import dev.weft.internal.queue.TrackedBuffer;
 import java.lang.foreign.MemorySegment;
@@ -46,12 +48,21 @@ public final class Region implements Recording.Operand {
         if (length < 0) {
             throw new IllegalArgumentException("An array's length cannot be negative: " + length);
         }
-        Allocation allocation = new Allocation(
-                device,
-                new BufferShape(
-                        Carrier.valueOf(carrier.getName().toUpperCase(Locale.ROOT)),
-                        elementBytes,
-                        Math.max(length, 1)));
+        return whole(new Allocation(device, shape(carrier, elementBytes, Math.max(length, 1))), length);
+    }
+
+    public static Region wrap(
+            Device device, Class<?> carrier, int elementBytes, long address, long length, Runnable release) {
+        Objects.requireNonNull(device, "device");
+        WrappedMemory memory = new WrappedMemory(address, release);
+        return whole(new Allocation(device, shape(carrier, elementBytes, length), memory), length);
+    }
+
+    private static BufferShape shape(Class<?> carrier, int elementBytes, long length) {
+        return new BufferShape(Carrier.valueOf(carrier.getName().toUpperCase(Locale.ROOT)), elementBytes, length);
+    }
+
+    private static Region whole(Allocation allocation, long length) {
         return new Region(allocation, new HostElements(allocation), 0, length, false);
     }
 
@@ -86,6 +97,12 @@ public final class Region implements Recording.Operand {
     public boolean overlaps(Region other) {
         return allocation() == other.allocation()
                 && Math.max(offset, other.offset) < Math.min(offset + length, other.offset + other.length);
+    }
+
+    public boolean contains(Region other) {
+        return allocation() == other.allocation()
+                && offset <= other.offset
+                && other.offset + other.length <= offset + length;
     }
 
     @Override
@@ -128,6 +145,11 @@ public final class Region implements Recording.Operand {
             requireOpen();
         }
         return new Region(allocation, elements, offset + from, to - from, true);
+    }
+
+    public long settledAddress() {
+        requireOpen();
+        return allocation().settledAddress(offset, length);
     }
 
     public int javaLength() {
@@ -203,6 +225,7 @@ public final class Region implements Recording.Operand {
     }
 
     public void close() {
+        Callbacks.refuseReentry();
         closed = true;
         if (!isSlice) {
             allocation().close();
@@ -218,7 +241,7 @@ public final class Region implements Recording.Operand {
         }
     }
 
-    void requireOpen() {
+    public void requireOpen() {
         if (isClosed()) {
             throw allocation().closedException();
         }

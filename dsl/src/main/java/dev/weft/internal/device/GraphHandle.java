@@ -4,6 +4,7 @@ import dev.weft.CommandQueue;
 import dev.weft.Device;
 import dev.weft.LaunchGraph;
 import dev.weft.internal.queue.BuiltGraph;
+import dev.weft.internal.queue.Callbacks;
 import dev.weft.internal.queue.Graph;
 import dev.weft.internal.queue.Recording;
 import dev.weft.internal.threads.Background;
@@ -68,6 +69,7 @@ public final class GraphHandle implements LaunchGraph {
 
     @Override
     public void close() {
+        Callbacks.refuseReentry();
         Graph open = graph.getAndSet(null);
         if (open != null) {
             open.close();

@@ -1,17 +1,21 @@
 package dev.weft.internal.device;
 
 import dev.weft.CommandQueue;
+import dev.weft.DeviceArray;
 import dev.weft.DeviceEvent;
 import dev.weft.HostEvent;
 import dev.weft.LaunchGraph;
+import dev.weft.NativeQueue;
 import dev.weft.internal.fault.Fault.Call;
 import dev.weft.internal.launch.PendingLaunch;
 import dev.weft.internal.queue.Fence;
 import dev.weft.internal.queue.Recording;
 import dev.weft.internal.queue.Timeline;
 import java.lang.ref.Reference;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The queue that users hold. */
@@ -51,6 +55,13 @@ public final class QueueHandle implements CommandQueue {
         } finally {
             Reference.reachabilityFence(this);
         }
+    }
+
+    @Override
+    public void enqueueNative(
+            List<? extends DeviceArray> reads, List<? extends DeviceArray> writes, Consumer<NativeQueue> body) {
+        refuseIfRecording("enqueue native work");
+        NativeQueueHandle.enqueue(this, reads, writes, Objects.requireNonNull(body, "body"));
     }
 
     private void refuseIfRecording(String call) {

@@ -18,6 +18,7 @@ import dev.weft.internal.kernel.LoadedKernel;
 import dev.weft.internal.memory.Allocation;
 import dev.weft.internal.memory.DeviceAllocator;
 import dev.weft.internal.queue.BoundLaunch;
+import dev.weft.internal.queue.Callbacks;
 import dev.weft.internal.queue.Recording;
 import dev.weft.internal.queue.Step;
 import dev.weft.internal.queue.Timeline;
@@ -61,6 +62,7 @@ public final class PendingLaunch implements Launch {
                 throw new IllegalStateException(kernel.facts().name() + " cannot be launched: "
                         + (timeline.device.isOpen() ? "the queue" : queue.device()) + " is closed.");
             }
+            Callbacks.refuseReentry();
             requireInScope();
             PendingLaunch launch = spare.getAndSet(null);
             return launch == null ? new PendingLaunch(this, kernel, spec) : launch.reuse(kernel, spec);

@@ -3,6 +3,7 @@ package dev.weft.internal.memory;
 import dev.weft.Device;
 import dev.weft.backend.Buffer;
 import dev.weft.backend.BufferShape;
+import dev.weft.backend.SharedMemory;
 import dev.weft.internal.fault.Spoilage.Reach;
 import dev.weft.internal.memory.Transfers.Transfer;
 import dev.weft.internal.queue.Command;
@@ -41,10 +42,14 @@ public final class Allocation {
     }
 
     public Allocation(Device device, BufferShape shape) {
+        this(device, shape, null);
+    }
+
+    public Allocation(Device device, BufferShape shape, @Nullable WrappedMemory wrapped) {
         this.device = device;
         this.shape = shape;
         this.memory = ((DeviceMemory.Owner) device).memory();
-        this.block = memory.allocator.allocate(shape, this);
+        this.block = wrapped == null ? memory.allocator.allocate(shape, this) : wrapped.claim(memory, shape, this);
         this.cleanable = Background.CLEANER.register(this, closer(memory.device, block));
         Recording recording = recording();
         if (recording != null) {
@@ -113,6 +118,17 @@ public final class Allocation {
         }
         try (var _ = memory.device.locked()) {
             block.reuse();
+        }
+    }
+
+    /** Where some elements are, once they are ready for another library to read and write. */
+    public long settledAddress(long from, long count) {
+        memory.device.refuseIfRecording("wait for an array's address");
+        SharedMemory shared = memory.device.sharedMemory();
+        try {
+            return shared.addressOf(memory.transfers.settle(block, new Reach(from, from + count))) + bytes(from);
+        } finally {
+            Reference.reachabilityFence(this);
         }
     }
 

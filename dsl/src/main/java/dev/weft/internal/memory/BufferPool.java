@@ -46,6 +46,10 @@ final class BufferPool {
         }
     }
 
+    List<Sized> contents() {
+        return oldestFirst;
+    }
+
     void evictAll(List<Sized> evicted) {
         evicted.addAll(oldestFirst);
         oldestFirst.clear();

@@ -4,6 +4,7 @@ import dev.weft.DeviceOutOfMemoryException;
 import dev.weft.backend.Buffer;
 import dev.weft.backend.BufferShape;
 import dev.weft.backend.DriverDevice;
+import dev.weft.backend.SharedMemory;
 import dev.weft.internal.driver.DeviceFacts;
 import dev.weft.internal.memory.BufferPool.Sized;
 import dev.weft.internal.queue.DeviceContext;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * A device's memory. A buffer is <em>open</em> while the user may use it, <em>closing</em> while commands still do, then
@@ -55,13 +57,21 @@ public final class DeviceAllocator {
 
     /** An allocation's buffer, which for a pooled one may be larger than was asked for. */
     final class AllocationState extends TrackedBuffer {
+        /** What it takes of Weft's memory, which is nothing if another library owns it. */
         private final long capacity;
+
+        private final long extent;
         private final PhantomReference<Object> owner;
 
         private AllocationState(Buffer buffer, long capacity, long bytes, Object owner) {
-            super(buffer, bytes);
+            super(buffer, bytes, capacity > 0 && buffer.hostMemory() == null);
             this.capacity = capacity;
+            this.extent = Math.max(capacity, bytes);
             this.owner = new PhantomReference<>(owner, null);
+        }
+
+        boolean isWrapped() {
+            return capacity == 0;
         }
 
         private boolean isDropped() {
@@ -108,6 +118,58 @@ public final class DeviceAllocator {
                 return obtain(visit.driver(), shape, owner);
             }
         }
+    }
+
+    /** Tracks a buffer that another library owns. Called during a visit. */
+    AllocationState adopt(Buffer wrapped, long bytes, Object owner) {
+        AllocationState block = new AllocationState(wrapped, 0, bytes, owner);
+        try (var _ = device.locked()) {
+            blocks.add(block);
+        }
+        return block;
+    }
+
+    /** Of this device, and of the others that are open on its memory. */
+    List<DeviceAllocator> sharers() {
+        return ALL.stream().filter(other -> other.facts.id().equals(facts.id())).toList();
+    }
+
+    /** Waits for the work of closed arrays that wrap any of this memory. Called without the lock. */
+    void awaitClosedWraps(SharedMemory memory, long address, long bytes) {
+        try (var _ = device.locked()) {
+            blocksOver(memory, address, bytes)
+                    .filter(block -> block.isWrapped() && block.isClosed())
+                    .flatMap(block -> block.conflicts(true).stream())
+                    .toList()
+                    .forEach(Fence::await);
+        }
+    }
+
+    /** Throws the reason, as a clause, if any of this memory is an array's or the pool's. Called without the lock. */
+    void requireUnused(SharedMemory memory, long address, long bytes) {
+        try (var _ = device.locked()) {
+            List<AllocationState> users = blocksOver(memory, address, bytes).toList();
+            if (users.stream().anyMatch(AllocationState::isWrapped)) {
+                throw new IllegalArgumentException(
+                        "another array wraps some of it. Close that first, or wrap the whole once and take slices");
+            } else if (!users.isEmpty()
+                    || Stream.concat(pool.contents().stream(), evicted.stream())
+                            .anyMatch(spare ->
+                                    overlap(memory.addressOf(spare.buffer()), spare.bytes(), address, bytes))) {
+                throw new IllegalArgumentException("Weft allocated it. Use its array, or a slice of that");
+            }
+        }
+    }
+
+    private Stream<AllocationState> blocksOver(SharedMemory memory, long address, long bytes) {
+        return blocks.stream().filter(block -> overlap(memory.addressOf(block.buffer()), block.extent, address, bytes));
+    }
+
+    /** Addresses are unsigned. */
+    private static boolean overlap(long one, long oneBytes, long other, long otherBytes) {
+        return oneBytes > 0
+                && (Long.compareUnsigned(other - one, oneBytes) < 0
+                        || Long.compareUnsigned(one - other, otherBytes) < 0);
     }
 
     /**
@@ -200,14 +262,12 @@ public final class DeviceAllocator {
     /** Called without the lock. */
     public void makeRoom() {
         System.gc();
-        for (DeviceAllocator sharer : ALL) {
-            if (sharer.facts.id().equals(facts.id())) {
-                sharer.closeDropped();
-                try (var _ = sharer.device.locked()) {
-                    sharer.awaitClosing();
-                }
-                sharer.emptyPool();
+        for (DeviceAllocator sharer : sharers()) {
+            sharer.closeDropped();
+            try (var _ = sharer.device.locked()) {
+                sharer.awaitClosing();
             }
+            sharer.emptyPool();
         }
     }
 
@@ -240,7 +300,7 @@ public final class DeviceAllocator {
             return;
         }
         boolean reaperIsDue = !evicted.isEmpty();
-        if (contents == null) {
+        if (contents == null && !block.isWrapped()) {
             pool.put(new Sized(buffer, block.capacity), evicted);
         } else {
             evicted.add(new Sized(buffer, block.capacity));

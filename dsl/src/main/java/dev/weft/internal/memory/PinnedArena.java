@@ -3,6 +3,7 @@ package dev.weft.internal.memory;
 import dev.weft.Device;
 import dev.weft.DeviceOutOfMemoryException;
 import dev.weft.backend.Buffer;
+import dev.weft.internal.queue.Callbacks;
 import dev.weft.internal.threads.Background;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -110,6 +111,7 @@ public final class PinnedArena implements Arena {
 
     @Override
     public void close() {
+        Callbacks.refuseReentry();
         if (!tryClose()) {
             throw new IllegalStateException("Cannot close a pinned arena of " + device
                     + " while I/O or a native call is using one of its segments. Close it when that has ended.");

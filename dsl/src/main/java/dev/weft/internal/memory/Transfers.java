@@ -97,6 +97,25 @@ final class Transfers {
         }
     }
 
+    /** Waits for all work on a block, its zeroing included, as if the host were to read some elements and write them. */
+    Buffer settle(TrackedBuffer block, Reach reach) {
+        try (var _ = device.visit();
+                var _ = device.locked()) {
+            if (block.needsZeros()) {
+                Timeline timeline = ownTimeline();
+                timeline.awaitRoom(false);
+                block.requireOpen();
+                if (block.needsZeros()) {
+                    timeline.submitted(timeline.begin(false, List.of(new Command.Access(block, true, false, reach))));
+                }
+            }
+            block.conflicts(true).forEach(Fence::await);
+            block.requireOpen();
+            block.faultsIn(reach).refuseRead();
+            return block.buffer();
+        }
+    }
+
     /** The memory may be a driver's, so the block is retained meanwhile. */
     private long inPlace(Transfer transfer, MemorySegment contents) {
         boolean overwritten = false;

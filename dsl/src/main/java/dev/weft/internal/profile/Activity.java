@@ -12,6 +12,8 @@ public sealed interface Activity {
 
     record Copy(String device, Route route, long bytes) implements Activity {}
 
+    record NativeWork(String device) implements Activity {}
+
     enum Route {
         TO_DEVICE("copy to the device"),
         TO_HOST("copy to the host"),

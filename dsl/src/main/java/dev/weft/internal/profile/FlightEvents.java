@@ -26,6 +26,7 @@ final class FlightEvents {
         Event event = switch (activity) {
             case Activity.Build build -> new BuildEvent(build, nanos);
             case Activity.Launch launch -> new LaunchEvent(launch, nanos);
+            case Activity.NativeWork work -> new NativeWorkEvent(work, nanos);
             case Activity.Copy copy -> new CopyEvent(copy, nanos);
         };
         event.commit();
@@ -80,6 +81,24 @@ final class FlightEvents {
             super(launch, launch.kernel());
             items = launch.items();
             groupSize = launch.groupSize();
+            deviceTime = nanos;
+        }
+    }
+
+    @Name("dev.weft.NativeWork")
+    @Label("Native Work")
+    @Category("Weft")
+    @StackTrace(false)
+    static final class NativeWorkEvent extends Event {
+        @Label("Device")
+        String device;
+
+        @Label("Device Time")
+        @Timespan
+        long deviceTime;
+
+        NativeWorkEvent(Activity.NativeWork work, long nanos) {
+            device = work.device();
             deviceTime = nanos;
         }
     }

@@ -29,6 +29,7 @@ final class ProfileTable {
             case Activity.Build build -> row(activity, name(build.kernel())).buildNanos += nanos;
             case Activity.Launch launch ->
                 row(activity, name(launch.kernel())).runs.accept(nanos);
+            case Activity.NativeWork _ -> row(activity, "native work").runs.accept(nanos);
             case Activity.Copy copy -> {
                 Row row = row(activity, copy.route().label);
                 row.runs.accept(nanos);

@@ -1,5 +1,6 @@
 package dev.weft.internal.queue;
 
+import dev.weft.DeviceException;
 import dev.weft.GroupItem;
 import dev.weft.backend.Buffer;
 import dev.weft.backend.CompiledKernel;
@@ -20,7 +21,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A launch, copy, fill or replay in flight: the memory that it keeps alive, and what it has reported. Instances are reused. The
+ * A launch, copy, fill, replay or native work in flight: the memory that it keeps alive, and what it has reported. Instances are reused. The
  * device's lock guards the former, and this object's monitor the latter.
  */
 public final class Command implements Dispatch, LaunchReport {
@@ -30,6 +31,7 @@ public final class Command implements Dispatch, LaunchReport {
     private int acquired;
     private long submitter;
     private boolean accepted;
+    private @Nullable Fault abandoned;
     private @Nullable CompletableFuture<Faults> outcome;
 
     private @Nullable BoundLaunch launch;
@@ -91,6 +93,14 @@ public final class Command implements Dispatch, LaunchReport {
         accepted = true;
     }
 
+    /** Notes that only a part may have been enqueued. That spoils its outputs, but the submitter knows, so no wait throws. */
+    void abandon(Throwable cause) {
+        abandoned = new Fault(
+                submitter,
+                () -> new DeviceException(
+                        "The array was to be written by native work whose body threw " + cause, cause));
+    }
+
     /** Once it has ended: its own fault, and those that had spoilt what it read. */
     public CompletableFuture<Faults> outcome() {
         outcome = new CompletableFuture<>();
@@ -102,7 +112,8 @@ public final class Command implements Dispatch, LaunchReport {
         while (reused != null && !reused.isEmpty()) {
             reused.removeLast().mendAll();
         }
-        Fault own = lost;
+        Fault own = lost != null ? lost : abandoned;
+        abandoned = null;
         KernelFault reported = fault;
         if (reported != null) {
             own = timeline.addFault(submitter, reported);

@@ -1,6 +1,7 @@
 package dev.weft.internal.queue;
 
 import dev.weft.backend.DriverDevice;
+import dev.weft.backend.SharedMemory;
 import dev.weft.internal.driver.DeviceFacts;
 import dev.weft.internal.fault.Fault.Call;
 import dev.weft.internal.fault.Faults;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A device's driver and its queues. One lock guards all of its bookkeeping, and the enqueueing of commands. It is never held while waiting
- * for the device, building a kernel, allocating, or copying the user's data.
+ * for the device, building a kernel, allocating, or copying the user's data. It is held while another library enqueues.
  *
  * <p>No call to the driver can outlive its handle, because there are only two ways to make one: through a {@link Visit},
  * which closing waits for, and through {@link Timeline#driver()}, which needs the lock and a queue that is not freed.
@@ -90,6 +91,16 @@ public final class DeviceContext {
         }
     }
 
+    /** To be used like the driver: during a visit, or with the lock and a buffer that is open. */
+    public SharedMemory sharedMemory() {
+        requireOpen();
+        return driver.sharedMemory()
+                .orElseThrow(
+                        () -> new UnsupportedOperationException(
+                                facts + " cannot share memory or queues with other"
+                                        + " libraries: its back end gives out no addresses. Open a cuda or levelzero device, or copy."));
+    }
+
     /** The graph that this thread is recording, if any. */
     public @Nullable Recording recording() {
         return recordings.isEmpty() ? null : recordings.get(Thread.currentThread());
@@ -97,6 +108,7 @@ public final class DeviceContext {
 
     /** For a call that cannot be recorded. Making it at once would put it before work that it should follow. */
     public void refuseIfRecording(String call) {
+        Callbacks.refuseReentry();
         if (recording() != null) {
             throw new IllegalStateException("Cannot " + call + " while recording a LaunchGraph on " + facts
                     + ": nothing runs until it is replayed. Only launches, fills and copies within the device can be"
@@ -250,6 +262,12 @@ public final class DeviceContext {
     /** A lock that {@code try} can let go of. Passing lambdas would read as well, but each costs start-up a millisecond. */
     public static final class DeviceLock extends ReentrantLock implements AutoCloseable {
         private static final long serialVersionUID = 1;
+
+        @Override
+        public void lock() {
+            Callbacks.refuseReentry();
+            super.lock();
+        }
 
         @Override
         public void close() {

@@ -15,11 +15,14 @@ public final class HostWait {
         return released;
     }
 
-    /** Needs no other lock. */
+    /** Needs no other lock. It counts as released only once the driver has all that the gate kept on the host. */
     public synchronized void release() {
         if (!released) {
-            released = true;
-            gate.open();
+            try {
+                gate.open();
+            } finally {
+                released = true;
+            }
         }
     }
 

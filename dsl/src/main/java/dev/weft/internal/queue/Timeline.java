@@ -5,6 +5,7 @@ import dev.weft.GroupItem;
 import dev.weft.backend.Buffer;
 import dev.weft.backend.DriverQueue;
 import dev.weft.backend.Marker;
+import dev.weft.backend.NativeHandles;
 import dev.weft.internal.driver.SyncScope;
 import dev.weft.internal.fault.Fault;
 import dev.weft.internal.fault.Faults;
@@ -106,6 +107,22 @@ public final class Timeline {
         }
     }
 
+    /** As {@link #awaitTurn}, and until no host event holds the command back, since a driver may keep such ones on the host. */
+    public void awaitUnheldTurn(List<Command.Access> accesses) {
+        List<Fence> held = List.of();
+        do {
+            held.forEach(Fence::await);
+            awaitTurn(false, accesses);
+            held = device.holds.isEmpty() ? List.of() : heldBefore(accesses);
+        } while (!held.isEmpty());
+    }
+
+    private List<Fence> heldBefore(List<Command.Access> accesses) {
+        Stream<Fence> conflicts =
+                accesses.stream().flatMap(access -> access.target().conflicts(access.writes()).stream());
+        return Stream.concat(Stream.of(end()), conflicts).filter(Fence::isHeld).toList();
+    }
+
     long latestTicket() {
         return submitted;
     }
@@ -157,6 +174,23 @@ public final class Timeline {
         Buffer target = fill.target().target().buffer();
         driver().fill(target, fill.offset(), fill.bytes(), fill.pattern(), fill.patternBytes());
         submitted(command, stopwatch, Route.FILL, fill.bytes());
+    }
+
+    /** Has another library enqueue a command. It must be its {@linkplain #awaitUnheldTurn turn}, and its arrays open. */
+    public void lend(List<Command.Access> accesses, Consumer<NativeHandles> borrower) {
+        Command command = begin(false, accesses);
+        Stopwatch stopwatch = Stopwatch.start(this);
+        try {
+            driver().lend(handles -> Callbacks.run("the body of enqueueNative", () -> borrower.accept(handles)));
+            if (stopwatch != null) {
+                stopwatch.stopAndRecord(new Activity.NativeWork(device.facts.id()));
+            }
+        } catch (Throwable failure) {
+            command.abandon(failure);
+            throw failure;
+        } finally {
+            submitted(command);
+        }
     }
 
     private void submitted(Command command, @Nullable Stopwatch stopwatch, Route route, long bytes) {

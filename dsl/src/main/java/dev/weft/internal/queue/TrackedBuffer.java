@@ -48,10 +48,10 @@ public abstract class TrackedBuffer {
         }
     }
 
-    protected TrackedBuffer(Buffer buffer, long bytes) {
+    protected TrackedBuffer(Buffer buffer, long bytes, boolean needsZeros) {
         this.buffer = buffer;
         this.bytes = bytes;
-        this.needsZeros = buffer.hostMemory() == null;
+        this.needsZeros = needsZeros;
     }
 
     /** Called once it is closed, and no command uses it. */
@@ -80,6 +80,11 @@ public abstract class TrackedBuffer {
         if (closed) {
             throw new IllegalStateException("The array is closed.");
         }
+    }
+
+    /** Whether its first command, which zeroes it, is still to come. */
+    public boolean needsZeros() {
+        return needsZeros;
     }
 
     /** Notes a command, which is about to be enqueued, and makes its timeline wait for others where they conflict. */

@@ -54,6 +54,10 @@ final class TestDriver {
         Needed.driver("cuda", Files.exists(BUILT), "The CUDA test driver is not built");
     }
 
+    static int nativeThread() {
+        return Downcall.call(LIBC.findOrThrow("gettid"), 0, 0, 0);
+    }
+
     Device open() {
         return Device.open("cuda:0", options);
     }
@@ -61,6 +65,10 @@ final class TestDriver {
     /** Returns the status, or for the driver's own counters the count. */
     int call(String function, long first, long second) {
         return Downcall.call(symbols.findOrThrow(function), first, second, 0);
+    }
+
+    void succeed(String function, long a, long b, long c, long d) {
+        assertEquals(0, (int) Downcall.call(symbols.findOrThrow(function), a, b, c, d, 0, 0), function);
     }
 
     /** Calls a function whose first argument receives a handle. */
