@@ -96,6 +96,7 @@
                 <configuration>
                   <!-- An interpreter takes minutes over the rest, which -Dtest=... runs. -->
                   <includes>
+                    <include>**/FormatOneTest.java</include>
                     <include>**/GroupingTest.java</include>
                     <include>**/MatmulTest.java</include>
                     <include>**/OwnOperatorsTest.java</include>

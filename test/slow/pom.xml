@@ -136,8 +136,6 @@
                   <testClassesDirectory>${weft.suite}/target/test-classes</testClassesDirectory>
                   <excludes>
                     <exclude>**/LargeTest.java</exclude>
-                    <exclude>**/foreign/**</exclude>
-                    <exclude>**/compiler/Format*</exclude>
                   </excludes>
                   <systemPropertyVariables>
                     <weft.test.randomKernels>40</weft.test.randomKernels>

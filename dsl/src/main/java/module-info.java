@@ -27,11 +27,13 @@ module dev.weft {
             dev.weft.backend.cpu;
     exports dev.weft.internal.foreign to
             dev.weft.backend.common,
+            dev.weft.backend.cuda,
             dev.weft.backend.levelzero,
             dev.weft.backend.opencl;
     exports dev.weft.internal.kernel to
             dev.weft.all,
             dev.weft.backend.common,
+            dev.weft.backend.cuda,
             dev.weft.backend.levelzero,
             dev.weft.backend.opencl;
     exports dev.weft.internal.threads to

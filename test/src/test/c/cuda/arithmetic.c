@@ -82,6 +82,16 @@ INTEGER(16, int32_t, uint32_t)
 INTEGER(32, int64_t, uint64_t)
 INTEGER(64, __int128, unsigned __int128)
 
+/* A field of c bits from bit b, which ends with the operand at the latest. */
+#define FIELD_END (b % 256 + c % 256 < WIDTH ? b % 256 + c % 256 : WIDTH)
+#define FIELD(n) \
+    FORM("bfe", "u" #n, "ttuu", uint##n##_t, b % 256 >= FIELD_END ? 0 : (a & ones(FIELD_END)) >> b % 256) \
+    FORM("bfe", "s" #n, "ttuu", uint##n##_t, c % 256 == 0 ? 0 \
+            : (int64_t) extend(a, (struct type) {'s', FIELD_END}) >> (b % 256 < 63 ? b % 256 : 63))
+
+FIELD(32)
+FIELD(64)
+
 #define WIDENING(type, T) \
     FORM("mul.wide", type, "wtt", T, (uint64_t) a * b) \
     FORM("mad.wide", type, "wttw", T, (uint64_t) a * b + cs[lane])

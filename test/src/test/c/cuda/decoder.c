@@ -141,6 +141,24 @@ static void decode_access(struct parser *p, struct instruction *in, const char *
     }
 }
 
+/* A parameter of a function, or of a call, as against one of the kernel's. */
+static bool decode_call_parameter(struct parser *p, struct instruction *in, bool loads) {
+    if (!strstr(p->opcode, ".param")
+            || (loads && (sees(p, "{") || *p->at[3].text == '%' || find(p, p->at[3].text)->kind != REGISTER))) {
+        return false;
+    }
+    in->type = last_type(p);
+    in->compute = find_form("mov", B64)->compute;
+    require(p, has(p, "param") && in->type.bits >= 32);
+    for (int i = 0; i < 2; i++) {
+        bool is_parameter = i == loads;
+        require(p, (i == 0 || take(p, ",")) && (!is_parameter || take(p, "[")));
+        in->operands[i] = read_operand(p, 't', in->type, i == 0);
+        require(p, !is_parameter || ((!take(p, "+") || take(p, "0")) && take(p, "]")));
+    }
+    return true;
+}
+
 /* The operands of all of these are d, a, b, c, the member mask, and shfl's predicate. */
 static void decode_warp_sync(struct parser *p, struct instruction *in, bool shuffles) {
     int mode = modifier(p, shuffles ? "idx up down bfly" : "all any uni ballot");
@@ -193,7 +211,9 @@ void decode_instruction(struct parser *p) {
     if (packs) {
         decode_packing(p, &in);
     } else if (IS("ld st atom red")) {
-        decode_access(p, &in, name);
+        if (!decode_call_parameter(p, &in, IS("ld"))) {
+            decode_access(p, &in, name);
+        }
     } else if (IS("cvt")) {
         decode_conversion(p, &in);
     } else if (IS("cvta")) {

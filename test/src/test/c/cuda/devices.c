@@ -10,7 +10,7 @@ static long setting(const char *name, long otherwise) {
 
 CUresult cuDriverGetVersion(int *version) {
     REQUIRE(version, INVALID_VALUE);
-    *version = setting("WEFT_CUDA_DRIVER_VERSION", 13000);
+    *version = settings.version ?: setting("WEFT_CUDA_DRIVER_VERSION", 13000);
     return CUDA_SUCCESS;
 }
 

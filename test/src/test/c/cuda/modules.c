@@ -1,6 +1,7 @@
 /* Modules and the linker. A cubin is the PTX behind a prefix that names the device's architecture. */
 #include "driver.h"
 #include <ctype.h>
+#include <elf.h>
 
 #define MAGIC "\177ELF weft sm_"
 
@@ -91,6 +92,12 @@ CUresult cuModuleLoadDataEx(CUmodule *out, const void *image, unsigned count, CU
     char *text = (char *) image;
     REQUIRE(out && image, INVALID_VALUE);
     TRY(read_options(options, log_bytes));
+    if (strncmp(text, ELFMAG "\2", SELFMAG + 1) == 0) {
+        /* Machine code cannot be interpreted, so a real cubin must be followed by one of this driver's. */
+        const Elf64_Ehdr *elf = image;
+        size_t sections = elf->e_shoff + elf->e_shnum * elf->e_shentsize, segments = elf->e_phoff + elf->e_phnum * elf->e_phentsize;
+        text += sections > segments ? sections : segments;
+    }
     bool is_cubin = strncmp(text, MAGIC, strlen(MAGIC)) == 0;
     if (is_cubin) {
         REQUIRE(strtol(text + strlen(MAGIC), &text, 10) == settings.capability, NO_BINARY_FOR_GPU);

@@ -55,7 +55,8 @@ static void read_statements(struct parser *p) {
             p->scope = &inner;
             read_statements(p);
             p->scope = inner.outer;
-        } else if (take(p, ".reg")) {
+        } else if (take(p, ".reg") || take(p, ".param")) {
+            /* A call's parameters are kept in registers, so each must be a scalar. */
             struct type type = type_named(next(p));
             do {
                 declare_register(p, type);
@@ -74,7 +75,7 @@ static void read_formals(struct parser *p, struct symbol *function) {
         return;
     }
     do {
-        expect(p, function->is_entry ? ".param" : ".reg");
+        expect(p, function->is_entry || sees(p, ".param") ? ".param" : ".reg");
         if (function->is_entry) {
             address_of(p, declare_variable(p, PARAM, false));
             p->kernel->parameter_count++;
@@ -182,7 +183,7 @@ static void read_header(struct parser *p, int newest_version, int capability) {
     if (sscanf(next(p), "sm_%d", &p->program->target) != 1 || p->program->target > capability) {
         reject(p, "the device is an sm_%d", capability);
     } else if (take(p, ",")) {
-        expect(p, "debug");
+        expect(p, sees(p, "debug") ? "debug" : "texmode_independent");
     }
     expect(p, ".address_size");
     expect(p, "64");

@@ -95,7 +95,10 @@ struct symbol *declare_variable(struct parser *p, enum space space, bool externa
     size_t alignment = take(p, ".align") ? read_integer(p) : 0, count = 1, pointee_alignment = 0;
     struct type type = type_named(next(p));
     while (space == PARAM && *p->at->text == '.') {
-        if (strstr(next(p), ".align")) {
+        const char *attribute = next(p);
+        if (strstr(attribute, ".shared") || strstr(attribute, ".const")) {
+            reject(p, "only OpenCL can pass a pointer to shared or constant memory");
+        } else if (strstr(attribute, ".align")) {
             pointee_alignment = read_integer(p);
         }
     }

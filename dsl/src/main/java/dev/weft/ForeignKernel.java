@@ -14,7 +14,8 @@ public sealed interface ForeignKernel permits ForeignKernelHandle {
      * Launches it, and returns without waiting.
      *
      * @param arguments a {@link DeviceArray} for a pointer to global or constant memory, {@link LocalBytes} for one to
-     *     local memory, a number for a scalar, and a record or a {@code byte[]} for a struct or vector
+     *     local memory, a number for a scalar, and a record or a {@code byte[]} for a struct or vector. In PTX or a
+     *     cubin, one {@link LocalBytes} after the parameters sizes the dynamic shared memory
      * @throws IllegalArgumentException if they do not fit the kernel's parameters
      */
     void launch(CommandQueue queue, Range range, Object... arguments);

@@ -1,6 +1,6 @@
 package dev.weft;
 
-/** The argument for a {@link ForeignKernel}'s pointer to local memory: how much each group gets. */
+/** How much each group of a {@link ForeignKernel} gets: for a pointer to local memory, or as dynamic shared memory. */
 public record LocalBytes(int bytes) {
     /** Refuses a negative size. */
     public LocalBytes {

@@ -2,6 +2,7 @@ package dev.weft.algorithms;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.Device;
 import dev.weft.IntArray;
@@ -19,6 +20,11 @@ import org.junit.jupiter.api.io.TempDir;
 class FormatOneTest {
     @DeviceTest
     void anOldReductionAndScanAgreeWithTodaysHost(Device device, @TempDir Path folder) throws Exception {
+        if (device.info().id().startsWith("cuda")) {
+            assumeTrue(
+                    device.info().openClC().isAvailable(),
+                    device.info().openClC().reason());
+        }
         Path jar = folder.resolve("old.jar");
         try (InputStream frozen = FormatOneTest.class.getResourceAsStream("format-1.jar")) {
             Files.copy(frozen, jar);

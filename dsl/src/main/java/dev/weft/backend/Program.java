@@ -5,6 +5,11 @@ public interface Program {
     /** The most items in a group of this kernel, which may be fewer than the device allows. */
     int maxGroupSize();
 
+    /** The most groups that a launch may have along an axis. */
+    default long maxGroupCount(int axis) {
+        return Long.MAX_VALUE;
+    }
+
     /** The sub-group size really in force in groups of so many items. */
     int subGroupSize(int groupSize);
 

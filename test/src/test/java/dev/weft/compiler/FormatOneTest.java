@@ -13,6 +13,7 @@ import dev.weft.Fp64;
 import dev.weft.KernelException;
 import dev.weft.UnsupportedKernelException;
 import dev.weft.test.DeviceTest;
+import dev.weft.test.cuda.CudaTools;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -61,6 +62,7 @@ class FormatOneTest {
 
     @DeviceTest
     void aCompiledKernelRunsAndFaults(Device device) throws Exception {
+        CudaTools.assumeOpenClC(device);
         try (URLClassLoader loader = loaderOf("Frozen")) {
             Method run = loader.loadClass("frozen.Frozen").getMethod("run", Device.class, int.class);
             if (device.info().id().startsWith("levelzero")) {
@@ -101,6 +103,7 @@ class FormatOneTest {
     /** Only the shortcut's files were kept, so a driver can run nothing else. */
     @DeviceTest
     void aShortcutIsTaken(Device device) throws Exception {
+        CudaTools.assumeOpenClC(device);
         assumeFalse(device.info().policies().contains(DevicePolicy.NO_SHORTCUTS), "it takes no shortcuts");
         try (URLClassLoader loader = loaderOf("FrozenShortcut")) {
             Method run = loader.loadClass("frozen.FrozenShortcut").getMethod("run", Device.class);
@@ -111,6 +114,7 @@ class FormatOneTest {
     /** Its OpenCL C has both signatures, and each kind of number that the packed one holds. */
     @DeviceTest
     void packedArgumentsArrive(Device device) throws Exception {
+        CudaTools.assumeOpenClC(device);
         assumeFalse(device.info().id().startsWith("levelzero"), "the sample has no SPIR-V");
         try (URLClassLoader loader = loaderOf("FrozenPacked")) {
             Method run = loader.loadClass("frozen.FrozenPacked").getMethod("run", Device.class, int.class);
@@ -162,6 +166,7 @@ class FormatOneTest {
 
     @DeviceTest
     void aCallerRunsWithItsLibraryAndWithThatLibraryRebuilt(Device device) throws Exception {
+        CudaTools.assumeOpenClC(device);
         for (Path library : List.of(frozen("library.jar"), rebuiltLibrary(source -> source))) {
             assertArrayEquals(MIXES, (long[]) callOldCaller(library, device));
         }

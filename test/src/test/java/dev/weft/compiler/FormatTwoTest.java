@@ -11,6 +11,7 @@ import dev.weft.Device;
 import dev.weft.KernelException;
 import dev.weft.UnsupportedKernelException;
 import dev.weft.test.DeviceTest;
+import dev.weft.test.cuda.CudaTools;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -43,6 +44,7 @@ class FormatTwoTest {
     /** It has a view, a local array that is sized at launch and relies on zeros, a table, a sub-group, and a shortcut. */
     @DeviceTest
     void compiledKernelsRunAndFault(Device device) throws Exception {
+        CudaTools.assumeOpenClC(device);
         assertArrayEquals(new int[] {87, 207}, (int[]) run(device, 2, JAR));
         Throwable fault = assertThrows(InvocationTargetException.class, () -> run(device, 3, JAR))
                 .getCause();

@@ -6,6 +6,7 @@ final class Constants {
     static final int CUDA_ERROR_INVALID_VALUE = 1;
     static final int CUDA_ERROR_OUT_OF_MEMORY = 2;
     static final int CUDA_ERROR_NO_DEVICE = 100;
+    static final int CUDA_ERROR_NO_BINARY_FOR_GPU = 209;
     static final int CUDA_ERROR_NOT_READY = 600;
 
     static final int CUDA_ERROR_ECC_UNCORRECTABLE = 214;
@@ -26,6 +27,7 @@ final class Constants {
     static final int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z = 4;
     static final int CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16;
     static final int CU_DEVICE_ATTRIBUTE_INTEGRATED = 18;
+    static final int CU_DEVICE_ATTRIBUTE_PCI_BUS_ID = 33;
     static final int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75;
     static final int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76;
     static final int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97;

@@ -1,6 +1,6 @@
 package dev.weft.backend.cuda;
 
-/** The functions that Weft calls, under the names that the driver exports. All are in CUDA 12.0. */
+/** The functions that Weft calls, under the names that the driver exports. All are in CUDA 12.0, but for those marked. */
 enum Cu {
     cuInit,
     cuDriverGetVersion,
@@ -42,6 +42,14 @@ enum Cu {
     cuModuleLoadDataEx,
     cuModuleGetFunction,
     cuModuleUnload,
+    /** From 12.4. */
+    cuModuleGetFunctionCount,
+    /** From 12.4. */
+    cuModuleEnumerateFunctions,
+    /** From 12.3. */
+    cuFuncGetName,
+    /** From 12.4. */
+    cuFuncGetParamInfo,
     cuFuncGetAttribute,
     cuFuncSetAttribute,
     cuLaunchKernelEx,

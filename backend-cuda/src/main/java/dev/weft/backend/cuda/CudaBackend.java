@@ -9,6 +9,7 @@ import dev.weft.DeviceOptions;
 import dev.weft.backend.Backend;
 import dev.weft.backend.DriverDevice;
 import dev.weft.backend.common.build.BinaryCache;
+import dev.weft.internal.driver.BorrowingBackend;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -17,11 +18,12 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** NVIDIA's GPUs, under the numbers that CUDA gives them. */
-public final class CudaBackend implements Backend {
+public final class CudaBackend implements Backend, BorrowingBackend {
     private static final String SYSTEM_DRIVER =
             System.getProperty("os.name").startsWith("Windows") ? "nvcuda.dll" : "libcuda.so.1";
 
     private final Map<Optional<String>, Discovery> byDriver = new HashMap<>();
+    private List<Backend> installed = List.of();
 
     /** @param whyNone what to tell a user if there are no devices */
     private record Discovery(List<PhysicalDevice> devices, String whyNone) {
@@ -36,6 +38,11 @@ public final class CudaBackend implements Backend {
     @Override
     public String name() {
         return "cuda";
+    }
+
+    @Override
+    public synchronized void meet(List<Backend> all) {
+        installed = all;
     }
 
     /** Over OpenCL: it has graphs, and all of the GPU's local memory. */
@@ -65,23 +72,23 @@ public final class CudaBackend implements Backend {
     }
 
     private synchronized Discovery discover(DeviceOptions options) {
-        return byDriver.computeIfAbsent(options.get("WEFT_CUDA_DRIVER"), CudaBackend::through);
+        return byDriver.computeIfAbsent(options.get("WEFT_CUDA_DRIVER"), this::through);
     }
 
     /** Only a library that the user named has to exist. */
-    private static Discovery through(Optional<String> named) {
+    private Discovery through(Optional<String> named) {
         String library =
                 named.map(path -> Path.of(path).toAbsolutePath().toString()).orElse(SYSTEM_DRIVER);
         Optional<Driver> driver = Driver.load(library);
         if (driver.isEmpty() && named.isPresent()) {
             throw new DeviceException("Cannot load " + library + ", which was given as CUDA's driver.");
         }
-        return driver.map(CudaBackend::ask)
+        return driver.map(this::ask)
                 .orElseGet(() -> Discovery.none("NVIDIA's driver, with its " + library
                         + ", is not installed. The CUDA toolkit is not needed."));
     }
 
-    private static Discovery ask(Driver driver) {
+    private Discovery ask(Driver driver) {
         int version = driver.version();
         if (version < Driver.LEAST_VERSION) {
             return Discovery.none("The driver has CUDA " + PhysicalDevice.versionText(version) + ", and Weft needs "
@@ -98,7 +105,7 @@ public final class CudaBackend implements Backend {
         }
         return new Discovery(
                 IntStream.range(0, (int) driver.ask(Cu.cuDeviceGetCount))
-                        .mapToObj(ordinal -> PhysicalDevice.describe(driver, ordinal))
+                        .mapToObj(ordinal -> PhysicalDevice.describe(driver, ordinal, installed))
                         .filter(device -> device.capability() >= PhysicalDevice.LEAST_CAPABILITY)
                         .toList(),
                 "No GPU has compute capability 7.5 or later. Use an older one through OpenCL.");

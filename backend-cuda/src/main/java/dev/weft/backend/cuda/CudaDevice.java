@@ -10,14 +10,17 @@ import dev.weft.backend.GraphNode;
 import dev.weft.backend.Program;
 import dev.weft.backend.SharedMemory;
 import dev.weft.backend.common.build.BinaryCache;
+import dev.weft.internal.driver.DeviceFacts;
+import dev.weft.internal.foreign.ForeignCode;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
 /** An open GPU. */
-final class CudaDevice implements DriverDevice {
+final class CudaDevice implements DriverDevice, ForeignCode.Compiler {
     private final Context context;
     private final ModuleBuilder modules;
+    private final Programs programs;
     private final Events events;
     private final Filler filler;
     private final Backlog backlog = new Backlog();
@@ -25,6 +28,7 @@ final class CudaDevice implements DriverDevice {
     CudaDevice(PhysicalDevice physical, BinaryCache cache) {
         context = new Context(physical);
         modules = new ModuleBuilder(context, cache);
+        programs = new Programs(context, modules, cache);
         events = new Events(context);
         filler = new Filler(context, modules);
     }
@@ -41,7 +45,24 @@ final class CudaDevice implements DriverDevice {
 
     @Override
     public Program build(CompiledKernel kernel, int rank, OptionalInt subGroupSize) {
-        return new CudaProgram(context, modules, kernel, rank);
+        return programs.build(kernel, rank);
+    }
+
+    @Override
+    public ForeignCode compile(DeviceFacts device, String source, String options) {
+        return programs.compile(source, options);
+    }
+
+    @Override
+    public boolean takes(ForeignCode.Format format) {
+        return format != ForeignCode.Format.SPIRV;
+    }
+
+    @Override
+    public ForeignCode load(DeviceFacts device, ForeignCode.Format format, String origin, byte[] module) {
+        return format == ForeignCode.Format.PTX
+                ? CudaModule.ofPtx(modules, origin, module)
+                : CudaModule.ofCubin(context, modules, origin, module);
     }
 
     @Override
@@ -68,7 +89,7 @@ final class CudaDevice implements DriverDevice {
 
     @Override
     public void close() {
-        filler.close();
+        modules.close();
         events.close();
         context.close();
     }

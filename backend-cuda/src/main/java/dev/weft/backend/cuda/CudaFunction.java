@@ -7,10 +7,9 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A kernel in a module of its own, with the arguments for its next launch. The driver copies those. Not thread-safe. */
+/** A kernel of a module, with the arguments for its next launch. The driver copies those. Not thread-safe. */
 final class CudaFunction {
     private final Context context;
-    private final long module;
     private final long handle;
 
     /** The address of each argument. */
@@ -21,18 +20,13 @@ final class CudaFunction {
 
     private final Arena arena = Arena.ofAuto();
 
-    /** Takes over the module, even if it fails. */
     CudaFunction(Context context, long module, String name, int parameters) {
         this.context = context;
-        this.module = module;
         arguments = new NativeWords(Math.max(1, parameters));
         values = new MemorySegment[parameters];
         try (Arena text = Arena.ofConfined()) {
             handle = context.create(
                     Cu.cuModuleGetFunction, module, text.allocateFrom(name).address());
-        } catch (RuntimeException e) {
-            close();
-            throw e;
         }
     }
 
@@ -63,9 +57,5 @@ final class CudaFunction {
     /** What the driver calls {@code kernelParams}. */
     long arguments() {
         return arguments.address();
-    }
-
-    void close() {
-        context.release(Cu.cuModuleUnload, module);
     }
 }

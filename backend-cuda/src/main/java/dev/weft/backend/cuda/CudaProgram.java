@@ -3,14 +3,12 @@ package dev.weft.backend.cuda;
 import static dev.weft.backend.cuda.Constants.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
 import static dev.weft.backend.cuda.Constants.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.weft.backend.CompiledKernel;
 import dev.weft.backend.Dispatch;
 import dev.weft.backend.KernelFacts;
 import dev.weft.backend.Program;
 import dev.weft.backend.common.abi.CallingConvention;
-import dev.weft.backend.common.abi.KernelAbi;
+import dev.weft.backend.common.abi.CallingConvention.Choices;
 import dev.weft.backend.common.report.FaultRecords;
 import dev.weft.backend.common.report.FaultSlots;
 import dev.weft.backend.common.report.PrintBuffer;
@@ -19,23 +17,41 @@ import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A built kernel of Weft's own. {@code docs/formats.md} says what its PTX expects. Launches are not thread-safe. */
+/** A built kernel. Launches are not thread-safe. */
 final class CudaProgram implements Program {
-    static final String TARGET = "ptx";
-
     /** The most that PTX may declare with a size. */
     private static final int STATIC_BYTES = 48 * 1024;
 
-    /** The words of the last parameter: the first group and the count of groups, on each axis, and the echo's address. */
-    private static final int GRID_ORIGIN = 0;
+    /** The last parameter has the first group and the count of groups, on each axis, and a word for the dialect. */
+    static final int GRID_WORDS = 7;
 
-    private static final int GRID_COUNT = 3;
-    private static final int GRID_ECHO = 6;
+    static final int GRID_ORIGIN = 0;
+    static final int GRID_COUNT = 3;
+    static final int GRID_LAST = 6;
 
+    /** What a kernel's code expects of a launch. */
+    enum Dialect {
+        /** As {@code docs/formats.md} says. The last word is the echo's address. */
+        WEFT,
+        /** As {@link OpenClPtx} leaves it. The last word is the rank. */
+        OPENCL,
+        /** Only what its author declared, so it cannot be launched in parts. Its one local array is no parameter. */
+        CUDA
+    }
+
+    /** A kernel's function. Its local arrays start at multiples of {@code localAlignment}. */
+    record Entry(long module, String name, Dialect dialect, int localAlignment) {
+        Entry(long module, String name, Dialect dialect) {
+            this(module, name, dialect, 1);
+        }
+    }
+
+    private final Dialect dialect;
+    private final int localAlignment;
     private final CudaFunction function;
     private final CallingConvention convention;
     private final MemorySegment grid;
-    private final boolean checks;
+    private final boolean echoes;
     private final int maxGroupSize;
     private final long declaredBytes;
 
@@ -45,35 +61,36 @@ final class CudaProgram implements Program {
     /** Of the dynamic shared memory, as the launch's local arrays are placed. */
     private long dynamicBytes;
 
-    CudaProgram(Context context, ModuleBuilder modules, CompiledKernel kernel, int rank) {
-        KernelFacts facts = kernel.facts();
-        KernelAbi abi = KernelAbi.of(kernel);
-        String ptx = new String(kernel.code(TARGET), US_ASCII)
-                .replace("/*WEFT_RANK*/3", Integer.toString(rank))
-                .replace("/*WEFT_QUICK_ARITHMETIC*/0", context.device.hasQuickArithmetic() ? "1" : "0");
-        int last = abi.packedArguments().size();
-        function = new CudaFunction(
-                context, modules.build(facts.name(), ptx.getBytes(US_ASCII)), kernel.entryPoint(TARGET), last + 1);
-        grid = function.argument(last, (GRID_ECHO + 1L) * Long.BYTES);
-        convention = new CallingConvention(
-                facts,
-                new CallingConvention.Choices(abi, true, true),
-                this::setArgument,
-                (_, buffer, offset, _) -> buffer + offset);
-        checks = !facts.faultSites().isEmpty();
+    CudaProgram(Context context, KernelFacts facts, Entry entry, Choices choices) {
+        dialect = entry.dialect();
+        localAlignment = entry.localAlignment();
+        int last = (choices.isPacked()
+                        ? choices.abi().packedArguments()
+                        : choices.abi().arguments())
+                .size();
+        function = new CudaFunction(context, entry.module(), entry.name(), last + 1);
+        grid = function.argument(last, GRID_WORDS * (long) Long.BYTES);
+        convention =
+                new CallingConvention(facts, choices, this::setArgument, (_, buffer, offset, _) -> buffer + offset);
+        echoes = choices.echoesFaults() && !facts.faultSites().isEmpty();
         fixedArrays = IntStream.range(0, facts.localArrays().size())
-                .filter(array -> !facts.localArrays().get(array).sizedAtLaunch())
+                .filter(array -> dialect == Dialect.WEFT
+                        && !facts.localArrays().get(array).sizedAtLaunch())
                 .toArray();
-        try {
-            maxGroupSize = function.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-            declaredBytes = function.attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-            if (!facts.localArrays().isEmpty()) {
-                function.allowSharedBytes(context.device.facts().localMemoryBytes() - declaredBytes);
-            }
-        } catch (RuntimeException e) {
-            function.close();
-            throw e;
+        maxGroupSize = function.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+        declaredBytes = function.attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+        if (!facts.localArrays().isEmpty()) {
+            function.allowSharedBytes(context.device.facts().localMemoryBytes() - declaredBytes);
         }
+    }
+
+    @Override
+    public long maxGroupCount(int axis) {
+        return switch (dialect) {
+            case WEFT -> Long.MAX_VALUE;
+            case OPENCL -> Integer.MAX_VALUE;
+            case CUDA -> axis == 0 ? Commands.MOST_BLOCKS_ALONG_X : Commands.MOST_BLOCKS_ALONG_Y_OR_Z;
+        };
     }
 
     @Override
@@ -94,6 +111,7 @@ final class CudaProgram implements Program {
     /** A local array is passed as its offset. */
     private void setArgument(int index, long bytes, long address) {
         if (address == 0) {
+            dynamicBytes = Math.ceilDiv(dynamicBytes, localAlignment) * localAlignment;
             function.argument(index, Long.BYTES).set(JAVA_LONG, 0, dynamicBytes);
             dynamicBytes += bytes;
         } else {
@@ -118,8 +136,13 @@ final class CudaProgram implements Program {
     void enqueue(Commands commands, Dispatch launch, FaultRecords faults, @Nullable PrintBuffer prints) {
         dynamicBytes = leadingBytes(launch);
         convention.setArguments(launch, faults, prints);
-        if (checks) {
-            setWord(GRID_ECHO, faults instanceof FaultSlots slots ? slots.echoAddress() : faults.address());
+        if (echoes) {
+            setWord(GRID_LAST, faults instanceof FaultSlots slots ? slots.echoAddress() : faults.address());
+        } else if (dialect == Dialect.OPENCL) {
+            setWord(GRID_LAST, launch.rank());
+        } else if (dialect == Dialect.CUDA) {
+            // Not rounded up, since the kernel can ask for it.
+            dynamicBytes = launch.localLength(0);
         }
         long countX = launch.groupCount(0);
         long countY = launch.groupCount(1);
@@ -149,10 +172,5 @@ final class CudaProgram implements Program {
 
     private void setWord(int index, long word) {
         grid.setAtIndex(JAVA_LONG, index, word);
-    }
-
-    @Override
-    public void close() {
-        function.close();
     }
 }

@@ -61,10 +61,4 @@ final class Filler {
         }
         commands.launch(kernel, Math.toIntExact(Math.ceilDiv(bytes / Long.BYTES, BLOCK)), 1, 1, BLOCK, 1, 1, 0);
     }
-
-    void close() {
-        if (kernel != null) {
-            kernel.close();
-        }
-    }
 }

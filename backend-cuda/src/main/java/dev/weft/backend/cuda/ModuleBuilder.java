@@ -1,5 +1,6 @@
 package dev.weft.backend.cuda;
 
+import static dev.weft.backend.cuda.Constants.CUDA_ERROR_NO_BINARY_FOR_GPU;
 import static dev.weft.backend.cuda.Constants.CU_JIT_ERROR_LOG_BUFFER;
 import static dev.weft.backend.cuda.Constants.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES;
 import static dev.weft.backend.cuda.Constants.CU_JIT_GENERATE_LINE_INFO;
@@ -19,14 +20,18 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Has the driver assemble PTX, through the cache of binaries. */
+/** Has the driver assemble PTX, through the cache of binaries. Modules last until the device closes. */
 final class ModuleBuilder {
     private static final int LOG_BYTES = 16 * 1024;
 
     private final Context context;
     private final BinaryCache cache;
+    private final Queue<Long> loaded = new ConcurrentLinkedQueue<>();
 
     ModuleBuilder(Context context, BinaryCache cache) {
         this.context = context;
@@ -35,15 +40,19 @@ final class ModuleBuilder {
 
     /** Returns a module. {@code name} is for messages. */
     long build(String name, byte[] ptx) {
-        PhysicalDevice device = context.device;
         AtomicReference<byte[]> cubin = new AtomicReference<>(new byte[0]);
         return cache.build(
                 ptx,
                 "",
-                () -> device.facts().driver() + " " + release() + " sm_" + device.capability(),
-                () -> load(cubin.updateAndGet(_ -> assemble(name, ptx))),
-                this::load,
+                this::identity,
+                () -> require(load(cubin.updateAndGet(_ -> assemble(name, ptx)))),
+                binary -> require(load(binary)),
                 _ -> Optional.of(cubin.get()));
+    }
+
+    /** What code in the cache must have been made for. */
+    String identity() {
+        return context.device.facts().driver() + " " + release() + " sm_" + context.device.capability();
     }
 
     /** The API's version stays the same when the assembler is mended, but Linux tells the driver's release. */
@@ -95,11 +104,34 @@ final class ModuleBuilder {
         }
     }
 
-    private long load(byte[] cubin) {
+    /** Returns a module, or none if the cubin is for another GPU. */
+    OptionalLong load(byte[] cubin) {
+        context.requireUsable();
         try (Arena arena = Arena.ofConfined()) {
-            return context.create(
-                    Cu.cuModuleLoadDataEx, terminated(arena, cubin).address(), 0, 0, 0);
+            MemorySegment module = arena.allocate(JAVA_LONG);
+            int status = context.attempt(
+                    Cu.cuModuleLoadDataEx,
+                    module.address(),
+                    terminated(arena, cubin).address(),
+                    0,
+                    0,
+                    0);
+            if (status == CUDA_ERROR_NO_BINARY_FOR_GPU) {
+                return OptionalLong.empty();
+            }
+            context.check(status, Cu.cuModuleLoadDataEx);
+            loaded.add(module.get(JAVA_LONG, 0));
+            return OptionalLong.of(module.get(JAVA_LONG, 0));
         }
+    }
+
+    private long require(OptionalLong module) {
+        return module.orElseThrow(
+                () -> context.device.driver().failure(CUDA_ERROR_NO_BINARY_FOR_GPU, Cu.cuModuleLoadDataEx));
+    }
+
+    void close() {
+        loaded.forEach(module -> context.release(Cu.cuModuleUnload, module));
     }
 
     private static MemorySegment terminated(Arena arena, byte[] bytes) {

@@ -9,10 +9,14 @@ import static dev.weft.backend.cuda.Constants.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_
 import static dev.weft.backend.cuda.Constants.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
 import static dev.weft.backend.cuda.Constants.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
 import static dev.weft.backend.cuda.Constants.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
+import static dev.weft.backend.cuda.Constants.CU_DEVICE_ATTRIBUTE_PCI_BUS_ID;
 
 import dev.weft.DeviceInfo;
 import dev.weft.Fp64;
+import dev.weft.backend.Backend;
 import dev.weft.backend.DeviceBuilder;
+import dev.weft.internal.driver.DeviceFacts;
+import dev.weft.internal.driver.DeviceFacts.Languages;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -23,13 +27,13 @@ import java.util.function.IntUnaryOperator;
  *
  * @param capability ten times the major version, and the minor
  */
-record PhysicalDevice(Driver driver, int handle, int capability, DeviceInfo facts) {
+record PhysicalDevice(Driver driver, int handle, int capability, DeviceInfo facts, BorrowedCompiler openCl) {
     static final int LEAST_CAPABILITY = 75;
     static final int WARP = 32;
 
     private static final int LONGEST_NAME = 256;
 
-    static PhysicalDevice describe(Driver driver, int ordinal) {
+    static PhysicalDevice describe(Driver driver, int ordinal, List<Backend> installed) {
         int handle = (int) driver.ask(Cu.cuDeviceGet, ordinal);
         IntUnaryOperator attribute = name -> (int) driver.ask(Cu.cuDeviceGetAttribute, name, handle);
         long memory = driver.ask(Cu.cuDeviceTotalMem_v2, handle);
@@ -52,7 +56,14 @@ record PhysicalDevice(Driver driver, int handle, int capability, DeviceInfo fact
                 .build();
         int capability = 10 * attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
                 + attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-        return new PhysicalDevice(driver, handle, capability, facts);
+        BorrowedCompiler openCl =
+                new BorrowedCompiler(installed, facts.name(), attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID));
+        return new PhysicalDevice(
+                driver,
+                handle,
+                capability,
+                ((DeviceFacts) facts).taking(new Languages(List.of(), openCl::support, false)),
+                openCl);
     }
 
     private static String name(Driver driver, int handle) {

@@ -87,7 +87,7 @@ final class LevelZeroDevice implements DriverDevice, ForeignCode.Compiler {
     }
 
     @Override
-    public ForeignCode load(DeviceFacts device, String origin, byte[] spirv) {
+    public ForeignCode load(DeviceFacts device, ForeignCode.Format format, String origin, byte[] spirv) {
         return SpirvModule.load(device, origin, spirv);
     }
 

@@ -2,8 +2,11 @@ package dev.weft.backend.opencl;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weft.backend.CompiledKernel;
 import dev.weft.backend.KernelFacts;
+import dev.weft.backend.common.abi.CallingConvention.Choices;
 import dev.weft.backend.common.abi.KernelAbi;
+import dev.weft.backend.common.build.PtxCompiler;
 import dev.weft.backend.common.report.FaultSlots;
 import dev.weft.backend.opencl.Quirks.Division;
 import dev.weft.internal.foreign.ForeignCode;
@@ -51,21 +54,44 @@ final class BuildOptions {
 
     static String of(
             Quirks quirks, Division division, KernelFacts kernel, KernelAbi abi, int rank, OptionalInt subGroupSize) {
+        return of(
+                quirks,
+                division,
+                kernel,
+                new Choices(abi, quirks.packsArguments(), quirks.reachesPinnedMemory()),
+                rank,
+                subGroupSize);
+    }
+
+    /** As {@link PtxCompiler} promises. */
+    static String forCuda(Quirks quirks, CompiledKernel kernel, int rank) {
+        return of(
+                quirks,
+                quirks.division(),
+                kernel.facts(),
+                new Choices(KernelAbi.of(kernel), true, false),
+                rank,
+                OptionalInt.empty());
+    }
+
+    private static String of(
+            Quirks quirks, Division division, KernelFacts kernel, Choices choices, int rank, OptionalInt subGroupSize) {
         List<String> options = common(quirks, division, kernel);
         options.add("-DWEFT_RANK=" + rank);
         if (division == Division.LOOSE) {
             options.add("-DWEFT_LOOSE_DIVISION");
         }
-        if (quirks.reachesPinnedMemory()) {
+        if (choices.echoesFaults()) {
             options.add("-DWEFT_FAULT_ECHO=" + FaultSlots.ECHO_WORD);
         }
-        if (quirks.packsArguments()) {
+        if (choices.isPacked()) {
             options.add("-DWEFT_PACKED_ARGUMENTS");
         }
-        if (quirks.hasQuickArithmetic() && abi.has(Trait.QUICK_ARITHMETIC)) {
+        if (quirks.hasQuickArithmetic() && choices.abi().has(Trait.QUICK_ARITHMETIC)) {
             // Left alone, NVIDIA's compiler may aim for 32 registers, and run a batch's iterations one after another at
             // two thirds of the speed. With 64, a group can still have 1024 items.
-            options.addAll(List.of("-DWEFT_QUICK_ARITHMETIC", "-cl-nv-maxrregcount=64"));
+            options.addAll(List.of(
+                    "-DWEFT_QUICK_ARITHMETIC", "-cl-nv-maxrregcount=" + PtxCompiler.QUICK_ARITHMETIC_REGISTERS));
         }
         switch (quirks.subGroups()) {
             case NONE -> {}

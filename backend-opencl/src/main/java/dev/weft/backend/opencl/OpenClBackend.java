@@ -2,11 +2,13 @@ package dev.weft.backend.opencl;
 
 import static org.lwjgl.opencl.CL10.CL_DEVICE_TYPE_GPU;
 
+import dev.weft.DeviceException;
 import dev.weft.DeviceInfo;
 import dev.weft.DeviceOptions;
 import dev.weft.backend.Backend;
 import dev.weft.backend.DriverDevice;
 import dev.weft.backend.common.build.BinaryCache;
+import dev.weft.backend.common.build.PtxCompiler;
 import dev.weft.internal.driver.BrokenBackendException;
 import dev.weft.internal.driver.DeviceFacts;
 import dev.weft.internal.driver.EagerBackend;
@@ -14,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The devices of every OpenCL platform, numbered in the order that the loader gives. */
-public final class OpenClBackend implements Backend, EagerBackend {
+public final class OpenClBackend implements Backend, EagerBackend, PtxCompiler.Lender {
     private @Nullable Discovery discovery;
     private @Nullable String expected;
 
@@ -60,6 +62,13 @@ public final class OpenClBackend implements Backend, EagerBackend {
                             + " Unset WEFT_OPENCL_SPIRV, or open it withOpenClSpirv(false), to run OpenCL C.");
         }
         return new OpenClDevice(physical, BinaryCache.SHARED, options);
+    }
+
+    @Override
+    public PtxCompiler ptxCompiler(String gpu, int pciBus) {
+        return NvidiaCompiler.among(discovery().devices(), gpu, pciBus)
+                .orElseThrow(() -> new DeviceException("NVIDIA's OpenCL is not installed, or does not list this GPU."
+                        + " Debian has it in nvidia-opencl-icd, and its loader in ocl-icd-libopencl1."));
     }
 
     private synchronized Discovery discovery() {

@@ -43,7 +43,7 @@ import org.lwjgl.system.Platform;
 final class OpenClDevice implements DriverDevice, ForeignCode.Compiler {
     static final String FROM_SPIRV = "WEFT_OPENCL_SPIRV";
 
-    private static final String TARGET = "opencl-c";
+    static final String TARGET = "opencl-c";
 
     private final PhysicalDevice physical;
     private final boolean prefersSpirv;
@@ -148,7 +148,7 @@ final class OpenClDevice implements DriverDevice, ForeignCode.Compiler {
     }
 
     @Override
-    public ForeignCode load(DeviceFacts device, String origin, byte[] spirv) {
+    public ForeignCode load(DeviceFacts device, ForeignCode.Format format, String origin, byte[] spirv) {
         return SpirvModule.load(device, origin, spirv);
     }
 

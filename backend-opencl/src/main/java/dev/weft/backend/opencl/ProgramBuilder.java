@@ -124,7 +124,7 @@ final class ProgramBuilder {
         }
     }
 
-    private static Optional<byte[]> binaryOf(long program) {
+    static Optional<byte[]> binaryOf(long program) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment size = arena.allocate(JAVA_LONG);
             if (nclGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, Long.BYTES, size.address(), 0) != CL_SUCCESS) {

@@ -40,11 +40,12 @@ import org.lwjgl.opencl.CL10;
 final class SourceProgram implements ForeignCode {
     private static final String NAME = "the OpenCL C";
 
+    final long asWritten;
+
     private final PhysicalDevice device;
     private final ProgramBuilder builder;
     private final String source;
     private final String options;
-    private final long asWritten;
     private final Map<Integer, Long> bySubGroupSize = new HashMap<>();
     private final List<ForeignSignature> signatures;
 

@@ -1,6 +1,7 @@
 package dev.weft.internal.device;
 
 import dev.weft.backend.Backend;
+import dev.weft.internal.driver.BorrowingBackend;
 import dev.weft.internal.driver.BrokenBackendException;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -40,6 +41,11 @@ record Backends(List<Backend> loaded, List<BrokenBackendException> failures) {
             }
         }
         loaded.sort(Comparator.comparingInt(Backend::preference).thenComparing(Backend::name));
+        for (Backend backend : loaded) {
+            if (backend instanceof BorrowingBackend borrower) {
+                borrower.meet(List.copyOf(loaded));
+            }
+        }
         return new Backends(List.copyOf(loaded), List.copyOf(failures));
     }
 

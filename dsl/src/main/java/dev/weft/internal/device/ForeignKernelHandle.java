@@ -24,7 +24,7 @@ public final class ForeignKernelHandle implements ForeignKernel {
     private final DeviceHandle device;
     private final ForeignFacts facts;
 
-    /** There is more than one only where OpenCL hides a parameter's size behind a typedef, and the arguments tell it. */
+    /** There are several only where the arguments tell what the code does not: a typedef's size, or what is a pointer. */
     private final Map<List<Integer>, LoadedKernel> byValueBytes = new ConcurrentHashMap<>();
 
     ForeignKernelHandle(DeviceHandle device, ForeignFacts facts) {

@@ -6,6 +6,7 @@ import dev.weft.ForeignModule;
 import dev.weft.UnsupportedKernelException;
 import dev.weft.internal.driver.DeviceFacts;
 import dev.weft.internal.foreign.ForeignCode;
+import dev.weft.internal.foreign.ForeignCode.Format;
 import dev.weft.internal.foreign.ForeignSignature;
 import dev.weft.internal.foreign.SourceText;
 import dev.weft.internal.foreign.SourceTypes;
@@ -45,23 +46,28 @@ public final class ForeignModuleHandle implements ForeignModule {
         described.forEach(signature -> signatures.put(signature.name(), signature));
     }
 
-    public static ForeignModule loadSpirv(Device device, Path file) throws IOException {
+    public static ForeignModule load(Device device, Format format, Path file) throws IOException {
         try (InputStream input = Files.newInputStream(file)) {
-            return loadSpirv(device, file.toString(), input.readNBytes(MAX_MODULE_BYTES + 1));
+            return load(device, format, file.toString(), input.readNBytes(MAX_MODULE_BYTES + 1));
         }
     }
 
-    public static ForeignModule loadSpirv(Device device, String origin, byte[] bytes) {
+    public static ForeignModule load(Device device, Format format, byte[] bytes) {
+        return load(device, format, format + " module", bytes);
+    }
+
+    private static ForeignModule load(Device device, Format format, String origin, byte[] bytes) {
         DeviceHandle handle = (DeviceHandle) device;
         try (var visit = handle.state.context.visit()) {
             if (bytes.length > MAX_MODULE_BYTES) {
                 throw new IllegalArgumentException("it has more than " + (MAX_MODULE_BYTES >> 20) + " MiB");
             }
-            if (!(visit.driver() instanceof ForeignCode.Compiler compiler)) {
-                throw new UnsupportedKernelException(
-                        origin + " cannot be loaded, because " + device + " takes no SPIR-V.");
+            if (!(visit.driver() instanceof ForeignCode.Compiler compiler && compiler.takes(format))) {
+                throw new UnsupportedKernelException(origin + " cannot be loaded, because " + device + " takes no "
+                        + format + "." + (format == Format.SPIRV ? "" : " Open a cuda device."));
             }
-            ForeignCode module = compiler.load(handle.state.context.facts, origin, bytes);
+            ForeignCode module =
+                    Background.offCarrier(() -> compiler.load(handle.state.context.facts, format, origin, bytes));
             return new ForeignModuleHandle(handle, origin, module, module.signatures(), false);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(origin + " cannot be loaded, because " + e.getMessage() + ".", e);

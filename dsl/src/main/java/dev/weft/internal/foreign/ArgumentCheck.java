@@ -21,6 +21,7 @@ import dev.weft.internal.array.Region;
 import dev.weft.internal.foreign.DataType.Member;
 import dev.weft.internal.foreign.DataType.Scalar;
 import dev.weft.internal.foreign.ForeignSignature.Parameter;
+import dev.weft.internal.foreign.ForeignSignature.Passing;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
@@ -53,15 +54,21 @@ public final class ArgumentCheck {
     /** Returns each argument as a {@link DeviceArray}, as {@link LocalBytes}, or as the bytes of its value. */
     public static List<Object> checked(ForeignSignature kernel, @Nullable Object[] arguments) {
         List<Parameter> parameters = kernel.parameters();
-        if (arguments.length != parameters.size()) {
-            throw new IllegalArgumentException(kernel.name() + " takes " + parameters.size() + " arguments "
-                    + parameters.stream().map(ArgumentCheck::declaration).collect(Collectors.joining(", ", "(", ")"))
+        boolean hasOptional = !parameters.isEmpty() && parameters.getLast().passing() == Passing.OPTIONAL_LOCAL;
+        int needed = parameters.size() - (hasOptional ? 1 : 0);
+        if (arguments.length < needed || arguments.length > parameters.size()) {
+            throw new IllegalArgumentException(kernel.name() + " takes " + needed + " arguments "
+                    + parameters.stream()
+                            .limit(needed)
+                            .map(ArgumentCheck::declaration)
+                            .collect(Collectors.joining(", ", "(", ")"))
+                    + (hasOptional ? " and an optional LocalBytes" : "")
                     + ", but was given " + arguments.length + ".");
         }
         List<Object> checked = new ArrayList<>();
-        for (int index = 0; index < arguments.length; index++) {
+        for (int index = 0; index < parameters.size(); index++) {
             String subject = kernel.name() + ": the argument " + nameOf(kernel, index);
-            Object given = arguments[index];
+            Object given = index < arguments.length ? arguments[index] : new LocalBytes(0);
             if (given == null) {
                 throw new NullPointerException(subject + " is null.");
             }
@@ -80,8 +87,8 @@ public final class ArgumentCheck {
         String type = parameter.type().name();
         String declared = switch (parameter.passing()) {
             case ARRAY, READ_ONLY_ARRAY -> type + " *";
-            case LOCAL -> "local " + type + " *";
-            case VALUE, UNSUPPORTED -> type + " ";
+            case LOCAL, OPTIONAL_LOCAL -> "local " + type + " *";
+            case VALUE, ARRAY_OR_VALUE, UNSUPPORTED -> type + " ";
         };
         return (declared + parameter.name()).strip();
     }
@@ -89,7 +96,8 @@ public final class ArgumentCheck {
     private Object check() {
         return switch (parameter.passing()) {
             case ARRAY, READ_ONLY_ARRAY -> array();
-            case LOCAL -> require(given instanceof LocalBytes, "LocalBytes");
+            case ARRAY_OR_VALUE -> given instanceof DeviceArray array ? aligned(array) : value();
+            case LOCAL, OPTIONAL_LOCAL -> require(given instanceof LocalBytes, "LocalBytes");
             case VALUE -> value();
             case UNSUPPORTED -> throw refusal("something that Weft does not have");
         };
@@ -100,9 +108,13 @@ public final class ArgumentCheck {
             throw refusal(
                     given instanceof ArrayView ? "an array, since it cannot know a view's strides" : "a DeviceArray");
         }
+        requireElements(array);
+        return aligned(array);
+    }
+
+    private Object aligned(DeviceArray array) {
         Region region = ApiAccess.get().region(array);
         BufferShape shape = region.allocation().shape();
-        requireElements(array);
         // A GPU may drop the low bits of an address that its compiler takes to be aligned.
         long start = region.length() == 0 ? 0 : region.offset() * shape.elementBytes();
         return require(
@@ -165,7 +177,10 @@ public final class ArgumentCheck {
                             + bytes.length);
             return bytes.clone();
         }
-        Scalar scalar = !type.isKnown() ? ownType() : type.isNumber() ? type.scalar() : null;
+        Scalar scalar = !type.isKnown() || type.isRaw() ? ownType() : type.isNumber() ? type.scalar() : null;
+        if (type.isRaw()) {
+            require(scalar != null && scalar.bytes == type.bytes(), "a number, a record or a byte[] of that size");
+        }
         if (scalar == null || scalar == Scalar.HALF) {
             throw refusal("a record, or a byte[] of its value");
         }
@@ -185,7 +200,7 @@ public final class ArgumentCheck {
                 scalar.bytes);
     }
 
-    /** For a type of which the compiler told only the name. */
+    /** For a type of which the compiler told only the name or the size. */
     private @Nullable Scalar ownType() {
         return switch (given) {
             case Byte _ -> Scalar.CHAR;
@@ -220,7 +235,11 @@ public final class ArgumentCheck {
     private IllegalArgumentException refusal(String wanted) {
         String what = given.getClass().getSimpleName() + (given instanceof Number ? " " + given : "");
         return new IllegalArgumentException(
-                subject + " (" + what + ") does not fit " + declaration(parameter) + ", which takes " + wanted + ".");
+                subject + " (" + what + ") does not fit " + declaration(parameter) + ", which takes "
+                        + (parameter.passing() == Passing.ARRAY_OR_VALUE && !(given instanceof DeviceArray)
+                                ? "a DeviceArray, or "
+                                : "")
+                        + wanted + ".");
     }
 
     /** Compares a record that a {@code StructArray} can hold with a type of OpenCL C. */

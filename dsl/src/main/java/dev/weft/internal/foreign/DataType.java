@@ -51,6 +51,11 @@ public record DataType(
         return new DataType(name, 0, 1, null, false, List.of());
     }
 
+    /** So many bytes, of which nothing else is known. */
+    public static DataType raw(long bytes) {
+        return new DataType("byte[" + bytes + "]", bytes, 1, null, false, List.of());
+    }
+
     /** A struct or union whose members are not known. */
     public static DataType opaqueStruct(String name, long bytes, long alignment) {
         return new DataType(name, bytes, alignment, null, true, List.of());
@@ -91,8 +96,16 @@ public record DataType(
         return new DataType(other, bytes, alignment, scalar, isStruct, members);
     }
 
+    public DataType alignedTo(long other) {
+        return new DataType(name, bytes, other, scalar, isStruct, members);
+    }
+
     public boolean isKnown() {
         return bytes > 0;
+    }
+
+    boolean isRaw() {
+        return equals(raw(bytes));
     }
 
     public boolean isNumber() {

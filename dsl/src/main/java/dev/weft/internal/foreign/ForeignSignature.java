@@ -32,7 +32,11 @@ public record ForeignSignature(
         VALUE,
         ARRAY,
         READ_ONLY_ARRAY,
+        /** Eight bytes that may or may not be a pointer. The type is the value's, with the alignment that an array needs. */
+        ARRAY_OR_VALUE,
         LOCAL,
+        /** Only last. It may be left out, for no bytes. */
+        OPTIONAL_LOCAL,
         /** An image, a sampler, a pipe or the like. */
         UNSUPPORTED
     }

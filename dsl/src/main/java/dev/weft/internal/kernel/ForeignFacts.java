@@ -44,7 +44,7 @@ public record ForeignFacts(
         }
     }
 
-    /** {@code valueBytes} has the size of each parameter that is a value, and anything for the others. */
+    /** {@code valueBytes} has the size of each parameter that is a value, and 0 for the others. */
     public LoadedKernel load(List<Integer> valueBytes) {
         SourceLine source = new SourceLine(origin, 0);
         List<Parameter> parameters = new ArrayList<>();
@@ -54,7 +54,12 @@ public record ForeignFacts(
         int words = 0;
         for (int index = 0; index < valueBytes.size(); index++) {
             String name = ArgumentCheck.nameOf(signature, index);
-            Passing passing = signature.parameters().get(index).passing();
+            Passing declared = signature.parameters().get(index).passing();
+            Passing passing = switch (declared) {
+                case ARRAY_OR_VALUE -> valueBytes.get(index) == 0 ? Passing.ARRAY : Passing.VALUE;
+                case OPTIONAL_LOCAL -> Passing.LOCAL;
+                default -> declared;
+            };
             Parameter parameter = switch (passing) {
                 case VALUE -> new ScalarParameter(name, valueBytes.get(index));
                 case LOCAL -> new ScalarParameter(name, Long.BYTES);

@@ -125,9 +125,23 @@ public final class Planner {
                             + PREFERRED_GROUP_SIZE + " items on every device, but " + device + " has room for only "
                             + items + ". Set a groupSize.");
                 }
+                requireGroupCounts(range, launch, build);
                 return build;
             } else if (fixed != null || items == 1) {
                 throw launch.lackOfLocalMemory(bytes, device);
+            }
+        }
+    }
+
+    private void requireGroupCounts(RangeSpec range, Draft launch, BuiltKernel build) {
+        for (int axis = 0; axis < 3; axis++) {
+            long groups = Math.ceilDiv(launch.size[axis], launch.group[axis] * (axis == 0 ? launch.itemsPerThread : 1));
+            long limit = build.program.maxGroupCount(axis);
+            if (groups > limit) {
+                throw unfit(
+                        range,
+                        "it has " + groups + " groups along " + "xyz".charAt(axis) + ", and this kernel's limit on "
+                                + device + " is " + limit);
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.weft.test.cuda;
 
+import static dev.weft.test.cuda.CudaTools.PTXAS;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -8,7 +9,6 @@ import dev.weft.FloatArray;
 import dev.weft.FloatMath;
 import dev.weft.Kernel;
 import dev.weft.WorkItem;
-import dev.weft.test.spirv.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +24,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** NVIDIA's own assembler takes the PTX of every kernel in the conformance suite. */
 @Tag("cuda")
 class AssemblerTest {
-    private static final Tool PTXAS = new Tool(System.getProperty("weft.cuda.ptxas", "ptxas"), "ptxas");
     private static final Pattern ARCHITECTURE = Pattern.compile("'sm_(\\d+)'");
     private static final int AT_LEAST = 100;
 

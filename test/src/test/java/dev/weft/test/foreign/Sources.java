@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.Device;
 import dev.weft.ForeignModule;
+import dev.weft.test.cuda.CudaTools;
 import dev.weft.test.spirv.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,6 +35,7 @@ final class Sources {
         assumeFalse(
                 device.info().name().startsWith("test-lts"), "the installed ocloc writes SPIR-V 1.4, which it lacks");
         assumeTrue(device.info().id().contains(":"), "it has no driver");
+        CudaTools.assumeOpenClC(device);
     }
 
     static ForeignModule loaded(Device device, Path folder, String source) throws IOException {

@@ -19,6 +19,16 @@ public final class BinaryCache {
         this.disk = disk;
     }
 
+    /** Returns what a compiler makes of the code, which it is asked for only if the cache lacks it. */
+    public byte[] translate(byte[] code, String options, String identity, Supplier<byte[]> compiler) {
+        String key = DiskCache.key(code, options, identity);
+        return disk.flatMap(files -> files.load(key)).orElseGet(() -> {
+            byte[] made = compiler.get();
+            disk.ifPresent(files -> files.store(key, made));
+            return made;
+        });
+    }
+
     /**
      * Returns a handle of the driver's, or throws {@link DeviceException}.
      *
