@@ -40,6 +40,7 @@ final class Backlog {
 
     /** Runs all that has become ready. A marker of one queue may be what another waits for. */
     synchronized void drain() {
+        notifyAll(); // They wake when this has let go of the lock.
         for (boolean progressed = true; progressed; ) {
             progressed = false;
             for (Map.Entry<CudaQueue, Deque<Entry>> queue : waiting.entrySet()) {
@@ -54,6 +55,21 @@ final class Backlog {
                 }
             }
             waiting.values().removeIf(Deque::isEmpty);
+        }
+    }
+
+    /** Blocks, ignoring interrupts, until a drain has made the condition hold. */
+    synchronized void await(BooleanSupplier condition) {
+        boolean interrupted = false;
+        while (!condition.getAsBoolean()) {
+            try {
+                wait();
+            } catch (InterruptedException _) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 }

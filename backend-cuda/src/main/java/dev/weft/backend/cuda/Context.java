@@ -68,11 +68,22 @@ final class Context {
 
     /** Returns the status, for {@link #check}. The thread's own context is left as it was. */
     int attempt(Cu function, long... arguments) {
-        int status = driver.call(Cu.cuCtxPushCurrent_v2, handle, 0, 0, 0);
-        if (status == CUDA_SUCCESS) {
-            status = driver.call(function, arguments);
-            driver.call(Cu.cuCtxPopCurrent_v2, 0, 0, 0, 0);
-        }
+        int status = push();
+        return status == CUDA_SUCCESS ? popAfter(driver.call(function, arguments)) : status;
+    }
+
+    /** The same, allocating nothing. */
+    int attempt(Cu function, long a, long b, long c, long d) {
+        int status = push();
+        return status == CUDA_SUCCESS ? popAfter(driver.call(function, a, b, c, d)) : status;
+    }
+
+    private int push() {
+        return driver.call(Cu.cuCtxPushCurrent_v2, handle, 0, 0, 0);
+    }
+
+    private int popAfter(int status) {
+        driver.call(Cu.cuCtxPopCurrent_v2, 0, 0, 0, 0);
         return status;
     }
 
@@ -86,12 +97,12 @@ final class Context {
     }
 
     private void pushedFor(Runnable code) {
-        int status = driver.call(Cu.cuCtxPushCurrent_v2, handle, 0, 0, 0);
+        int status = push();
         try {
             code.run();
         } finally {
             if (status == CUDA_SUCCESS) {
-                driver.call(Cu.cuCtxPopCurrent_v2, 0, 0, 0, 0);
+                popAfter(status);
             }
         }
     }

@@ -14,10 +14,10 @@ import dev.weft.backend.Program;
 import dev.weft.backend.Replay;
 import dev.weft.backend.common.report.FaultSlots;
 import dev.weft.backend.common.report.PrintBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +30,9 @@ final class CudaQueue implements DriverQueue {
     private final CudaStream stream;
     private final FaultSlots faults;
     private final PrintBuffer prints;
+
+    /** Markers that nobody holds, so that a loop of launches allocates none. Guarded by the backlog's lock. */
+    private final Deque<EventMarker> spareMarkers = new ArrayDeque<>();
 
     /** Of a command that had waited in the backlog. The next marker throws it. */
     private @Nullable DeviceException lateFailure;
@@ -90,15 +93,18 @@ final class CudaQueue implements DriverQueue {
 
     @Override
     public Marker mark(boolean timed) {
-        EventMarker marker = new EventMarker(timed);
-        backlog.run(this, marker::record);
-        return marker;
+        synchronized (backlog) {
+            EventMarker marker = spareMarkers.isEmpty() ? new EventMarker() : spareMarkers.pop();
+            marker.reset(timed);
+            backlog.run(this, marker.recording);
+            return marker;
+        }
     }
 
     @Override
     public void waitFor(Marker marker) {
         EventMarker other = (EventMarker) marker;
-        other.holders.incrementAndGet();
+        other.retain();
         backlog.run(this, other::isRecorded, () -> {
             try {
                 if (other.event != null) {
@@ -133,19 +139,28 @@ final class CudaQueue implements DriverQueue {
 
     /** Its fields are set when the backlog gets to it. */
     private final class EventMarker implements Marker {
-        private final boolean isTimed;
-        private final CompletableFuture<Boolean> recorded = new CompletableFuture<>();
+        private final Runnable recording = this::record;
 
-        /** The run time, and the queues that have yet to wait for it. */
-        private final AtomicInteger holders = new AtomicInteger(1);
+        /** The run time, and the queues that have yet to wait for it. Guarded by the backlog's lock. */
+        private int holders;
 
+        private volatile boolean isRecorded;
+        private boolean isTimed;
         private Events.@Nullable Event event;
         private @Nullable DeviceException failure;
         private Runnable printing = () -> {};
         private long launches;
 
-        EventMarker(boolean isTimed) {
-            this.isTimed = isTimed;
+        void reset(boolean timed) {
+            holders = 1;
+            isRecorded = false;
+            isTimed = timed;
+        }
+
+        void retain() {
+            synchronized (backlog) {
+                holders++;
+            }
         }
 
         /** With no event there is no knowing when work ends, so the context is lost. That goes to whoever waits. */
@@ -161,19 +176,22 @@ final class CudaQueue implements DriverQueue {
             } catch (DeviceException refusal) {
                 context.lose(refusal);
             }
-            recorded.complete(true);
+            isRecorded = true;
         }
 
         boolean isRecorded() {
-            return recorded.isDone();
+            return isRecorded;
         }
 
         @Override
         public void await() {
-            recorded.join();
+            if (!isRecorded) {
+                backlog.await(this::isRecorded);
+            }
             context.requireUsable();
             try {
-                context.call(Cu.cuEventSynchronize, Objects.requireNonNull(event).handle);
+                long handle = Objects.requireNonNull(event).handle;
+                context.check(context.attempt(Cu.cuEventSynchronize, handle, 0, 0, 0), Cu.cuEventSynchronize);
             } catch (DeviceException unknown) {
                 throw context.lose(unknown);
             }
@@ -198,8 +216,14 @@ final class CudaQueue implements DriverQueue {
 
         @Override
         public void close() {
-            if (holders.decrementAndGet() == 0 && event != null) {
-                event.release();
+            synchronized (backlog) {
+                if (--holders == 0) {
+                    if (event != null) {
+                        event.release();
+                    }
+                    event = null;
+                    spareMarkers.push(this);
+                }
             }
         }
     }

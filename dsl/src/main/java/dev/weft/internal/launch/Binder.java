@@ -5,9 +5,9 @@ import dev.weft.internal.queue.BoundLaunch;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Binds the launches of one kernel on one device. A loop repeats a few, so it remembers the latest. Any thread may use it. */
+/** Binds the launches of one kernel on one device. A loop repeats some, so it remembers the latest. Any thread may use it. */
 final class Binder {
-    private static final int REMEMBERED = 4;
+    private static final int REMEMBERED = 16;
 
     final Planner planner;
     private final LoadedKernel kernel;
@@ -15,7 +15,7 @@ final class Binder {
     /** Entries are immutable, so threads that race can only lose one. */
     private final @Nullable Entry[] latest = new Entry[REMEMBERED];
 
-    private int next;
+    private int newest;
 
     /** A plan depends on the words only through the shortcut's verdict, and the lengths of local arrays. */
     @SuppressWarnings("ArrayRecordComponent")
@@ -30,7 +30,8 @@ final class Binder {
     BoundLaunch bind(RangeSpec range, Draft given, LaunchArrays arrays, boolean mayTakeShortcut) {
         boolean isAdmitted = planner.admits(range, given, mayTakeShortcut);
         int count = kernel.words();
-        for (Entry entry : latest) {
+        for (int age = 0, from = newest; age < REMEMBERED; age++) {
+            Entry entry = latest[Math.floorMod(from - age, REMEMBERED)];
             if (entry != null
                     && entry.isAdmitted == isAdmitted
                     && range.isSameAs(entry.range)
@@ -41,8 +42,8 @@ final class Binder {
         }
         Draft draft = new Draft(kernel, Arrays.copyOf(given.words, count));
         BoundLaunch launch = draft.bind(planner.plan(range, draft, isAdmitted).program, arrays.accesses(kernel));
-        int slot = (next + 1) % REMEMBERED;
-        next = slot;
+        int slot = (newest + 1) % REMEMBERED;
+        newest = slot;
         latest[slot] = new Entry(range, isAdmitted, draft.words, launch);
         return launch;
     }

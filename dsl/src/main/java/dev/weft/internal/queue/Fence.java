@@ -8,18 +8,21 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A marker in a timeline, and what is known of it. Guarded by the device's lock. */
+/**
+ * A marker in a timeline, and what is known of it. Guarded by the device's lock. One that its timeline has shown to nobody
+ * is used again once it is passed, so that a loop of launches allocates nothing.
+ */
 public final class Fence {
     final Timeline timeline;
 
     /** Its place among the timeline's fences. */
-    final long number;
+    long number;
 
     /** The last command before it. */
-    final long ticket;
+    long ticket;
 
     /** The fences of other timelines that this one began to wait for since its previous fence. */
-    List<Fence> upstream;
+    List<Fence> upstream = List.of();
 
     /** The waits for the host, in any timeline, that come before it and were in force when it was made. */
     List<HostWait> holds = List.of();
@@ -28,31 +31,44 @@ public final class Fence {
     @Nullable
     HostWait ownHold;
 
-    private final boolean timed;
-    private final CompletableFuture<@Nullable Void> passed = new CompletableFuture<>();
+    private boolean shared;
+    private boolean timed;
+    private volatile boolean passed = true;
+    private @Nullable CompletableFuture<@Nullable Void> whenPassed;
     private @Nullable Marker marker;
     private Faults faults = Faults.NONE;
     private long nanoTime;
     private @Nullable Throwable failure;
 
-    Fence(Timeline timeline, long number, long ticket, List<Fence> upstream, @Nullable Marker marker, boolean timed) {
+    /** The start of a timeline, passed already. */
+    Fence(Timeline timeline) {
         this.timeline = timeline;
+    }
+
+    /** Makes it the next of its timeline. It must be new, or {@linkplain #isReusable reusable}. */
+    void place(long number, long ticket, List<Fence> upstream, List<HostWait> holds, Marker marker, boolean timed) {
         this.number = number;
         this.ticket = ticket;
         this.upstream = upstream;
+        this.holds = holds;
         this.marker = marker;
         this.timed = timed;
+        passed = false;
+        failure = null;
     }
 
-    /** The start of a timeline, passed already. */
-    static Fence origin(Timeline timeline) {
-        Fence origin = new Fence(timeline, 0, 0, List.of(), null, false);
-        origin.pass();
-        return origin;
+    /** Notes that someone may keep it, so it must stand for this point for ever. */
+    Fence share() {
+        shared = true;
+        return this;
+    }
+
+    boolean isReusable() {
+        return passed && !shared;
     }
 
     boolean isPassed() {
-        return passed.isDone();
+        return passed;
     }
 
     /** Whether it cannot be passed until the host signals an event. */
@@ -77,7 +93,10 @@ public final class Fence {
     /** The future completes under the lock, so stages on it must be asynchronous or brief. */
     public CompletableFuture<?> whenPassed() {
         watch();
-        return passed;
+        if (whenPassed == null) {
+            whenPassed = passed ? CompletableFuture.completedFuture(null) : new CompletableFuture<>();
+        }
+        return whenPassed;
     }
 
     /** Null once it is passed. */
@@ -135,7 +154,10 @@ public final class Fence {
             marker.close();
             marker = null;
         }
-        passed.complete(null); // Last, since what follows it may free the queue.
+        passed = true;
+        if (whenPassed != null) {
+            whenPassed.complete(null); // Last, since what follows it may free the queue.
+        }
     }
 
     public long nanoTime() {

@@ -54,11 +54,22 @@ final class Progress {
             watch(fence);
         }
         while (!fence.isPassed()) {
-            if (mayLead && !hasLeader) {
-                passOldest();
-            } else {
-                advanced.awaitUninterruptibly();
-            }
+            advance(mayLead);
+        }
+    }
+
+    /** For a platform thread, and a command that a fence follows. It keeps hold of no fence, so those may be used again. */
+    void awaitCommand(long ticket) {
+        while (!timeline.isComplete(ticket)) {
+            advance(true);
+        }
+    }
+
+    private void advance(boolean mayLead) {
+        if (mayLead && !hasLeader) {
+            passOldest();
+        } else {
+            advanced.awaitUninterruptibly();
         }
     }
 
@@ -111,8 +122,8 @@ final class Progress {
         hasLeader = true;
         try {
             // Their faults and prints come first. They are older than this fence, so there is no cycle.
-            for (Fence upstream : fence.upstream) {
-                upstream.await();
+            for (int index = 0; index < fence.upstream.size(); index++) {
+                fence.upstream.get(index).await();
             }
             Command printer = timeline.printerUpTo(fence.ticket);
             lock.unlock();

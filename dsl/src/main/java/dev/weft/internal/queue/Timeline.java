@@ -36,6 +36,10 @@ public final class Timeline {
     private final DriverQueue driver;
     private final @Nullable Command[] ring = new Command[DriverQueue.CAPACITY];
     private final List<Fence> upstream = new ArrayList<>();
+
+    /** The latest regular fences, older first. When the next is due, a full queue has waited for the older. */
+    private final Fence[] pacers;
+
     private final boolean syncsEachSubmission;
     private Faults faults = Faults.NONE;
     private Fence newest;
@@ -50,7 +54,8 @@ public final class Timeline {
         this.driver = driver;
         this.progress = new Progress(this, device.lock);
         this.syncsEachSubmission = device.facts.policies().contains(DevicePolicy.SYNC_EACH_SUBMISSION);
-        this.newest = Fence.origin(this);
+        this.newest = new Fence(this);
+        this.pacers = new Fence[] {new Fence(this), new Fence(this)};
     }
 
     /** Whoever has the lock and a queue that is not freed may use its commands' buffers and any program too. */
@@ -89,12 +94,20 @@ public final class Timeline {
         while (true) {
             requireOpen();
             if (!hasRoom()) {
-                fenceAfter(completed + 1).await();
+                awaitCommand(completed + 1);
             } else if (prints && !isComplete(lastPrinter)) {
-                fenceAfter(lastPrinter).await();
+                awaitCommand(lastPrinter);
             } else {
                 return;
             }
+        }
+    }
+
+    private void awaitCommand(long ticket) {
+        if (isFenced(ticket) && !Thread.currentThread().isVirtual()) {
+            progress.awaitCommand(ticket);
+        } else {
+            fenceAfter(ticket).await();
         }
     }
 
@@ -130,7 +143,7 @@ public final class Timeline {
     /** Starts a command, for which there must be room. If the driver then refuses it, it passes as one that did nothing. */
     public Command begin(boolean prints, List<Command.Access> accesses) {
         if (submitted - newest.ticket >= FENCE_INTERVAL) {
-            newFence(false);
+            place(nextPacer(), submitted, false);
         }
         submitted++;
         Command command = ring[slot(submitted)];
@@ -245,18 +258,18 @@ public final class Timeline {
 
     /** The earliest fence after a command that is not known to be complete. */
     Fence fenceAfter(long ticket) {
-        return isFenced(ticket) ? progress.covering(ticket) : newFence(false);
+        return isFenced(ticket) ? progress.covering(ticket).share() : newFence(false);
     }
 
     /** A fence after everything so far. */
     public Fence end() {
-        return isFenced(submitted) && upstream.isEmpty() ? newest : newFence(false);
+        return isFenced(submitted) && upstream.isEmpty() ? newest.share() : newFence(false);
     }
 
     /** A timed fence after everything so far. */
     public Fence newEventFence() {
         if (progress.pendingFences() >= FENCE_INTERVAL) {
-            newest.watch(); // Or events that nobody awaits would pile up.
+            newest.share().watch(); // Or events that nobody awaits would pile up.
         }
         return newFence(true);
     }
@@ -271,13 +284,24 @@ public final class Timeline {
     }
 
     private Fence newFence(long ticket, boolean timed) {
+        return place(new Fence(this).share(), ticket, timed);
+    }
+
+    private Fence nextPacer() {
+        Fence older = pacers[0];
+        pacers[0] = pacers[1];
+        pacers[1] = older.isReusable() ? older : new Fence(this);
+        return pacers[1];
+    }
+
+    private Fence place(Fence fence, long ticket, boolean timed) {
         Marker marker = driver().mark(timed);
         List<HostWait> holds = device.holds.isEmpty() ? List.of() : holdsInForce();
-        newest = new Fence(this, newest.number + 1, ticket, List.copyOf(upstream), marker, timed);
-        newest.holds = holds;
+        fence.place(newest.number + 1, ticket, List.copyOf(upstream), holds, marker, timed);
+        newest = fence;
         upstream.clear();
-        progress.add(newest);
-        return newest;
+        progress.add(fence);
+        return fence;
     }
 
     private List<HostWait> holdsInForce() {

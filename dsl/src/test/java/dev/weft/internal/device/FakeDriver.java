@@ -66,6 +66,9 @@ public final class FakeDriver implements DriverDevice {
     /** Runs inside each call that the run time may make without its lock. */
     volatile Runnable duringCall = () -> {};
 
+    /** Whether a queue with no unfinished work gives one marker again and again, so as to allocate none. */
+    volatile boolean reusesMarkers;
+
     /** What the next launch does. If null, it is not even enqueued. */
     public volatile Consumer<Dispatch> body = _ -> {};
 
@@ -229,6 +232,7 @@ public final class FakeDriver implements DriverDevice {
 
     private final class FakeQueue implements DriverQueue {
         private CompletableFuture<Void> tail = CompletableFuture.completedFuture(null);
+        private final Marker idle = new FakeMarker(CompletableFuture.completedFuture(0L));
 
         private void enqueue(Runnable command) {
             tail = tail.thenRunAsync(command, Thread::startVirtualThread);
@@ -274,6 +278,9 @@ public final class FakeDriver implements DriverDevice {
             }
             markers.incrementAndGet();
             openHandles.incrementAndGet();
+            if (reusesMarkers && tail.isDone()) {
+                return idle;
+            }
             CompletableFuture<Long> reached = tail.thenApply(_ -> System.nanoTime());
             tail = reached.handle((_, _) -> null);
             return new FakeMarker(reached);

@@ -1,6 +1,6 @@
 package dev.weft.internal.device;
 
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.sun.management.ThreadMXBean;
 import dev.weft.IntArray;
@@ -11,13 +11,18 @@ import dev.weft.spi.KernelDescription.Use;
 import dev.weft.spi.Launch;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LaunchAllocationTest extends OnFakeDevice {
     private static final int LAUNCHES = 4096;
-    private static final List<Range> RANGES = List.of(Range.of(1000), Range.of(30, 40));
-    private static final List<KernelCode> KERNELS = List.of(withScalar(), withScalar());
+    private static final List<Range> RANGES = IntStream.range(0, 10)
+            .mapToObj(n -> n % 2 == 0 ? Range.of(1000 + n) : Range.of(30, 40 + n))
+            .toList();
+    private static final List<KernelCode> KERNELS =
+            Stream.generate(LaunchAllocationTest::withScalar).limit(10).toList();
 
     private static KernelCode withScalar() {
         return new FakeKernel(kernel -> {
@@ -33,7 +38,7 @@ class LaunchAllocationTest extends OnFakeDevice {
         long before = threads.getCurrentThreadAllocatedBytes();
         for (int count = 0; count < LAUNCHES; count++) {
             int turn = varies ? count : 0;
-            Launch launch = Launch.begin(KERNELS.get(turn / 4 % 2), queue, RANGES.get(turn / 2 % 2));
+            Launch launch = Launch.begin(KERNELS.get(turn % 10), queue, RANGES.get(turn / 10 % 10));
             launch.scalar(turn);
             launch.array(in);
             launch.array(out);
@@ -42,15 +47,19 @@ class LaunchAllocationTest extends OnFakeDevice {
         return threads.getCurrentThreadAllocatedBytes() - before;
     }
 
-    /** The smallest object has 16 bytes. What remains is a fence for every 512 launches. */
+    /** Planning allocates, so this also shows that ten kernels, each over ten ranges, are planned only once. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aLaunchAllocatesNoObjectEvenIfItsKernelRangeAndScalarsVary(boolean varies) {
         driver.body = null;
         IntArray in = cell(1);
         IntArray out = cell(2);
-        bytesForLaunches(in, out, varies);
-        long bytes = bytesForLaunches(in, out, varies);
-        assertTrue(bytes < 2 * LAUNCHES, () -> bytes + " bytes");
+        driver.reusesMarkers = true;
+        // The JVM allocates on this thread as it links and compiles, but a fence would show in every round.
+        long least = Long.MAX_VALUE;
+        for (int round = 0; round < 20 && least > 0; round++) {
+            least = Math.min(least, bytesForLaunches(in, out, varies));
+        }
+        assertEquals(0, least);
     }
 }
