@@ -54,7 +54,7 @@ class OpenClCOnCudaTest {
 
     private static ForeignModule compiled(Device device) {
         CudaTools.assumeCuda(device);
-        return Sources.compiled(device, SOURCE, "");
+        return Sources.compiled(device, SOURCE, "-cl-nv-maxrregcount=64");
     }
 
     private static int[] place(Device device, ForeignModule module, Range range, int x, int y, int z) {
