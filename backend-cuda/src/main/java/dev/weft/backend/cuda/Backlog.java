@@ -1,6 +1,5 @@
 package dev.weft.backend.cuda;
 
-import dev.weft.DeviceException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -49,7 +48,7 @@ final class Backlog {
                     progressed = true;
                     try {
                         entries.removeFirst().command.run();
-                    } catch (DeviceException e) {
+                    } catch (RuntimeException e) {
                         queue.getKey().failLater(e);
                     }
                 }

@@ -35,7 +35,7 @@ final class CudaQueue implements DriverQueue {
     private final Deque<EventMarker> spareMarkers = new ArrayDeque<>();
 
     /** Of a command that had waited in the backlog. The next marker throws it. */
-    private @Nullable DeviceException lateFailure;
+    private @Nullable RuntimeException lateFailure;
 
     CudaQueue(Context context, Events events, Backlog backlog, Filler filler) {
         this.context = context;
@@ -126,7 +126,7 @@ final class CudaQueue implements DriverQueue {
         };
     }
 
-    void failLater(DeviceException failure) {
+    void failLater(RuntimeException failure) {
         lateFailure = lateFailure == null ? failure : lateFailure;
     }
 
@@ -147,7 +147,7 @@ final class CudaQueue implements DriverQueue {
         private volatile boolean isRecorded;
         private boolean isTimed;
         private Events.@Nullable Event event;
-        private @Nullable DeviceException failure;
+        private @Nullable RuntimeException failure;
         private Runnable printing = () -> {};
         private long launches;
 
