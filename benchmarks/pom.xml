@@ -25,6 +25,13 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- The wide suite compiles its kernels again, with other options. -->
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-processor</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <!-- For the LWJGL that it brings, which the hand-written side calls directly. -->
       <groupId>dev.weft</groupId>
       <artifactId>weft-backend-opencl</artifactId>
@@ -37,6 +44,18 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>src/main/java/dev/weft/benchmarks/wide</directory>
+        <targetPath>dev/weft/benchmarks/wide/sources</targetPath>
+      </resource>
+    </resources>
+  </build>
 
   <profiles>
     <!-- mvn -q -Pbenchmarks compile -Dargs="matmul" -->

@@ -5,7 +5,11 @@ import org.jspecify.annotations.NullMarked;
 module dev.weft.benchmarks {
     requires dev.weft;
     requires dev.weft.algorithms;
+    requires java.compiler;
     requires jdk.management;
     requires org.lwjgl;
     requires org.lwjgl.opencl;
+
+    opens dev.weft.benchmarks.wide to
+            dev.weft;
 }

@@ -10,13 +10,13 @@ import java.util.function.IntToDoubleFunction;
  * @param loose whether it may fuse and approximate floating-point operations, which Java does not
  * @param batch makes so many launches and one wait, and returns the seconds that they took
  */
-record Contender(String name, boolean loose, IntToDoubleFunction batch, List<Output> outputs) {
-    static Contender weft(String name, Device device, Runnable launch, Output... outputs) {
+public record Contender(String name, boolean loose, IntToDoubleFunction batch, List<Output> outputs) {
+    public static Contender weft(String name, Device device, Runnable launch, Output... outputs) {
         return of(name, launch, device::synchronize, outputs);
     }
 
     /** Timed by the host's clock, so the cost of launching counts. */
-    static Contender of(String name, Runnable launch, Runnable finish, Output... outputs) {
+    public static Contender of(String name, Runnable launch, Runnable finish, Output... outputs) {
         IntToDoubleFunction batch = launches -> Duel.seconds(() -> {
             for (int i = 0; i < launches; i++) {
                 launch.run();
@@ -30,11 +30,11 @@ record Contender(String name, boolean loose, IntToDoubleFunction batch, List<Out
         return new Contender(other, loose, batch, outputs);
     }
 
-    Contender loosely() {
+    public Contender loosely() {
         return new Contender(name, true, batch, outputs);
     }
 
-    double secondsPerLaunch(int launches) {
+    public double secondsPerLaunch(int launches) {
         return batch.applyAsDouble(launches) / launches;
     }
 }

@@ -1,8 +1,5 @@
 package dev.weft.benchmarks;
 
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
@@ -11,13 +8,29 @@ import java.util.stream.LongStream;
 /**
  * What one launch must leave in each of its outputs.
  *
- * @param tolerance the error allowed in a float, as a fraction of the output's largest; 0 demands the same bits
+ * @param tolerance the error allowed in floating point, as a fraction of the output's largest; 0 demands the same bits
+ * @param looseTolerance the same for loose arithmetic, where that needs more than its {@link Element} allows
+ * @param outliers the fraction of an output that loose arithmetic may get wrong, where a rounding decides a branch
  */
-record Expected(List<MemorySegment> outputs, boolean floats, double tolerance) {
-    private static final double LOOSE_TOLERANCE = 1e-4;
+public record Expected(List<Values> outputs, double tolerance, double looseTolerance, double outliers) {
+    public record Values(Element element, MemorySegment array) {
+        private LongStream indices() {
+            return LongStream.range(0, array.byteSize() / element.bytes).parallel();
+        }
+
+        private double at(long index) {
+            return element.at(array, index);
+        }
+    }
 
     static Expected exactly(int[]... outputs) {
-        return new Expected(Arrays.stream(outputs).map(MemorySegment::ofArray).toList(), false, 0);
+        return new Expected(
+                Arrays.stream(outputs)
+                        .map(output -> new Values(Element.INT, MemorySegment.ofArray(output)))
+                        .toList(),
+                0,
+                0,
+                0);
     }
 
     static Expected exactly(float[]... outputs) {
@@ -25,49 +38,50 @@ record Expected(List<MemorySegment> outputs, boolean floats, double tolerance) {
     }
 
     static Expected within(double tolerance, float[]... outputs) {
-        return new Expected(Arrays.stream(outputs).map(MemorySegment::ofArray).toList(), true, tolerance);
+        return new Expected(
+                Arrays.stream(outputs)
+                        .map(output -> new Values(Element.FLOAT, MemorySegment.ofArray(output)))
+                        .toList(),
+                tolerance,
+                0,
+                0);
     }
 
     /** Clears the contender's outputs, launches it once, and throws at the first wrong element. */
-    void check(Contender contender) {
+    public void check(Contender contender) {
         contender.outputs().forEach(output -> output.clear().run());
         contender.secondsPerLaunch(1);
-        double allowed = floats && contender.loose() ? Math.max(tolerance, LOOSE_TOLERANCE) : tolerance;
         for (int i = 0; i < outputs.size(); i++) {
-            MemorySegment expected = outputs.get(i);
+            Values expected = outputs.get(i);
+            Element element = expected.element;
             MemorySegment actual = contender.outputs().get(i).read().get();
-            long wrong = firstWrong(expected, actual, allowed);
+            long wrong = firstWrong(expected, new Values(element, actual), contender.loose());
             if (wrong >= 0) {
                 throw new IllegalStateException(contender.name() + ": element " + wrong + " of output " + i + " is "
-                        + show(actual, wrong) + ", but should be " + show(expected, wrong));
+                        + element.show(actual, wrong) + ", but should be " + element.show(expected.array, wrong));
             }
         }
     }
 
-    private static long firstWrong(MemorySegment expected, MemorySegment actual, double tolerance) {
-        long firstDifferent = Math.floorDiv(expected.mismatch(actual), Float.BYTES);
-        if (firstDifferent < 0 || tolerance == 0) {
+    private long firstWrong(Values expected, Values actual, boolean loose) {
+        Element element = expected.element;
+        double fraction = element.isInteger()
+                ? 0
+                : Math.max(tolerance, loose ? Math.max(looseTolerance, element.looseTolerance) : 0);
+        long spared = loose ? (long) (outliers * expected.indices().count()) : 0;
+        long firstDifferent = Math.floorDiv(expected.array.mismatch(actual.array), element.bytes);
+        if (firstDifferent < 0 || (fraction == 0 && spared == 0)) {
             return firstDifferent;
         }
-        double largest = indices(expected)
-                .mapToDouble(i -> Math.abs(at(expected, i)))
-                .max()
-                .orElseThrow();
-        return indices(expected)
-                .filter(i -> !(Math.abs(at(expected, i) - at(actual, i)) <= tolerance * largest))
-                .findFirst()
-                .orElse(-1);
-    }
-
-    private static LongStream indices(MemorySegment array) {
-        return LongStream.range(0, array.byteSize() / Float.BYTES).parallel();
-    }
-
-    private static float at(MemorySegment array, long index) {
-        return array.getAtIndex(JAVA_FLOAT, index);
-    }
-
-    private String show(MemorySegment array, long index) {
-        return floats ? Float.toString(at(array, index)) : Integer.toString(array.getAtIndex(JAVA_INT, index));
+        double allowed = fraction
+                * expected.indices()
+                        .mapToDouble(i -> Math.abs(expected.at(i)))
+                        .max()
+                        .orElseThrow();
+        long[] wrong = expected.indices()
+                .filter(i -> !(Math.abs(expected.at(i) - actual.at(i)) <= allowed))
+                .limit(spared + 1)
+                .toArray();
+        return wrong.length > spared ? wrong[0] : -1;
     }
 }

@@ -2,6 +2,7 @@ package dev.weft.benchmarks;
 
 import dev.weft.Device;
 import dev.weft.DeviceInfo;
+import dev.weft.benchmarks.wide.WideSuite;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -15,6 +16,8 @@ final class Main {
     public static void main(String[] args) {
         if (args.length > 0 && args[0].equalsIgnoreCase("host")) {
             HostCosts.run(List.of(args).subList(1, args.length));
+        } else if (args.length > 0 && args[0].equalsIgnoreCase("wide")) {
+            System.exit(WideSuite.run(List.of(args).subList(1, args.length)));
         } else {
             run(args, _ -> List.of());
         }
@@ -75,7 +78,7 @@ final class Main {
     }
 
     private static void run(DeviceInfo info, Options options, List<Peer> peers) {
-        Sizes sizes = info.isGpu() && !options.small() ? Sizes.GPU : Sizes.CPU;
+        Sizes sizes = Sizes.of(info, options.small());
         System.out.println("Weft on " + describe(info));
         System.out.println(
                 "Medians of " + options.rounds() + " rounds, with every result checked\n\n" + Result.HEADING);
@@ -96,11 +99,7 @@ final class Main {
             System.out.println("\nNot run, for want of a peer: " + String.join(", ", skipped));
         }
         if (options.rival().isPresent()) {
-            double mean = all.stream()
-                    .mapToDouble(result -> Math.log(result.ratio()))
-                    .average()
-                    .orElseThrow();
-            System.out.printf(Locale.ROOT, "%nGeometric mean: %.3f%n", Math.exp(mean));
+            System.out.printf(Locale.ROOT, "%nGeometric mean: %.3f%n", Result.geometricMean(all));
         }
         options.dump().ifPresent(Dump::saveWeft);
     }

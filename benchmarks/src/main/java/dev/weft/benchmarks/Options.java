@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The command line. */
-record Options(
+public record Options(
         Set<Benchmark> benchmarks,
         boolean cuda,
         boolean pytorch,
@@ -25,7 +25,7 @@ record Options(
                     + Arrays.stream(Benchmark.values())
                             .map(Options::spell)
                             .collect(Collectors.joining(" | ", "[", "]..."))
-                    + ", or host [launch | copy | start-up]...";
+                    + ", or host [launch | copy | start-up]..., or wide [<argument>...]";
 
     private static final int DEFAULT_ROUNDS = 21;
 
@@ -43,7 +43,7 @@ record Options(
                 case "--cuda" -> cuda = true;
                 case "--pytorch" -> pytorch = true;
                 case "--small" -> small = true;
-                case "--rounds" -> rounds = rounds(rest.hasNext() ? rest.next() : "");
+                case "--rounds" -> rounds = rounds(rest);
                 case "--dump" -> dump = Optional.of(dump(rest, environment.getOrDefault("WEFT_CACHE", "off")));
                 case "--against" -> rival = Optional.of(device(rest));
                 default -> benchmarks.add(benchmark(argument));
@@ -53,18 +53,19 @@ record Options(
         return new Options(chosen, cuda, pytorch, small, rounds, dump, rival);
     }
 
-    static String spell(Benchmark benchmark) {
+    public static String spell(Enum<?> benchmark) {
         return benchmark.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    private static int rounds(String text) {
+    public static int rounds(Iterator<String> rest) {
+        String text = rest.hasNext() ? rest.next() : "";
         if (!text.matches("[1-9][0-9]{0,3}")) {
             throw new IllegalArgumentException("--rounds needs a number from 1 to 9999");
         }
         return Integer.parseInt(text);
     }
 
-    private static String device(Iterator<String> rest) {
+    public static String device(Iterator<String> rest) {
         if (!rest.hasNext()) {
             throw new IllegalArgumentException("--against needs a device, such as opencl:0");
         }

@@ -6,8 +6,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.Supplier;
 
-/** An array of floats or ints that a contender writes, wherever it lies. */
-record Output(Runnable clear, Supplier<MemorySegment> read) {
+/** An array that a contender writes, wherever it lies. */
+public record Output(Runnable clear, Supplier<MemorySegment> read) {
     static Output of(FloatArray array) {
         return new Output(() -> array.fill(0f), () -> MemorySegment.ofArray(array.toArray()));
     }

@@ -3,16 +3,16 @@ package dev.weft.benchmarks;
 import java.util.stream.IntStream;
 
 /** A parallel loop as one writes it for speed: a few long runs for each core, each a plain loop for the JIT. */
-final class Parallel {
+public final class Parallel {
     private static final int RUNS = 4 * Runtime.getRuntime().availableProcessors();
 
     private Parallel() {}
 
-    interface Run {
+    public interface Run {
         void over(int from, int to);
     }
 
-    static void loop(int length, Run run) {
+    public static void loop(int length, Run run) {
         int each = Math.ceilDiv(length, RUNS);
         IntStream.range(0, Math.ceilDiv(length, each))
                 .parallel()

@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Checks contenders, then times them in interleaved rounds. */
-final class Race {
+public final class Race {
     private static final double SECONDS_PER_BATCH = 0.05;
     private static final int FEWEST_WARM_UP_ROUNDS = 3;
 
@@ -17,7 +17,7 @@ final class Race {
     static List<Result> run(Work work, Expected expected, List<Contender> weft, List<Contender> peers, int rounds) {
         List<Contender> all = Stream.concat(weft.stream(), peers.stream()).toList();
         all.forEach(expected::check);
-        double[][] seconds = time(all, warmUp(all, Math.max(FEWEST_WARM_UP_ROUNDS, rounds / 2)), rounds);
+        double[][] seconds = time(all, rounds, SECONDS_PER_BATCH);
 
         List<Result> results = new ArrayList<>();
         for (int w = 0; w < weft.size(); w++) {
@@ -30,19 +30,25 @@ final class Race {
         return results;
     }
 
+    /** The seconds that a launch takes, by contender and round. */
+    public static double[][] time(List<Contender> contenders, int rounds, double secondsPerBatch) {
+        int warmUpRounds = Math.max(FEWEST_WARM_UP_ROUNDS, rounds / 2);
+        return rotate(contenders, warmUp(contenders, warmUpRounds, secondsPerBatch), rounds);
+    }
+
     /** Finds how many launches fill each contender's batch, while clocks and compilers settle. */
-    private static int[] warmUp(List<Contender> contenders, int rounds) {
+    private static int[] warmUp(List<Contender> contenders, int rounds, double secondsPerBatch) {
         int[] launches = new int[contenders.size()];
         Arrays.fill(launches, 1);
         for (int round = 0; round < rounds; round++) {
             Arrays.setAll(launches, who ->
-                    (int) Math.ceil(SECONDS_PER_BATCH / contenders.get(who).secondsPerLaunch(launches[who])));
+                    (int) Math.ceil(secondsPerBatch / contenders.get(who).secondsPerLaunch(launches[who])));
         }
         return launches;
     }
 
     /** The order rotates, so that clocks and temperature favour nobody. */
-    private static double[][] time(List<Contender> contenders, int[] launches, int rounds) {
+    private static double[][] rotate(List<Contender> contenders, int[] launches, int rounds) {
         double[][] seconds = new double[contenders.size()][rounds];
         for (int round = 0; round < rounds; round++) {
             for (int turn = 0; turn < contenders.size(); turn++) {
@@ -53,7 +59,7 @@ final class Race {
         return seconds;
     }
 
-    static Result summarize(String name, String peerName, Work work, double[] weft, double[] peer) {
+    public static Result summarize(String name, String peerName, Work work, double[] weft, double[] peer) {
         var ratios = IntStream.range(0, weft.length)
                 .mapToDouble(round -> peer[round] / weft[round])
                 .summaryStatistics();
@@ -67,7 +73,7 @@ final class Race {
                 ratios.getMax());
     }
 
-    static double median(double[] values) {
+    public static double median(double[] values) {
         double[] sorted = Arrays.stream(values).sorted().toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }

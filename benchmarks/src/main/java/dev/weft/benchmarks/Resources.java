@@ -7,10 +7,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /** The peers' source code. */
-final class Resources {
+public final class Resources {
     private Resources() {}
 
-    static String text(String name) {
+    public static String text(String name) {
         try (InputStream source = Objects.requireNonNull(Resources.class.getResourceAsStream(name), name)) {
             return new String(source.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {

@@ -1,20 +1,29 @@
 package dev.weft.benchmarks;
 
+import java.util.List;
 import java.util.Locale;
 
 /**
  * A row of the tables in {@code docs/performance.md}. Rates are medians. Ratios are of Weft's rate to the peer's:
  * {@code ratio} between the medians, and the other two the extremes among single rounds.
  */
-record Result(String name, String peerName, String unit, double weft, double peer, double lowest, double highest) {
-    static final String HEADING =
+public record Result(
+        String name, String peerName, String unit, double weft, double peer, double lowest, double highest) {
+    public static final String HEADING =
             "| Benchmark | Peer | Weft's rate | Peer's rate | Ratio | In single rounds |\n|---|---|---|---|---|---|";
 
-    double ratio() {
+    public double ratio() {
         return weft / peer;
     }
 
-    String row() {
+    public static double geometricMean(List<Result> results) {
+        return Math.exp(results.stream()
+                .mapToDouble(result -> Math.log(result.ratio()))
+                .average()
+                .orElseThrow());
+    }
+
+    public String row() {
         return String.format(
                 Locale.ROOT,
                 "| %s | %s | %s | %s | %.3f | %.3f to %.3f |",

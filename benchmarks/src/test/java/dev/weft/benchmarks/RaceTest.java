@@ -33,6 +33,16 @@ class RaceTest {
     }
 
     @Test
+    void onlyLooseArithmeticMayHaveOutliersAndOnlySoMany() {
+        var expected = new Expected(ONE_AND_ZERO.outputs(), 0, 0, 0.5);
+        expected.check(giving("one", 1, 1, 7).loosely());
+        assertThrows(IllegalStateException.class, () -> expected.check(giving("strict", 1, 1, 7)));
+        assertThrows(
+                IllegalStateException.class,
+                () -> expected.check(giving("two", 1, 7, 7).loosely()));
+    }
+
+    @Test
     void looseArithmeticMayBeCloseButNotFarOrNaN() {
         Contender close = giving("close", 1, 1, 1e-5f).loosely();
         assertEquals(

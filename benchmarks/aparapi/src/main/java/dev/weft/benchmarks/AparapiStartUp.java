@@ -20,7 +20,7 @@ final class AparapiStartUp {
     static List<Result> race(DeviceInfo info, int rounds) {
         List<Contender> weft = List.of(inNewJvm("first result", "weft", info.id()));
         List<Contender> peers = List.of(inNewJvm("Aparapi", "aparapi", info.name()));
-        return Race.run(new Work(1, "a second"), new Expected(List.of(), true, 0), weft, peers, rounds);
+        return Race.run(new Work(1, "a second"), new Expected(List.of(), 0, 0, 0), weft, peers, rounds);
     }
 
     private static Contender inNewJvm(String name, String side, String device) {
