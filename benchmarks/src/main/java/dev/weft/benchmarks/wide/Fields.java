@@ -113,10 +113,10 @@ final class Fields {
                         float re = 0;
                         float im = 0;
                         for (int k = 0; k < 3; k++) {
-                            Complex term = Complex.at(links, 9 * link + e / 3 * 3 + k)
-                                    .times(Complex.at(factors, 9 * (link % DIRECTIONS) + 3 * k + e % 3));
-                            re += term.re();
-                            im += term.im();
+                            int a = 2 * (9 * link + e / 3 * 3 + k);
+                            int b = 2 * (9 * (link % DIRECTIONS) + 3 * k + e % 3);
+                            re += links[a] * factors[b] - links[a + 1] * factors[b + 1];
+                            im += links[a] * factors[b + 1] + links[a + 1] * factors[b];
                         }
                         products[2 * (9 * link + e)] = re;
                         products[2 * (9 * link + e) + 1] = im;

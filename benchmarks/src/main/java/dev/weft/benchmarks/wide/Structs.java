@@ -10,10 +10,6 @@ public final class Structs {
     public record Place(float latitude, float longitude) {}
 
     public record Complex(float re, float im) {
-        public static Complex at(float[] a, int i) {
-            return new Complex(a[2 * i], a[2 * i + 1]);
-        }
-
         public Complex plus(Complex z) {
             return new Complex(re + z.re, im + z.im);
         }
