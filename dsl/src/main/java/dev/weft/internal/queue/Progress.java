@@ -65,6 +65,7 @@ final class Progress {
         }
     }
 
+    @SuppressWarnings("WaitNotInLoop") // Its callers loop.
     private void advance(boolean mayLead) {
         if (mayLead && !hasLeader) {
             passOldest();
