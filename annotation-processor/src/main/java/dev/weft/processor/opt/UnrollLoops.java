@@ -60,6 +60,8 @@ public final class UnrollLoops {
 
     private List<Stmt> statement(Stmt original) {
         if (original instanceof Stmt.Loop loop) {
+            // What its variables stood for in an earlier copy must not count the trips of this one.
+            Stmts.assigned(loop.body()).forEach(values::remove);
             return unrolled(loop).orElseGet(() -> rolled(loop));
         }
         Stmt stmt = Stmts.mapOperands(original, this::substitute);
@@ -113,20 +115,23 @@ public final class UnrollLoops {
         Label end = renew(loop.label());
         List<Stmt> copies = new ArrayList<>();
         long size = 0;
-        for (int trip = 0; trip < trips.getAsInt() && Flow.completes(copies); trip++) {
+        // The count only bounds the attempt. It is the condition that ends the copies.
+        for (int trip = 0;
+                Flow.completes(copies) && !substitute(loop.condition()).equals(Exprs.FALSE);
+                trip++) {
             Stmt test =
                     Stmts.when(loop.origin(), Exprs.not(loop.condition()), new Stmt.Exit(loop.origin(), loop.label()));
             List<Stmt> copy = list(Stmts.concat(List.of(test), loop.body()));
             copies.addAll(copy);
             size += Stmts.size(copy);
-            if (size > budget.size) {
+            if (size > budget.size || trip == trips.getAsInt()) {
                 abandoned.add(loop.label());
                 constants = before;
                 return Optional.empty();
             }
         }
         // No one copy's value may stand for the variable after the loop.
-        values.keySet().removeAll(Stmts.assigned(loop.body()));
+        Stmts.assigned(loop.body()).forEach(values::remove);
         if (!Flow.exits(copies, end)) {
             return Optional.of(copies);
         }

@@ -126,6 +126,32 @@ class PrivateArraysTest {
                 device, PrivateArraysTestKernels::narrowElements, PrivateArraysTest::onNarrowElements, Edges.ints());
     }
 
+    /** The inner loop takes more trips in each copy of the outer one. */
+    private static long withShrinkingSteps(long last) {
+        long[] values = {1, 2, 3, 4, 5, 6, 7, last};
+        long[] sums = new long[3];
+        for (int round = 0; round < sums.length; round++) {
+            for (int i = 0; i < values.length; ) {
+                int step = 4 >> round;
+                sums[round] += values[i];
+                i += step;
+            }
+        }
+        return sums[0] + sums[1] + sums[2];
+    }
+
+    @Kernel
+    static void shrinkingSteps(WorkItem it, LongArray values) {
+        values.set(it.index(), withShrinkingSteps(values.get(it.index())));
+    }
+
+    @DeviceTest
+    void aStepThatFollowsAnOuterCounterLosesNoIteration(Device device) {
+        LongArray values = LongArray.of(device, new long[] {1, 100});
+        PrivateArraysTestKernels.shrinkingSteps(device, Range.over(values), values);
+        assertArrayEquals(new long[] {51, 150}, values.toArray());
+    }
+
     @Kernel(groupSize = 32)
     static void acrossBarriers(GroupItem it, IntArray out) {
         IntArray passed = it.localInts(32);
