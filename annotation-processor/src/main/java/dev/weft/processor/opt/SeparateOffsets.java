@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Brings the constant part of each index to its top, as {@code rest + offset}. Neighbouring accesses then share one
@@ -27,6 +28,9 @@ public final class SeparateOffsets {
 
     /** The variables that are still equal to such a sum. */
     private final Map<Variable, Sum> definitions = new HashMap<>();
+
+    /** For each variable that may change, those of them whose sums read it. */
+    private final Map<Variable, List<Variable>> dependents = new HashMap<>();
 
     /**
      * A value in wrapping arithmetic.
@@ -59,13 +63,18 @@ public final class SeparateOffsets {
                     .map(at -> Stmts.withAddress(loaded, separate(at)))
                     .orElse(loaded);
             result.add(Stmts.mapBodies(stmt, this::list));
-            forget(Stmts.targets(stmt).stream().filter(Variable::isMutable).toList());
+            forget(Stmts.targets(stmt));
             if (stmt instanceof Stmt.Assign assign
                     && !assign.target().isMutable()
                     && assign.value().type().isInteger()) {
                 Sum sum = split(assign.value());
                 if (sum.offset != 0 && isCheap(sum.rest)) {
                     definitions.put(assign.target(), sum);
+                    Exprs.reads(sum.rest)
+                            .filter(Variable::isMutable)
+                            .forEach(read -> dependents
+                                    .computeIfAbsent(read, _ -> new ArrayList<>())
+                                    .add(assign.target()));
                 }
             }
         }
@@ -73,8 +82,9 @@ public final class SeparateOffsets {
     }
 
     private void forget(Collection<Variable> changed) {
-        if (!changed.isEmpty()) {
-            definitions.values().removeIf(sum -> Exprs.reads(sum.rest).anyMatch(changed::contains));
+        for (Variable variable : changed) {
+            Objects.requireNonNullElse(dependents.remove(variable), List.<Variable>of())
+                    .forEach(definitions::remove);
         }
     }
 
