@@ -70,7 +70,8 @@ final class PtxStatements {
                         expressions.address(s.address()),
                         vector(s.values().stream().map(expressions::register)));
             case Stmt.Atomic s -> atomic(s);
-            case Stmt.Fence _ -> code.emit("fence.acq_rel.gpu");
+            // A weaker fence would let a later load pass an earlier store.
+            case Stmt.Fence _ -> code.emit("fence.sc.gpu");
             case Stmt.Barrier s -> code.emit(s.scope() == Scope.GROUP ? "bar.sync 0" : "bar.warp.sync " + ALL_LANES);
             case Stmt.Shuffle s ->
                 code.compute(
