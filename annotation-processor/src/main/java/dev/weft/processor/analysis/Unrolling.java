@@ -43,11 +43,7 @@ public final class Unrolling extends Rehearsal {
 
     public static Unrolling of(KernelIr kernel) {
         Unrolling unrolling = new Unrolling(kernel.size());
-        boolean unrolls = Stream.concat(
-                        Stream.of(kernel.body()),
-                        Routine.calledBy(kernel.body()).stream().map(Routine::body))
-                .anyMatch(Unrolling::hasUnrolledLoop);
-        if (unrolls) {
+        if (hasUnrolledLoop(Routine.withCallees(kernel.body()))) {
             unrolling.completes(kernel.body(), List.of(AbstractItem.any(kernel.options())));
         }
         return unrolling;

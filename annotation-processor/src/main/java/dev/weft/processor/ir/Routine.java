@@ -104,6 +104,12 @@ public final class Routine {
         return routines;
     }
 
+    /** The statements, followed by those of the routines that they call. It is for searching, not for running. */
+    public static List<Stmt> withCallees(List<Stmt> body) {
+        return Stream.concat(body.stream(), calledBy(body).stream().flatMap(routine -> routine.body.stream()))
+                .toList();
+    }
+
     /** As {@link Stmts#rewriteExpressions}, in the routines that the statements call as well. */
     public static List<Stmt> rewriteThroughCalls(List<Stmt> body, UnaryOperator<Expr> rule) {
         Map<Routine, Routine> rewritten = new HashMap<>();

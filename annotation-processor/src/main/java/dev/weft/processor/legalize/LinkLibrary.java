@@ -6,7 +6,6 @@ import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Stmts;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Calls Weft's library for the remainders and functions of reals that a target has no instruction for. */
 public final class LinkLibrary {
@@ -18,11 +17,7 @@ public final class LinkLibrary {
                 && apply.type().isFloating()
                 && (apply.op() == Op.REMAINDER || apply.op().is(Op.Trait.APPROXIMATE))
                 && !hasInstruction.test(apply);
-        if (Stream.concat(
-                        Stream.of(kernel.body()),
-                        Routine.calledBy(kernel.body()).stream().map(Routine::body))
-                .flatMap(Stmts::expressions)
-                .noneMatch(isMissing)) {
+        if (Stmts.expressions(Routine.withCallees(kernel.body())).noneMatch(isMissing)) {
             return kernel;
         }
         return kernel.withBody(Routine.rewriteThroughCalls(

@@ -21,7 +21,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A kernel's parameters and memories, and the instructions that bring them into registers. */
 final class Entry {
@@ -105,10 +104,7 @@ final class Entry {
 
     /** Loads what the kernel and its routines use. The assembler moves each load to where it is needed. */
     void prologue() {
-        List<Stmt> all = Stream.concat(
-                        kernel.body().stream(),
-                        Routine.calledBy(kernel.body()).stream().flatMap(routine -> routine.body().stream()))
-                .toList();
+        List<Stmt> all = Routine.withCallees(kernel.body());
         Set<Variable> read = Stmts.walk(kernel.body()).flatMap(Stmts::reads).collect(Collectors.toSet());
         kernel.words().stream()
                 .filter(read::contains)
