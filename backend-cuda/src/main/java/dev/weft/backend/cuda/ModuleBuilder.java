@@ -28,6 +28,7 @@ import java.util.concurrent.atomic.AtomicReference;
 /** Has the driver assemble PTX, through the cache of binaries. Modules last until the device closes. */
 final class ModuleBuilder {
     private static final int LOG_BYTES = 16 * 1024;
+    private static final String RELEASE = release();
 
     private final Context context;
     private final BinaryCache cache;
@@ -52,7 +53,7 @@ final class ModuleBuilder {
 
     /** What code in the cache must have been made for. */
     String identity() {
-        return context.device.facts().driver() + " " + release() + " sm_" + context.device.capability();
+        return context.device.facts().driver() + " " + RELEASE + " sm_" + context.device.capability();
     }
 
     /** The API's version stays the same when the assembler is mended, but Linux tells the driver's release. */
