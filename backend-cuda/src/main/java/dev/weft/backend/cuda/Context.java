@@ -15,12 +15,11 @@ import static dev.weft.backend.cuda.Constants.CUDA_SUCCESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.weft.DeviceException;
+import dev.weft.backend.common.DeviceLoss;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A GPU's primary context, which the other CUDA libraries in the process use too. Calls go through it, so that it is
@@ -45,13 +44,16 @@ final class Context {
     final long handle;
 
     private final Driver driver;
-    private final AtomicReference<@Nullable DeviceException> loss = new AtomicReference<>();
+    private final DeviceLoss loss;
 
     /** Where {@link #submit} is told which context is current. */
     private final MemorySegment current = Arena.ofAuto().allocate(JAVA_LONG);
 
     Context(PhysicalDevice device) {
         this.device = device;
+        loss = new DeviceLoss(
+                device.facts(),
+                "A bad index does this in code that has no checks. Restart the process to use the GPU again.");
         driver = device.driver();
         handle = driver.ask(Cu.cuDevicePrimaryCtxRetain, device.handle());
     }
@@ -134,8 +136,8 @@ final class Context {
     void release(Cu function, long subject) {
         int status = attempt(function, subject);
         if (STICKY.contains(status)) {
-            loss.compareAndSet(null, driver.failure(status, function));
-        } else if (status != CUDA_SUCCESS && loss.get() == null) {
+            loss.note(driver.failure(status, function));
+        } else if (status != CUDA_SUCCESS && !loss.isLost()) {
             System.getLogger("dev.weft")
                     .log(Level.WARNING, driver.failure(status, function).getMessage());
         }
@@ -143,22 +145,11 @@ final class Context {
 
     /** Takes the context for lost, and returns what to throw. */
     DeviceException lose(DeviceException cause) {
-        DeviceException first = loss.compareAndExchange(null, cause);
-        return lostBy(first == null ? cause : first);
+        return loss.lose(cause);
     }
 
     void requireUsable() {
-        DeviceException cause = loss.get();
-        if (cause != null) {
-            throw lostBy(cause);
-        }
-    }
-
-    private DeviceException lostBy(DeviceException cause) {
-        return new DeviceException(
-                device.facts() + " is lost, with the contents of its arrays: " + cause.getMessage()
-                        + " A bad index does this in code that has no checks. Restart the process to use the GPU again.",
-                cause);
+        loss.requireUsable();
     }
 
     void close() {

@@ -5,12 +5,11 @@ import static dev.weft.backend.levelzero.Ze.zeContextDestroy;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.weft.DeviceException;
+import dev.weft.backend.common.DeviceLoss;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
 /** The context of one open device. Calls go through it, so that once the device is lost every later one says so. */
 final class Context {
@@ -20,10 +19,12 @@ final class Context {
     final long handle;
 
     private final Loader loader;
-    private final AtomicReference<@Nullable DeviceException> loss = new AtomicReference<>();
+    private final DeviceLoss loss;
 
     Context(PhysicalDevice device) {
         this.device = device;
+        loss = new DeviceLoss(
+                device.facts(), "Restart the process to use the GPU again: Intel's driver does not recover it.");
         loader = device.loader();
         try (Arena arena = Arena.ofConfined()) {
             handle = create(
@@ -95,7 +96,7 @@ final class Context {
     void release(Ze function, long... arguments) {
         int result = loader.call(function, arguments);
         if (Result.meansLoss(result)) {
-            loss.compareAndSet(null, Result.failure(result, function));
+            loss.note(Result.failure(result, function));
         } else if (result != Result.SUCCESS.code && !isLost()) {
             System.getLogger("dev.weft")
                     .log(Level.WARNING, Result.failure(result, function).getMessage());
@@ -104,26 +105,15 @@ final class Context {
 
     /** Takes the device for lost, and returns what to throw. */
     DeviceException lose(DeviceException cause) {
-        DeviceException first = loss.compareAndExchange(null, cause);
-        return lostBy(first == null ? cause : first);
+        return loss.lose(cause);
     }
 
     boolean isLost() {
-        return loss.get() != null;
+        return loss.isLost();
     }
 
     void requireUsable() {
-        DeviceException cause = loss.get();
-        if (cause != null) {
-            throw lostBy(cause);
-        }
-    }
-
-    private DeviceException lostBy(DeviceException cause) {
-        return new DeviceException(
-                device.facts() + " is lost, with the contents of its arrays: " + cause.getMessage()
-                        + " Restart the process to use the GPU again: Intel's driver does not recover it.",
-                cause);
+        loss.requireUsable();
     }
 
     void close() {
