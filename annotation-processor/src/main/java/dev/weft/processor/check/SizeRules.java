@@ -38,7 +38,13 @@ public final class SizeRules {
             if (stmt instanceof Stmt.Loop loop && loop.unroll()) {
                 boolean stays = unrolling.counted(loop) || !(inUnrolled || Unrolling.hasUnrolledLoop(loop.body()));
                 List<Stmt> inner = withdraw(loop.body(), unrolling, inUnrolled || stays);
-                result.add(new Stmt.Loop(loop.origin(), loop.label(), loop.condition(), inner, stays, loop.brief()));
+                result.add(new Stmt.Loop(
+                        loop.origin(),
+                        loop.label(),
+                        loop.condition(),
+                        inner,
+                        stays ? Stmt.Hint.UNROLL : Stmt.Hint.NONE,
+                        loop.brief()));
             } else {
                 result.add(Stmts.mapBodies(stmt, inner -> withdraw(inner, unrolling, inUnrolled)));
             }

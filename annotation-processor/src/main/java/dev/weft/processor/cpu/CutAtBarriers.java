@@ -60,7 +60,12 @@ public final class CutAtBarriers {
                 List<Stmt> leave = List.of(new Stmt.Exit(origin, loop.label()));
                 List<Stmt> test = decide(origin, Exprs.not(loop.condition()), leave, List.of());
                 yield List.of(new Stmt.Loop(
-                        origin, loop.label(), Exprs.TRUE, Stmts.concat(test, list(loop.body())), false, loop.brief()));
+                        origin,
+                        loop.label(),
+                        Exprs.TRUE,
+                        Stmts.concat(test, list(loop.body())),
+                        Stmt.Hint.NONE,
+                        loop.brief()));
             }
             case Stmt.Block block -> {
                 Stmt cut = Stmts.mapBodies(block, this::list);

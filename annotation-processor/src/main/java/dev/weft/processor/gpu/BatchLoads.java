@@ -99,11 +99,11 @@ final class BatchLoads {
         List<Stmt> body = new ArrayList<>();
         inBatch.forEach((variable, copy) -> body.add(assign(copy, variable.read())));
         body.add(assign(passed, Exprs.TRUE));
-        body.addAll(Stmts.repeat(origin, "iteration", iterations, true, this::iteration));
+        body.addAll(Stmts.repeat(origin, "iteration", iterations, Stmt.Hint.UNROLL, this::iteration));
         body.add(Stmts.when(origin, Exprs.not(passed.read()), new Stmt.Exit(origin, label)));
         body.addAll(DeferredStore.make(origin, "iteration", iterations, held));
         inBatch.forEach((variable, copy) -> body.add(assign(variable, copy.read())));
-        return new Stmt.Loop(origin, label, loop.condition(), body, false, false);
+        return new Stmt.Loop(origin, label, loop.condition(), body, Stmt.Hint.NONE, false);
     }
 
     private List<Stmt> iteration(Expr turn) {

@@ -70,7 +70,7 @@ final class DeferredStore {
                         origin,
                         turn,
                         turns,
-                        true,
+                        Stmt.Hint.UNROLL,
                         each -> writes.stream().map(write -> write.make(each)).toList());
     }
 

@@ -55,6 +55,6 @@ public final class GpuPasses {
                                 .apply(kernel)
                                 .filter(copied -> Unrolling.of(copied).excess().isEmpty())
                                 .orElse(kernel))
-                .onlyIf(kernel -> kernel.contract().itemsPerThread() == 1);
+                .onlyIf(kernel -> kernel.contract().items().count() == 1);
     }
 }

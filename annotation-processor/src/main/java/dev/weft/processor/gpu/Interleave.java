@@ -2,6 +2,7 @@ package dev.weft.processor.gpu;
 
 import dev.weft.processor.analysis.MemoryUse;
 import dev.weft.processor.ir.Builtin;
+import dev.weft.processor.ir.Contract;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Memory;
@@ -45,7 +46,7 @@ final class Interleave {
     static Optional<KernelIr> apply(KernelIr kernel, GpuCosts costs) {
         int items = costs.interleavedItems();
         return gains(kernel, costs)
-                ? Optional.of(kernel.under(kernel.contract().inThreadsOf(items, false))
+                ? Optional.of(kernel.under(kernel.contract().inThreadsOf(new Contract.Items(items, 0, false)))
                         .withBody(new Interleave(kernel, items).thread()))
                 : Optional.empty();
     }
@@ -91,7 +92,7 @@ final class Interleave {
 
     private List<Stmt> thread() {
         List<Stmt> thread = new ArrayList<>(List.of(row.find(origin)));
-        thread.addAll(Stmts.repeat(origin, "lane", items, true, this::item));
+        thread.addAll(Stmts.repeat(origin, "lane", items, Stmt.Hint.UNROLL, this::item));
         thread.addAll(DeferredStore.make(origin, "lane", items, held));
         return thread;
     }

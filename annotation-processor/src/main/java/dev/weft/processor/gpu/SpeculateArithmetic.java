@@ -140,17 +140,17 @@ public final class SpeculateArithmetic {
             batch.add(assign(before, variable.read()));
             again.add(assign(variable, before.read()));
         }
-        again.addAll(Stmts.repeat(origin, "iteration", iterations, false, _ -> iteration(carried)));
+        again.addAll(Stmts.repeat(origin, "iteration", iterations, Stmt.Hint.NONE, _ -> iteration(carried)));
         again.add(add(credit, -costs.priceOfAMiss()));
         batch.add(assign(sure, Exprs.TRUE));
-        batch.addAll(Stmts.repeat(origin, "iteration", iterations, true, _ -> quicken(iteration(carried))));
+        batch.addAll(Stmts.repeat(origin, "iteration", iterations, Stmt.Hint.UNROLL, _ -> quicken(iteration(carried))));
         batch.add(new Stmt.If(origin, quick.allInStep.call(sure.read()), List.of(add(credit, 1)), again));
         Expr goesOn = Exprs.and(remains, credit.read().is(Op.GREATER_OR_EQUAL, 0));
         return Stmts.when(
                 origin,
                 quick.isAvailable,
                 assign(credit, Exprs.ofInt(MISSES_ALLOWED * costs.priceOfAMiss())),
-                new Stmt.Loop(origin, new Label("batches"), goesOn, batch, false, loop.brief()));
+                new Stmt.Loop(origin, new Label("batches"), goesOn, batch, Stmt.Hint.NONE, loop.brief()));
     }
 
     /** A copy of the loop's body, with variables of its own but for those that are carried. */

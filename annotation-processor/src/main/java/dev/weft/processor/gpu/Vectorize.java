@@ -2,12 +2,14 @@ package dev.weft.processor.gpu;
 
 import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Builtin;
+import dev.weft.processor.ir.Contract;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
+import dev.weft.processor.ir.Overlap;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
@@ -17,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -52,7 +55,9 @@ final class Vectorize {
     static Optional<KernelIr> apply(KernelIr kernel, GpuCosts costs) {
         return Elementwise.of(kernel, costs.vectorizedSize()).map(arrays -> {
             Vectorize pass = new Vectorize(kernel, arrays);
-            return kernel.under(kernel.contract().inThreadsOf(pass.items, !arrays.toleratesAliases()))
+            return kernel.under(kernel.contract()
+                            .inThreadsOf(new Contract.Items(pass.items, 0, false))
+                            .given(new Overlap(!arrays.toleratesAliases(), Set.of())))
                     .withBody(pass.thread());
         });
     }
@@ -61,7 +66,7 @@ final class Vectorize {
         List<Stmt> thread = new ArrayList<>(List.of(new Stmt.Assign(origin, whole, isWhole())));
         thread.add(move(
                 arrays.loaded(), this::loadVector, (array, lane) -> copy(element(array, lane), lane(array, lane))));
-        thread.addAll(Stmts.repeat(origin, "lane", items, true, this::item));
+        thread.addAll(Stmts.repeat(origin, "lane", items, Stmt.Hint.UNROLL, this::item));
         thread.add(move(
                 arrays.stored(), this::storeVector, (array, lane) -> copy(lane(array, lane), element(array, lane))));
         return List.of(

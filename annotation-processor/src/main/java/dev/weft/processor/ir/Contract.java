@@ -8,16 +8,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param guard what the host must find true of a launch. Only a twin has one. It ensures that every coordinate fits an
  *     {@code int}, the padding's included
- * @param itemsPerThread how many items of a row one thread runs. The x coordinate then numbers the threads
- * @param needsDisjointArrays whether an array that is written may overlap no other
  * @param from the first x of a row that may be run
  * @param to the x after the last
  */
-public record Contract(@Nullable Guard guard, int itemsPerThread, boolean needsDisjointArrays, Expr from, Expr to) {
-    public static final Contract NONE = new Contract(null, 1, false, Exprs.ofLong(0), Exprs.ofLong(Long.MAX_VALUE));
-
-    /** A guard leaves room for the padding of so many. */
-    public static final int MOST_ITEMS_PER_THREAD = 4;
+public record Contract(@Nullable Guard guard, Items items, Overlap overlap, Expr from, Expr to) {
+    public static final Contract NONE =
+            new Contract(null, Items.ONE, Overlap.ANY, Exprs.ofLong(0), Exprs.ofLong(Long.MAX_VALUE));
 
     /**
      * A test on the numbers of a launch. Its arithmetic never throws, and wraps only in a launch that fails the test.
@@ -26,15 +22,32 @@ public record Contract(@Nullable Guard guard, int itemsPerThread, boolean needsD
      */
     public record Guard(List<Stmt.Assign> terms, List<Expr> conditions) {}
 
-    public Contract guardedBy(Guard test) {
-        return new Contract(test, itemsPerThread, needsDisjointArrays, from, to);
+    /**
+     * The neighbouring items that one thread runs. The coordinate on that axis then numbers the threads.
+     *
+     * @param needThreads whether they are slower than single items unless the launch still has threads enough to fill the
+     *     device
+     */
+    public record Items(int count, int axis, boolean needThreads) {
+        public static final Items ONE = new Items(1, 0, false);
+
+        /** A guard leaves room for the padding of so many. */
+        public static final int MOST = 16;
     }
 
-    public Contract inThreadsOf(int items, boolean disjoint) {
-        return new Contract(guard, items, disjoint, from, to);
+    public Contract guardedBy(Guard test) {
+        return new Contract(test, items, overlap, from, to);
+    }
+
+    public Contract inThreadsOf(Items other) {
+        return new Contract(guard, other, overlap, from, to);
+    }
+
+    public Contract given(Overlap other) {
+        return new Contract(guard, items, other, from, to);
     }
 
     public Contract between(Expr first, Expr end) {
-        return new Contract(guard, itemsPerThread, needsDisjointArrays, first, end);
+        return new Contract(guard, items, overlap, first, end);
     }
 }

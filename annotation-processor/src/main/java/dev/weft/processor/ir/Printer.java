@@ -25,9 +25,17 @@ public final class Printer {
                     .conditions()
                     .forEach(test -> printer.text.append("require " + printer.expression(test) + "\n"));
         }
-        if (contract.itemsPerThread() > 1) {
-            printer.text.append(
-                    "items " + contract.itemsPerThread() + (contract.needsDisjointArrays() ? " disjoint\n" : "\n"));
+        Contract.Items items = contract.items();
+        if (items.count() > 1) {
+            printer.text.append("items " + items.count() + " along " + "xyz".charAt(items.axis())
+                    + (items.needThreads() ? " if many\n" : "\n"));
+        }
+        if (contract.overlap().isRuledOut()) {
+            printer.text.append(kernel.arrays().stream()
+                    .filter(array -> !contract.overlap().isUnaliased(array.memory()))
+                    .map(array -> " " + array.name())
+                    .collect(Collectors.joining(
+                            "", "disjoint" + (contract.overlap().coinciding().isEmpty() ? "" : " but"), "\n")));
         }
         if (!contract.from().equals(Contract.NONE.from()) || !contract.to().equals(Contract.NONE.to())) {
             printer.text.append("row " + printer.bracketed(List.of(contract.from(), contract.to())) + "\n");
@@ -68,7 +76,8 @@ public final class Printer {
             case Stmt.Barrier barrier -> " " + barrier.scope();
             case Stmt.Fault fault -> " " + fault.site().kind() + (fault.resumes() ? " RESUMES" : "");
             case Stmt.Section section -> " " + section.repeat();
-            case Stmt.Loop loop -> (loop.unroll() ? " UNROLL" : "") + (loop.brief() ? " BRIEF" : "");
+            case Stmt.Loop loop ->
+                (loop.hint() == Stmt.Hint.NONE ? "" : " " + loop.hint()) + (loop.brief() ? " BRIEF" : "");
             default -> "";
         };
         Optional<Label> label = stmt instanceof Stmt.Exit exit ? Optional.of(exit.label()) : Flow.label(stmt);

@@ -76,11 +76,30 @@ public sealed interface Stmt {
     record If(Origin origin, Expr condition, List<Stmt> then, List<Stmt> otherwise) implements Stmt {}
 
     /** A {@code while} loop. It is {@code brief} if it is known to end soon, whatever memory holds. */
-    record Loop(Origin origin, Label label, Expr condition, List<Stmt> body, boolean unroll, boolean brief)
-            implements Stmt {
-        public Loop withBody(List<Stmt> other) {
-            return new Loop(origin, label, condition, other, unroll, brief);
+    record Loop(Origin origin, Label label, Expr condition, List<Stmt> body, Hint hint, boolean brief) implements Stmt {
+        public boolean unroll() {
+            return hint == Hint.UNROLL;
         }
+
+        public Loop withBody(List<Stmt> other) {
+            return new Loop(origin, label, condition, other, hint, brief);
+        }
+
+        public Loop withCondition(Expr other) {
+            return new Loop(origin, label, other, body, hint, brief);
+        }
+
+        public Loop withHint(Hint other) {
+            return new Loop(origin, label, condition, body, other, brief);
+        }
+    }
+
+    /** What later passes, and drivers, are asked to do with a {@link Loop}. */
+    enum Hint {
+        NONE,
+        UNROLL,
+        /** It is seldom run, or is unrolled enough. */
+        ROLLED
     }
 
     record Block(Origin origin, Label label, List<Stmt> body) implements Stmt {}

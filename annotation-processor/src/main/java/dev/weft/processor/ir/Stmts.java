@@ -66,7 +66,7 @@ public final class Stmts {
             case Stmt.Return s -> new Stmt.Return(at, mapper.apply(s.value()));
             case Stmt.If s -> new Stmt.If(at, mapper.apply(s.condition()), s.then(), s.otherwise());
             case Stmt.Loop s ->
-                new Stmt.Loop(at, s.label(), mapper.apply(s.condition()), s.body(), s.unroll(), s.brief());
+                new Stmt.Loop(at, s.label(), mapper.apply(s.condition()), s.body(), s.hint(), s.brief());
             case Stmt.Fence _, Stmt.Barrier _, Stmt.Poll _, Stmt.Block _, Stmt.Exit _, Stmt.Section _ -> stmt;
         };
     }
@@ -241,7 +241,7 @@ public final class Stmts {
                 stmt, operand -> operand.substitute(read -> own.apply(read).read()))) {
             case Stmt.Assign s -> new Stmt.Assign(s.origin(), own.apply(s.target()), s.value());
             case Stmt.Loop s ->
-                new Stmt.Loop(s.origin(), fresh.apply(s.label()), s.condition(), s.body(), s.unroll(), s.brief());
+                new Stmt.Loop(s.origin(), fresh.apply(s.label()), s.condition(), s.body(), s.hint(), s.brief());
             case Stmt.Block s -> new Stmt.Block(s.origin(), fresh.apply(s.label()), s.body());
             case Stmt.Exit s -> new Stmt.Exit(s.origin(), fresh.apply(s.label()));
             case Stmt other -> other;
@@ -315,13 +315,13 @@ public final class Stmts {
 
     /** A loop that gives its body the number of each turn, from 0. Once unrolled, a private array that this indexes stays in registers. */
     public static List<Stmt> repeat(
-            Origin origin, String name, int turns, boolean unroll, Function<Expr, List<Stmt>> body) {
+            Origin origin, String name, int turns, Stmt.Hint hint, Function<Expr, List<Stmt>> body) {
         Variable turn = Variable.mutable(name, Type.INT);
         List<Stmt> stepped = concat(
                 body.apply(turn.read()),
                 List.of(new Stmt.Assign(origin, turn, turn.read().plus(1))));
         return List.of(
                 new Stmt.Assign(origin, turn, Exprs.ofInt(0)),
-                new Stmt.Loop(origin, new Label(name + "s"), turn.read().is(Op.LESS, turns), stepped, unroll, true));
+                new Stmt.Loop(origin, new Label(name + "s"), turn.read().is(Op.LESS, turns), stepped, hint, true));
     }
 }

@@ -61,8 +61,8 @@ public final class CodeWriter {
             shortcut.type.addMethod(JavaPrinter.admits(version.shared()));
             Contract contract = shortcut.contractOfDrivers();
             code.type
-                    .addType(shortcut.build(
-                            FORMAT + ", " + contract.itemsPerThread() + ", " + contract.needsDisjointArrays()))
+                    .addType(shortcut.build(FORMAT + ", " + contract.items().count() + ", "
+                            + contract.overlap().isRuledOut()))
                     .addMethod(MethodSpec.methodBuilder("shortcut")
                             .addAnnotation(Override.class)
                             .addModifiers(Modifier.PROTECTED)

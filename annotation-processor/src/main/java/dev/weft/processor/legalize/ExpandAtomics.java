@@ -116,7 +116,7 @@ final class ExpandAtomics {
                 onBits(found, AtomicOp.COMPARE_AND_EXCHANGE, cell, List.of(old.read(), wanted.read())),
                 Stmts.when(origin, found.read().is(Op.EQUAL, old.read()), new Stmt.Exit(origin, done)),
                 new Stmt.Assign(origin, old, found.read()));
-        return List.of(load(old, cell), new Stmt.Loop(origin, done, Exprs.TRUE, attempt, false, false));
+        return List.of(load(old, cell), new Stmt.Loop(origin, done, Exprs.TRUE, attempt, Stmt.Hint.NONE, false));
     }
 
     private static Expr as(Type wanted, Expr value) {

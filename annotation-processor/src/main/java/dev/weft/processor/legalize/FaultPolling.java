@@ -91,7 +91,7 @@ public final class FaultPolling {
         Expr isFirst = Builtin.LOCAL_INDEX.query().is(Op.EQUAL, 0);
         body.addAll(barrier, List.of(count(origin, trips), Stmts.when(origin, isFirst, look)));
         Expr condition = Exprs.and(Exprs.not(stopped.read()), loop.condition());
-        return List.of(new Stmt.Loop(origin, loop.label(), condition, body, loop.unroll(), false));
+        return List.of(new Stmt.Loop(origin, loop.label(), condition, body, loop.hint(), false));
     }
 
     /** A group barrier in the list itself, or -1. A jump past it leaves the loop, so every full iteration meets it. */

@@ -77,7 +77,13 @@ final class Allocations {
                 })
                 .statements();
         Expr more = counter.read().is(Op.LESS, length);
-        code.emit(new Stmt.Loop(origin, new Label("cleared"), more, body, length <= LARGEST_UNROLLED, true));
+        code.emit(new Stmt.Loop(
+                origin,
+                new Label("cleared"),
+                more,
+                body,
+                length <= LARGEST_UNROLLED ? Stmt.Hint.UNROLL : Stmt.Hint.NONE,
+                true));
     }
 
     Value arrayOf(Term.ArrayOf term) {

@@ -96,7 +96,8 @@ final class Steps {
             body = Stmts.concat(Stmts.concat(test.statements(), List.of(leave)), body);
             condition = Exprs.TRUE;
         }
-        code.emit(new Stmt.Loop(origin, label, condition, body, loop.unroll(), false));
+        code.emit(new Stmt.Loop(
+                origin, label, condition, body, loop.unroll() ? Stmt.Hint.UNROLL : Stmt.Hint.NONE, false));
     }
 
     private void leave(Step.Leave leave) {

@@ -59,6 +59,6 @@ public final class ClearLocalArrays {
         Expr more = counter.read().is(Op.LESS, words);
         return List.of(
                 new Stmt.Assign(origin, counter, Builtin.LOCAL_INDEX.query()),
-                new Stmt.Loop(origin, new Label("cleared"), more, body, false, true));
+                new Stmt.Loop(origin, new Label("cleared"), more, body, Stmt.Hint.NONE, true));
     }
 }

@@ -88,7 +88,7 @@ final class ProveRanges {
                 loop.label(),
                 condition,
                 list(loop.body(), inside),
-                loop.unroll(),
+                loop.hint(),
                 loop.brief() || counter.filter(InductionVariable::brief).isPresent());
     }
 

@@ -68,7 +68,7 @@ public final class TidyControlFlow {
                 && Flow.isExit(test.then().getFirst(), loop.label())) {
             Expr condition = Exprs.not(test.condition());
             return List.of(new Stmt.Loop(
-                    test.origin(), loop.label(), condition, body.subList(1, body.size()), loop.unroll(), loop.brief()));
+                    test.origin(), loop.label(), condition, body.subList(1, body.size()), loop.hint(), loop.brief()));
         }
         return loop.condition().equals(Exprs.FALSE) ? List.of() : List.of(loop);
     }

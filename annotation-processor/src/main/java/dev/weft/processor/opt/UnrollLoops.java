@@ -100,7 +100,7 @@ public final class UnrollLoops {
                 renew(loop.label()),
                 substitute(loop.condition()),
                 mayRun(loop.body()),
-                loop.unroll(),
+                loop.hint(),
                 loop.brief()));
     }
 

@@ -46,7 +46,7 @@ public final class ProveAtLaunch {
     private static final Preconditions SMALL_RANGE = IntStream.range(0, 3)
             .mapToObj(axis -> Builtin.RANGE_SIZE_ON_AXIS
                     .on(axis)
-                    .is(Op.LESS, Integer.MAX_VALUE - Contract.MOST_ITEMS_PER_THREAD * Ranges.LARGEST_GROUP))
+                    .is(Op.LESS, Integer.MAX_VALUE - Contract.Items.MOST * Ranges.LARGEST_GROUP))
             .map(Preconditions::that)
             .reduce(Preconditions.NONE, Preconditions::and);
 

@@ -141,9 +141,9 @@ public final class IrReader {
         return switch (keyword) {
             case "if" -> new Stmt.If(ORIGIN, expression(), body(indent + 2), otherwise(indent));
             case "loop" -> {
-                boolean unroll = take("unroll");
+                Stmt.Hint hint = take("unroll") ? Stmt.Hint.UNROLL : take("rolled") ? Stmt.Hint.ROLLED : Stmt.Hint.NONE;
                 boolean brief = take("brief");
-                yield new Stmt.Loop(ORIGIN, label(), expression(), body(indent + 2), unroll, brief);
+                yield new Stmt.Loop(ORIGIN, label(), expression(), body(indent + 2), hint, brief);
             }
             case "block" -> new Stmt.Block(ORIGIN, label(), body(indent + 2));
             case "exit" -> new Stmt.Exit(ORIGIN, label());
