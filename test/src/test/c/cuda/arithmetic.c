@@ -92,6 +92,18 @@ INTEGER(64, __int128, unsigned __int128)
 FIELD(32)
 FIELD(64)
 
+/* Each digit of the selector names one of eight bytes, and its top bit asks for that byte's sign instead. */
+static inline uint32_t permute(uint64_t bytes, uint32_t selector) {
+    uint32_t result = 0;
+    for (int i = 0; i < 4; i++, selector >>= 4) {
+        int8_t byte = bytes >> (selector & 7) * 8;
+        result |= (uint32_t) (uint8_t) (selector & 8 ? byte >> 7 : byte) << i * 8;
+    }
+    return result;
+}
+
+FORM("prmt", "b32", "tttt", uint32_t, permute((uint64_t) b << 32 | a, c))
+
 #define WIDENING(type, T) \
     FORM("mul.wide", type, "wtt", T, (uint64_t) a * b) \
     FORM("mad.wide", type, "wttw", T, (uint64_t) a * b + cs[lane])

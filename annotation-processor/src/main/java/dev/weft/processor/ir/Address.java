@@ -8,11 +8,6 @@ public record Address(Memory memory, Primitive element, Expr index) {
         return Type.of(element);
     }
 
-    /** Of an access that starts here. */
-    public Type.Vector vector() {
-        return new Type.Vector(element);
-    }
-
     public Address at(Expr otherIndex) {
         return new Address(memory, element, otherIndex);
     }

@@ -12,8 +12,12 @@ public sealed interface Stmt {
 
     record Store(Origin origin, Address address, Expr value) implements Stmt {}
 
-    /** Loads 16 aligned bytes. */
+    /** Loads neighbouring elements in one access. */
     record LoadVector(Origin origin, List<Variable> targets, Address address) implements Stmt {
+        public Type.Vector vector() {
+            return new Type.Vector(address.element(), targets.size());
+        }
+
         public List<Stmt> laneByLane() {
             return IntStream.range(0, targets.size())
                     .<Stmt>mapToObj(lane -> new Assign(origin, targets.get(lane), new Expr.Load(address.plus(lane))))
@@ -21,8 +25,12 @@ public sealed interface Stmt {
         }
     }
 
-    /** Stores 16 aligned bytes. */
-    record StoreVector(Origin origin, Address address, List<Expr> values) implements Stmt {}
+    /** Stores neighbouring elements in one access. */
+    record StoreVector(Origin origin, Address address, List<Expr> values) implements Stmt {
+        public Type.Vector vector() {
+            return new Type.Vector(address.element(), values.size());
+        }
+    }
 
     /** Gives the old value to {@code target}, if there is one. */
     record Atomic(Origin origin, @Nullable Variable target, AtomicOp op, Address address, List<Expr> operands)

@@ -59,17 +59,28 @@ public sealed interface Type {
         }
     }
 
-    /** What one aligned access of 16 bytes moves. */
-    record Vector(Primitive primitive) implements Type {
+    /** What one access moves. It is aligned to its whole size. */
+    record Vector(Primitive primitive, int lanes) implements Type {
+        /** Of the widest. */
         public static final int BYTES = 16;
 
-        public int lanes() {
-            return BYTES / primitive.bytes();
+        /** The widest. */
+        public Vector(Primitive primitive) {
+            this(primitive, BYTES / primitive.bytes());
+        }
+
+        public int bytes() {
+            return lanes * primitive.bytes();
+        }
+
+        /** Whether every driver's target can move it in one access. */
+        public boolean exists() {
+            return primitive != Primitive.BOOLEAN && lanes >= 2 && Integer.bitCount(lanes) == 1 && bytes() <= BYTES;
         }
 
         @Override
         public int bits() {
-            return BYTES * Byte.SIZE;
+            return bytes() * Byte.SIZE;
         }
 
         @Override
@@ -84,7 +95,7 @@ public sealed interface Type {
 
         @Override
         public String toString() {
-            return primitive.keyword() + lanes();
+            return primitive.keyword() + lanes;
         }
     }
 }

@@ -115,7 +115,7 @@ public final class Verifier {
     }
 
     private static boolean isVector(Address address, List<Expr> lanes) {
-        return lanes.size() == address.vector().lanes() && allAre(address.type(), lanes);
+        return new Type.Vector(address.element(), lanes.size()).exists() && allAre(address.type(), lanes);
     }
 
     private static boolean allAre(Type type, List<Expr> operands) {

@@ -2,24 +2,31 @@ package dev.weft.processor.target.opencl;
 
 import dev.weft.processor.analysis.Declarations;
 import dev.weft.processor.ir.Address;
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Label;
 import dev.weft.processor.ir.Names;
+import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Scope;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
+import dev.weft.processor.model.Primitive;
 import dev.weft.processor.target.FunctionWriter;
 import dev.weft.processor.target.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the statements of one OpenCL C function. */
 final class CFunction extends FunctionWriter {
-    private static final String LANES = "xyzw";
+    /** NVIDIA's compiler splits an access with more lanes, so narrow elements then travel in ints. */
+    private static final int MOST_LANES = 4;
 
     private final CExpressions expressions;
     private final Names names;
@@ -54,8 +61,8 @@ final class CFunction extends FunctionWriter {
 
     @Override
     protected void loop(Stmt.Loop loop, String heading, List<Stmt> body, boolean jumpedTo) {
-        if (loop.unroll()) {
-            line("#pragma unroll");
+        if (loop.hint() != Stmt.Hint.NONE) {
+            line(loop.unroll() ? "#pragma unroll" : "#pragma unroll 1");
         }
         braces(heading, body);
         if (jumpedTo) {
@@ -68,17 +75,8 @@ final class CFunction extends FunctionWriter {
         switch (stmt) {
             case Stmt.Store store ->
                 line(expressions.place(store.address()) + " = " + expressions.write(store.value()) + ";");
-            case Stmt.LoadVector load -> {
-                String vector = names.fresh(load.address().memory().name() + "_vector");
-                line(load.address().vector() + " " + vector + " = " + vectorAt(load.address()) + ";");
-                for (int i = 0; i < load.targets().size(); i++) {
-                    line(into(load, load.targets().get(i)) + vector + "." + LANES.charAt(i) + ";");
-                }
-            }
-            case Stmt.StoreVector store ->
-                line(vectorAt(store.address()) + " = "
-                        + Text.call("(" + store.address().vector() + ") ", expressions.writeAll(store.values()))
-                        + ";");
+            case Stmt.LoadVector load -> loadVector(load);
+            case Stmt.StoreVector store -> storeVector(store);
             case Stmt.Atomic atomic -> atomic(atomic);
             case Stmt.Fence _ -> intrinsic(stmt, "fence");
             case Stmt.Barrier barrier ->
@@ -126,7 +124,51 @@ final class CFunction extends FunctionWriter {
         line(into(atomic, atomic.target()) + Text.call(function, arguments) + ";");
     }
 
-    private String vectorAt(Address address) {
-        return "*(__" + CNames.space(address.memory()) + " " + address.vector() + " *) &" + expressions.place(address);
+    private void loadVector(Stmt.LoadVector load) {
+        Type.Vector carrier = carrier(load.vector());
+        Primitive element = load.address().element();
+        int perLane = load.targets().size() / carrier.lanes();
+        String vector = names.fresh(load.address().memory().name() + "_vector");
+        line(CNames.type(carrier) + " " + vector + " = " + vectorAt(load.address(), carrier) + ";");
+        for (int i = 0; i < load.targets().size(); i++) {
+            Text value = Text.primary(vector + "." + "xyzw".charAt(i / perLane));
+            if (perLane > 1) {
+                value = value.infix(">>", Text.primary("" + i % perLane * element.bytes() * Byte.SIZE))
+                        .cast(CNames.type(element));
+            }
+            line(into(load, load.targets().get(i)) + value + ";");
+        }
+    }
+
+    private void storeVector(Stmt.StoreVector store) {
+        Type.Vector carrier = carrier(store.vector());
+        List<Text> lanes = store.values().stream()
+                .gather(Gatherers.windowFixed(store.values().size() / carrier.lanes()))
+                .map(parts -> expressions.write(parts.size() == 1 ? parts.getFirst() : packed(parts)))
+                .map(lane -> carrier.primitive().bytes() < Integer.BYTES
+                        ? lane.cast(CNames.type(carrier.primitive()))
+                        : lane)
+                .toList();
+        line(vectorAt(store.address(), carrier) + " = " + Text.call("(" + CNames.type(carrier) + ") ", lanes) + ";");
+    }
+
+    private static Type.Vector carrier(Type.Vector vector) {
+        return vector.lanes() > MOST_LANES ? new Type.Vector(Primitive.INT, vector.bytes() / Integer.BYTES) : vector;
+    }
+
+    /** The int that the parts fill, from its low bits up. */
+    private static Expr packed(List<Expr> parts) {
+        int bits = Integer.SIZE / parts.size();
+        return IntStream.range(0, parts.size())
+                .mapToObj(i -> Exprs.binary(
+                        Op.SHIFT_LEFT,
+                        Exprs.binary(Op.AND, parts.get(i), Exprs.ofInt((1 << bits) - 1)),
+                        Exprs.ofInt(i * bits)))
+                .reduce(Exprs.ofInt(0), (low, high) -> Exprs.binary(Op.OR, low, high));
+    }
+
+    private String vectorAt(Address address, Type.Vector vector) {
+        return "*(__" + CNames.space(address.memory()) + " " + CNames.type(vector) + " *) &"
+                + expressions.place(address);
     }
 }

@@ -37,7 +37,10 @@ final class CNames {
     }
 
     static String type(Type type) {
-        return type == Type.BOOLEAN ? "bool" : type.toString();
+        return switch (type) {
+            case Type.Scalar _ -> type == Type.BOOLEAN ? "bool" : type.toString();
+            case Type.Vector(Primitive element, int lanes) -> type(element) + lanes;
+        };
     }
 
     static String type(Primitive element) {

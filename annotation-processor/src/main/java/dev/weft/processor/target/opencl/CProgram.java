@@ -11,6 +11,7 @@ import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Names;
 import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Variable;
+import dev.weft.processor.target.Aliasing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -24,12 +25,14 @@ final class CProgram {
 
     private final KernelIr kernel;
     private final Prelude prelude;
+    private final Aliasing aliasing;
     private final Names names = CNames.create();
     private final StringBuilder text = new StringBuilder();
 
     CProgram(KernelIr kernel, Prelude prelude) {
         this.kernel = kernel;
         this.prelude = prelude;
+        aliasing = Aliasing.of(kernel);
     }
 
     String write(String entryPoint, KernelSummary summary) {
@@ -116,8 +119,9 @@ final class CProgram {
         return unpacking.toString();
     }
 
-    private static String pointer(Memory buffer, Names scope) {
-        return "__global " + CNames.type(buffer.unit()) + " *" + scope.of(buffer);
+    private String pointer(Memory buffer, Names scope) {
+        return "__global " + (aliasing.constant().contains(buffer) ? "const " : "") + CNames.type(buffer.unit()) + " *"
+                + (aliasing.restricted().contains(buffer) ? "restrict " : "") + scope.of(buffer);
     }
 
     /** The parameter behind a local array that is sized at launch. */
@@ -140,8 +144,9 @@ final class CProgram {
         }
         kernel.arrays().stream()
                 .filter(array -> used.contains(array.memory()))
-                .forEach(array -> text.append("    " + prelude.use("advance") + "(" + names.of(array.memory()) + ", "
-                        + names.of(array.offset()) + ");\n"));
+                .forEach(array -> text.append("    "
+                        + prelude.use(aliasing.constant().contains(array.memory()) ? "advance_openly" : "advance") + "("
+                        + names.of(array.memory()) + ", " + names.of(array.offset()) + ");\n"));
     }
 
     private String sized(Memory memory) {

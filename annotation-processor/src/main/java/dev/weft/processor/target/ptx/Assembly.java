@@ -114,10 +114,6 @@ final class Assembly {
         return compute(type, "add" + signed(type), start, distance);
     }
 
-    void jumpIf(String predicate, boolean holds, String label) {
-        emit((holds ? "@" : "@!") + predicate + " bra", label);
-    }
-
     /** In braces, after the declarations of its registers and any others. */
     String body(List<String> declarations) {
         StringBuilder body = new StringBuilder("{\n");

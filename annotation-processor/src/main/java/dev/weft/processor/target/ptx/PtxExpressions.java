@@ -17,6 +17,8 @@ final class PtxExpressions {
     /** A setting: the back end may replace it, comment and all, with another number. */
     private static final String QUICK_ARITHMETIC = "/*WEFT_QUICK_ARITHMETIC*/0";
 
+    final Accesses accesses;
+
     private final PtxFunction function;
     private final Assembly code;
     private final boolean fastMath;
@@ -25,6 +27,7 @@ final class PtxExpressions {
         this.function = function;
         this.fastMath = fastMath;
         code = function.code;
+        accesses = new Accesses(function, this);
     }
 
     /** A register or an immediate. */
@@ -41,6 +44,13 @@ final class PtxExpressions {
         return expr instanceof Expr.Constant ? into(code.temporary(expr.type()), expr) : operand(expr);
     }
 
+    /** What starts an instruction that runs only if the condition has this value. */
+    String guard(Expr condition, boolean holds) {
+        return condition instanceof Expr.Apply negation && negation.op() == Op.NOT
+                ? guard(negation.first(), !holds)
+                : (holds ? "@" : "@!") + operand(condition) + " ";
+    }
+
     /** Neither memory nor a call takes a predicate. */
     static Expr asNumber(Expr value) {
         return value.type() == Type.BOOLEAN ? Exprs.select(value, Exprs.ofInt(1), Exprs.ofInt(0)) : value;
@@ -53,14 +63,7 @@ final class PtxExpressions {
             case Expr.Read _, Expr.Query _ -> move(result, expr.type(), operand(expr));
             case Expr.Apply apply -> apply(result, apply);
             case Expr.Select select -> select(result, select);
-            case Expr.Load(Address at) ->
-                code.fromNumber(
-                        result,
-                        expr.type(),
-                        number -> code.emit(
-                                "ld" + Operations.space(at.memory()) + Operations.element(at.element()),
-                                number,
-                                address(at)));
+            case Expr.Load(Address at) -> accesses.load(result, at);
             case Expr.Call call ->
                 call.routine().isIntrinsic()
                         ? move(result, call.type(), intrinsic(call))
@@ -87,11 +90,21 @@ final class PtxExpressions {
     }
 
     private String select(String result, Expr.Select select) {
+        if (select.ifTrue() instanceof Expr.Load(Address at)
+                && mayRunUnasked(at.index())
+                && mayRunUnasked(select.ifFalse())) {
+            return accesses.loadIf(guard(select.condition(), true), result, at, select.ifFalse());
+        }
+        if (select.ifFalse() instanceof Expr.Load(Address at)
+                && mayRunUnasked(at.index())
+                && mayRunUnasked(select.ifTrue())) {
+            return accesses.loadIf(guard(select.condition(), false), result, at, select.ifTrue());
+        }
         String condition = operand(select.condition());
         if (!mayRunUnasked(select.ifTrue()) || !mayRunUnasked(select.ifFalse())) {
             String otherwise = code.fresh("otherwise");
             String chosen = code.fresh("chosen");
-            code.jumpIf(condition, false, otherwise);
+            code.emit("@!" + condition + " bra", otherwise);
             into(result, select.ifTrue());
             code.emit("bra", chosen);
             code.place(otherwise);
@@ -122,7 +135,7 @@ final class PtxExpressions {
     }
 
     /** Whether it is safe, and cheaper than a branch around it. */
-    private static boolean mayRunUnasked(Expr whole) {
+    static boolean mayRunUnasked(Expr whole) {
         return whole.walk().allMatch(expr -> switch (expr) {
             case Expr.Load _, Expr.Call _ -> false;
             case Expr.Apply apply -> apply.op() != Op.DIVIDE && apply.op() != Op.REMAINDER && apply.op() != Op.SQRT;
@@ -148,31 +161,5 @@ final class PtxExpressions {
             return code.compute(Type.BOOLEAN, "vote.sync.all.pred", operands.getFirst(), lanes);
         }
         throw new IllegalArgumentException("PTX has no " + routine.name());
-    }
-
-    /** The operand of an access, in brackets. */
-    String address(Address address) {
-        int bytes = address.element().bytes();
-        Expr index = address.index().toLong();
-        long offset = 0;
-        if (isOffset(index, bytes)) {
-            offset = ((Expr.Constant) index).bits();
-            index = Exprs.ofLong(0);
-        } else if (index instanceof Expr.Apply sum && sum.op().wrapping() == Op.ADD && isOffset(sum.second(), bytes)) {
-            offset = ((Expr.Constant) sum.second()).bits();
-            index = sum.first();
-        }
-        String start = function.start(address.memory());
-        if (!index.equals(Exprs.ofLong(0))) {
-            Expr rest = address.memory().space().isLocal() ? index.toInt() : Exprs.unwidened(index);
-            start = code.advance(address.memory(), start, register(rest), rest.type(), bytes);
-        }
-        return "[" + start + (offset == 0 ? "" : "+" + offset * bytes) + "]";
-    }
-
-    private static boolean isOffset(Expr expr, int bytes) {
-        return expr instanceof Expr.Constant constant
-                && constant.bits() > Integer.MIN_VALUE / bytes
-                && constant.bits() < Integer.MAX_VALUE / bytes;
     }
 }

@@ -53,6 +53,10 @@ final class PtxFunction {
         return Objects.requireNonNull(bindings.get(memory));
     }
 
+    boolean isConstant(Memory memory) {
+        return module.aliasing.constant().contains(memory);
+    }
+
     /** Emits a kernel's statements. */
     void run(List<Stmt> body) {
         new PtxStatements(code, new PtxExpressions(this, fastMath), true, _ -> code.emit("ret")).list(body);

@@ -6,6 +6,7 @@ import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Names;
 import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.target.Aliasing;
 import dev.weft.processor.target.NvidiaArithmetic;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -18,6 +19,8 @@ import java.util.stream.IntStream;
 
 /** Writes a kernel as one self-contained module. */
 final class PtxModule {
+    final Aliasing aliasing;
+
     private final KernelIr kernel;
     private final Names names = new Names(_ -> false);
     private final Map<String, Integer> files = new LinkedHashMap<>();
@@ -26,6 +29,7 @@ final class PtxModule {
 
     PtxModule(KernelIr kernel) {
         this.kernel = kernel;
+        aliasing = Aliasing.of(kernel);
     }
 
     String write(String entryPoint) {

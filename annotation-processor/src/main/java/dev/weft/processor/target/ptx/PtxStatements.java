@@ -1,22 +1,16 @@
 package dev.weft.processor.target.ptx;
 
-import dev.weft.processor.ir.Address;
-import dev.weft.processor.ir.AtomicOp;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Flow;
 import dev.weft.processor.ir.Label;
-import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Scope;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Type;
-import dev.weft.processor.ir.Variable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Emits the statements of a kernel, or of one copy of a routine. */
 final class PtxStatements {
@@ -55,21 +49,8 @@ final class PtxStatements {
         locate(stmt);
         switch (stmt) {
             case Stmt.Assign s -> expressions.into(code.register(s.target()), s.value());
-            case Stmt.Store s -> {
-                String value = expressions.operand(PtxExpressions.asNumber(s.value()));
-                code.emit("st" + access(s.address(), ""), expressions.address(s.address()), value);
-            }
-            case Stmt.LoadVector s ->
-                code.emit(
-                        "ld" + vectorAccess(s.address()),
-                        vector(s.targets().stream().map(code::register)),
-                        expressions.address(s.address()));
-            case Stmt.StoreVector s ->
-                code.emit(
-                        "st" + vectorAccess(s.address()),
-                        expressions.address(s.address()),
-                        vector(s.values().stream().map(expressions::register)));
-            case Stmt.Atomic s -> atomic(s);
+            case Stmt.Store _, Stmt.LoadVector _, Stmt.StoreVector _, Stmt.Atomic _ ->
+                expressions.accesses.emit(Accesses.ALWAYS, stmt);
             // A weaker fence would let a later load pass an earlier store.
             case Stmt.Fence _ -> code.emit("fence.sc.gpu");
             case Stmt.Barrier s -> code.emit(s.scope() == Scope.GROUP ? "bar.sync 0" : "bar.warp.sync " + ALL_LANES);
@@ -99,44 +80,19 @@ final class PtxStatements {
         }
     }
 
-    private static String access(Address address, String shape) {
-        return Operations.space(address.memory()) + shape + Operations.element(address.element());
-    }
-
-    private static String vectorAccess(Address address) {
-        return access(address, ".v" + address.vector().lanes());
-    }
-
-    private static String vector(Stream<String> lanes) {
-        return lanes.collect(Collectors.joining(", ", "{", "}"));
-    }
-
-    private void atomic(Stmt.Atomic atomic) {
-        Address address = atomic.address();
-        AtomicOp op = atomic.op();
-        String[] operands = Stream.concat(
-                        Stream.of(expressions.address(address)),
-                        atomic.operands().stream().map(expressions::operand))
-                .toArray(String[]::new);
-        Variable target = atomic.target();
-        if (target == null && op != AtomicOp.LOAD && op != AtomicOp.EXCHANGE && op != AtomicOp.COMPARE_AND_EXCHANGE) {
-            code.emit("red" + Operations.space(address.memory()) + Operations.atomic(op, address.type()), operands);
-            return;
-        }
-        code.compute(
-                target == null ? code.temporary(address.type()) : code.register(target),
-                op == AtomicOp.LOAD
-                        ? "ld.relaxed.gpu" + access(address, "")
-                        : "atom" + Operations.space(address.memory()) + Operations.atomic(op, address.type()),
-                operands);
-    }
-
     private void branch(Stmt.If branch) {
-        if (branch.otherwise().isEmpty()
-                && branch.then().size() == 1
-                && branch.then().getFirst() instanceof Stmt.Exit exit) {
-            jumpIf(branch.condition(), true, label(exit.label()));
-            return;
+        if (branch.otherwise().isEmpty() && branch.then().size() == 1) {
+            Stmt only = branch.then().getFirst();
+            if (only instanceof Stmt.Exit exit) {
+                jumpIf(branch.condition(), true, label(exit.label()));
+                return;
+            }
+            if (Accesses.mayBeGuarded(only)) {
+                String guard = expressions.guard(branch.condition(), true);
+                locate(only);
+                expressions.accesses.emit(guard, only);
+                return;
+            }
         }
         String otherwise = code.fresh("else");
         jumpIf(branch.condition(), false, otherwise);
@@ -159,6 +115,9 @@ final class PtxStatements {
         String top = code.fresh(loop.label().name() + "_top");
         jumpIf(loop.condition(), false, label(loop.label()));
         code.place(top);
+        if (loop.hint() == Stmt.Hint.ROLLED) {
+            code.emit(".pragma \"nounroll\"");
+        }
         list(loop.body());
         locate(loop);
         jumpIf(loop.condition(), true, top);
@@ -166,10 +125,8 @@ final class PtxStatements {
     }
 
     private void jumpIf(Expr condition, boolean holds, String label) {
-        if (condition instanceof Expr.Apply negation && negation.op() == Op.NOT) {
-            jumpIf(negation.first(), !holds, label);
-        } else if (!(condition instanceof Expr.Constant)) {
-            code.jumpIf(expressions.operand(condition), holds, label);
+        if (!(condition instanceof Expr.Constant)) {
+            code.emit(expressions.guard(condition, holds) + "bra", label);
         } else if (condition.equals(Exprs.ofBoolean(holds))) {
             code.emit("bra", label);
         }

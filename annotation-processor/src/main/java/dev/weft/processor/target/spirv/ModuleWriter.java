@@ -121,6 +121,7 @@ final class ModuleWriter {
         ADDRESSES(4, null),
         LINKAGE(5, null),
         KERNEL(6, null),
+        VECTOR16(7, null),
         FLOAT64(10, null),
         INT64(11, null),
         INT64_ATOMICS(12, null),

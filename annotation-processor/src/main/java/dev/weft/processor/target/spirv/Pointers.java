@@ -12,6 +12,7 @@ import java.util.Objects;
 /** Finds the elements of the memories that one function uses. */
 final class Pointers {
     private static final int WHOLE_VARIABLE = 0;
+    private static final int NO_ALIAS = 4;
 
     private final Globals globals;
     private final Types types;
@@ -31,6 +32,11 @@ final class Pointers {
 
     void addParameter(Memory memory) {
         starts.put(memory, code.parameter(typeOf(memory, memory.unit()), Names.ascii(memory.name())));
+    }
+
+    /** Promises of a parameter what C's {@code restrict} does. */
+    void restrict(Memory memory) {
+        globals.module.decorate(start(memory), Decoration.FUNC_PARAM_ATTR, NO_ALIAS);
     }
 
     /** A local argument is aligned as its type is. */
@@ -87,7 +93,11 @@ final class Pointers {
     }
 
     int load(Primitive element, int pointer) {
-        int stored = code.load(types.stored(element), pointer, element.bytes());
+        return widened(element, code.load(types.stored(element), pointer, element.bytes()));
+    }
+
+    /** The value of an element as it is stored. */
+    int widened(Primitive element, int stored) {
         int result = types.of(Type.of(element));
         return switch (element) {
             case BOOLEAN -> code.value(Opcode.I_NOT_EQUAL, result, stored, types.constant(element, 0));
@@ -98,14 +108,18 @@ final class Pointers {
     }
 
     void store(Primitive element, int pointer, int value) {
+        code.store(pointer, narrowed(element, value), element.bytes());
+    }
+
+    /** The element that stores a value. */
+    int narrowed(Primitive element, int value) {
         int type = types.stored(element);
-        int stored = switch (element) {
+        return switch (element) {
             case BOOLEAN ->
                 code.value(Opcode.SELECT, type, value, types.constant(element, 1), types.constant(element, 0));
             case BYTE, SHORT, CHAR -> code.value(Opcode.U_CONVERT, type, value);
             default -> value;
         };
-        code.store(pointer, stored, element.bytes());
     }
 
     private int typeOf(Memory memory, Primitive element) {

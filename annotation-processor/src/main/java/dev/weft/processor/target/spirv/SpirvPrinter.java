@@ -1,8 +1,10 @@
 package dev.weft.processor.target.spirv;
 
+import dev.weft.processor.ir.Argument;
 import dev.weft.processor.ir.KernelAbi;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Routine;
+import dev.weft.processor.target.Aliasing;
 import java.util.List;
 
 /** Writes a kernel as one self-contained SPIR-V module. */
@@ -31,6 +33,10 @@ final class SpirvPrinter {
                 case KernelAbi.Struct _ -> function.addLaunchParameter().passByValue();
             }
         }
+        kernel.arrays().stream()
+                .map(Argument.Array::memory)
+                .filter(Aliasing.of(kernel).restricted()::contains)
+                .forEach(function.pointers::restrict);
         kernel.arrays()
                 .forEach(array -> function.pointers.advance(array.memory(), function.variables.read(array.offset())));
         Statements.write(function, kernel.body());

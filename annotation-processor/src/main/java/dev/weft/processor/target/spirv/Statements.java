@@ -11,6 +11,7 @@ import dev.weft.processor.ir.Scope;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
+import dev.weft.processor.model.Primitive;
 import dev.weft.processor.target.spirv.ModuleWriter.Capability;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +21,7 @@ import java.util.Objects;
 /** Writes the body of one function. */
 final class Statements {
     private static final int UNROLL = 1;
+    private static final int DO_NOT_UNROLL = 2;
 
     private static final int DEVICE = 1;
     private static final int WORKGROUP = 2;
@@ -124,9 +126,9 @@ final class Statements {
         if (!loop.condition().equals(Exprs.TRUE)) {
             int condition = expressions.write(loop.condition());
             // Kernels need no structure, so a loop is declared only to carry the hint. Its test must be one block.
-            if (loop.unroll() && code.isIn(header) && Flow.completes(loop.body())) {
+            if (loop.hint() != Stmt.Hint.NONE && code.isIn(header) && Flow.completes(loop.body())) {
                 again = code.newLabel();
-                code.effect(Opcode.LOOP_MERGE, after, again, UNROLL);
+                code.effect(Opcode.LOOP_MERGE, after, again, loop.unroll() ? UNROLL : DO_NOT_UNROLL);
             }
             int body = code.newLabel();
             code.branch(condition, body, after);
@@ -141,27 +143,33 @@ final class Statements {
     }
 
     private void loadVector(Stmt.LoadVector load) {
-        Address address = load.address();
-        int vector = code.load(types.of(address.vector()), vectorAt(address), Type.Vector.BYTES);
+        Primitive element = load.address().element();
+        int vector = code.load(
+                types.of(load.vector()),
+                vectorAt(load.address(), load.vector()),
+                load.vector().bytes());
         for (int lane = 0; lane < load.targets().size(); lane++) {
-            function.variables.assign(
-                    load.targets().get(lane),
-                    code.value(Opcode.COMPOSITE_EXTRACT, types.of(address.type()), vector, lane));
+            int stored = code.value(Opcode.COMPOSITE_EXTRACT, types.stored(element), vector, lane);
+            function.variables.assign(load.targets().get(lane), function.pointers.widened(element, stored));
         }
     }
 
     private void storeVector(Stmt.StoreVector store) {
-        int type = types.of(store.address().vector());
+        int type = types.of(store.vector());
         int vector = types.undefined(type);
         for (int lane = 0; lane < store.values().size(); lane++) {
-            int value = expressions.write(store.values().get(lane));
+            int value = function.pointers.narrowed(
+                    store.address().element(), expressions.write(store.values().get(lane)));
             vector = code.value(Opcode.COMPOSITE_INSERT, type, value, vector, lane);
         }
-        code.store(vectorAt(store.address()), vector, Type.Vector.BYTES);
+        code.store(
+                vectorAt(store.address(), store.vector()),
+                vector,
+                store.vector().bytes());
     }
 
-    private int vectorAt(Address address) {
-        int pointer = types.pointer(StorageClass.of(address.memory()), types.of(address.vector()));
+    private int vectorAt(Address address, Type.Vector vector) {
+        int pointer = types.pointer(StorageClass.of(address.memory()), types.of(vector));
         return code.value(Opcode.BITCAST, pointer, expressions.place(address));
     }
 

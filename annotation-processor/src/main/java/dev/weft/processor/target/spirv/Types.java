@@ -47,6 +47,9 @@ final class Types {
     }
 
     int vector(Primitive element, int lanes) {
+        if (lanes > 4) {
+            module.require(Capability.VECTOR16);
+        }
         return type(Opcode.TYPE_VECTOR, stored(element), lanes);
     }
 
