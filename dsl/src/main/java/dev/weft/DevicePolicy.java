@@ -1,6 +1,6 @@
 package dev.weft;
 
-/** A precaution against a driver's faults, chosen through {@link DeviceOptions}. Each is off by default. */
+/** A precaution against a driver's or the compiler's faults, chosen through {@link DeviceOptions}. Each is off by default. */
 public enum DevicePolicy {
     /**
      * Works round Intel's long-term-support drivers. On any device it turns on {@link
@@ -28,5 +28,11 @@ public enum DevicePolicy {
      * Rounds {@code float} division and square root in software, as for a driver that does not offer to round them
      * correctly. The variable is {@code WEFT_DISTRUST_ROUNDING}.
      */
-    DISTRUST_ROUNDING
+    DISTRUST_ROUNDING,
+
+    /**
+     * Runs a kernel's twin even over a range too small for it to be faster, so that small tests cover what large launches
+     * run. The variable is {@code WEFT_EAGER_SHORTCUTS}.
+     */
+    EAGER_SHORTCUTS
 }

@@ -18,6 +18,11 @@ public sealed interface CompiledKernel permits LoadedKernel {
         return false;
     }
 
+    /** Whether it is the second of two such twins, which only drivers run. */
+    default boolean isTuned() {
+        return false;
+    }
+
     /** What it was compiled to. */
     Set<String> targets();
 

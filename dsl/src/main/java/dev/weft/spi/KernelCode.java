@@ -53,8 +53,7 @@ public abstract class KernelCode {
             kernel = LoadedKernel.load(getClass(), this::describe, this::localLength, this::newCpuProgram);
             ShortcutCode twin = shortcut();
             if (twin != null) {
-                kernel.offer(new LoadedKernel.Shortcut(
-                        twin.loaded(), twin.itemsPerThread, twin.needsDisjointArrays, twin::admits));
+                kernel.offer(twin.asTwin());
             }
             loaded = kernel;
         }

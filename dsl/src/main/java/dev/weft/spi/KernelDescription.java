@@ -14,6 +14,12 @@ public interface KernelDescription {
     /** A group shape fixed by the annotation, with 1 for the axes that it left out. */
     void groupSize(int x, int y, int z);
 
+    /**
+     * How many threads along x suit the accesses of a {@code WorkItem} kernel, in a range of two or three axes. A twin that
+     * does not say takes its kernel's.
+     */
+    default void groupWidth(int threads) {}
+
     /** The annotation's {@code subGroupSize}, if it is not the default. */
     void subGroupSize(int size);
 

@@ -20,12 +20,12 @@ public sealed interface Launch permits PendingLaunch {
         return QueueHandle.siteOf(queue).begin(code.loaded(), range);
     }
 
-    /** How the kernel would be launched over a long one-dimensional range. This builds it. */
+    /** How the kernel would be launched over a long one-dimensional range. This builds it, or its twin. */
     static LaunchPlan plan(KernelCode code, Device device) {
         return plan(code, device, Range.ofGroups(1));
     }
 
-    /** How the kernel would be launched over a range. This builds it. */
+    /** How the kernel would be launched over a range. This builds it, or its twin. */
     static LaunchPlan plan(KernelCode code, Device device, Range range) {
         return ((DeviceHandle) device).plan(code.loaded(), range);
     }

@@ -122,6 +122,12 @@ public record DeviceFacts(
         return languages.openClC().get();
     }
 
+    /** Whether it is the host itself, with no driver. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean runsOnlyJava() {
+        return kind == Kind.CPU && languages == Languages.NONE;
+    }
+
     @Override
     public boolean isGpu() {
         return kind != Kind.CPU;

@@ -16,6 +16,7 @@ public final class Environment {
             "ONEAPI_SYNC_EACH_SUBMISSION",
             "WEFT_DISTRUST_PROGRESS",
             "WEFT_DISTRUST_ROUNDING",
+            "WEFT_EAGER_SHORTCUTS",
             "WEFT_NO_SHORTCUTS",
             "WEFT_OPENCL_SPIRV",
             "WEFT_PROFILE");

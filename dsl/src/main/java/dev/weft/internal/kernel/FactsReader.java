@@ -40,6 +40,9 @@ final class FactsReader extends Dependencies {
     private LoadedKernel.@Nullable StoredAbi abi;
     private int subGroupSize = SubGroup.NEGOTIATED;
 
+    /** 0 if it is not stated. */
+    int groupWidth;
+
     FactsReader(ClassLoader loader) {
         super(loader);
     }
@@ -97,6 +100,11 @@ final class FactsReader extends Dependencies {
     @Override
     public void groupSize(int x, int y, int z) {
         groupShape = new GroupShape(x, y, z);
+    }
+
+    @Override
+    public void groupWidth(int threads) {
+        groupWidth = threads;
     }
 
     @Override

@@ -41,8 +41,9 @@ public final class LoadedKernel implements CompiledKernel {
     private final boolean isForeign;
     private final boolean isSteered;
     private final boolean sizesLocalArrays;
-    private @Nullable Shortcut shortcut;
-    private boolean isShortcut;
+    private List<Shortcut> twins = List.of();
+    private int version;
+    private int groupWidth;
 
     public interface LocalLengths {
         long of(int array, LaunchValues launch);
@@ -104,6 +105,7 @@ public final class LoadedKernel implements CompiledKernel {
                 reader.tables(),
                 localLengths,
                 cpuPrograms);
+        kernel.groupWidth = reader.groupWidth;
         reader.requireUnchanged(kernel.facts);
         return kernel;
     }
@@ -137,19 +139,38 @@ public final class LoadedKernel implements CompiledKernel {
         }
     }
 
-    /** Called before either kernel is shared with other threads. */
+    /** Called before any of the kernels is shared with other threads. */
     public void offer(Shortcut twin) {
-        shortcut = twin;
-        twin.kernel().isShortcut = true;
+        List<Shortcut> further = twin.kernel().twins;
+        twins = further.isEmpty() ? List.of(twin) : List.of(twin, further.getFirst());
+        for (int index = 0; index < twins.size(); index++) {
+            twins.get(index).kernel().version = index + 1;
+        }
     }
 
-    public @Nullable Shortcut shortcut() {
-        return shortcut;
+    /** The proved twin and then the tuned one, as far as it has them. */
+    public List<Shortcut> twins() {
+        return twins;
+    }
+
+    /** 0 for a kernel as written, 1 for a proved twin and 2 for a tuned one. */
+    public int version() {
+        return version;
     }
 
     @Override
     public boolean isShortcut() {
-        return isShortcut;
+        return version > 0;
+    }
+
+    @Override
+    public boolean isTuned() {
+        return version > 1;
+    }
+
+    /** As {@link KernelDescription#groupWidth} says, or 0. */
+    public int groupWidth() {
+        return groupWidth;
     }
 
     /** The array and view parameters, in order. */
@@ -219,6 +240,9 @@ public final class LoadedKernel implements CompiledKernel {
     public record Shortcut(
             LoadedKernel kernel,
             int itemsPerThread,
+            int itemAxis,
+            boolean needsThreads,
             boolean needsDisjointArrays,
+            long coincidingArrays,
             Predicate<LaunchValues> precondition) {}
 }

@@ -79,6 +79,14 @@ public record Negotiation(OptionalInt size, String reason, boolean risky) {
         return new Negotiation(OptionalInt.of(usual(offered)), "the kernel uses sub-group or group operations", false);
     }
 
+    /** The size that a build is likeliest to have. */
+    public int expectedSize(DeviceInfo device) {
+        if (size.isPresent()) {
+            return size.getAsInt();
+        }
+        return device.subGroupSizes().isEmpty() ? 1 : usual(device.subGroupSizes());
+    }
+
     /** Refuses a launch whose sub-groups are not those that the kernel assumes. Only a build shows a driver's choice. */
     public void requireAssumedWidth(KernelFacts kernel, DeviceInfo device, int actual, int items) {
         AssumedWidth assumed = ((DescribedKernel) kernel).assumedWidth();

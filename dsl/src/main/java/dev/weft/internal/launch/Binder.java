@@ -17,9 +17,8 @@ final class Binder {
 
     private int newest;
 
-    /** A plan depends on the words only through the shortcut's verdict, and the lengths of local arrays. */
-    @SuppressWarnings("ArrayRecordComponent")
-    private record Entry(RangeSpec range, boolean isAdmitted, long[] words, BoundLaunch launch) {}
+    /** A plan depends on the words only through the twins' verdicts, and the lengths of local arrays. */
+    private record Entry(RangeSpec range, Draft draft, BoundLaunch launch) {}
 
     Binder(LoadedKernel kernel, Planner planner) {
         this.kernel = kernel;
@@ -27,24 +26,27 @@ final class Binder {
     }
 
     /** Of the draft, only the words count. */
-    BoundLaunch bind(RangeSpec range, Draft given, LaunchArrays arrays, boolean mayTakeShortcut) {
-        boolean isAdmitted = planner.admits(range, given, mayTakeShortcut);
+    BoundLaunch bind(RangeSpec range, Draft given, LaunchArrays arrays) {
         int count = kernel.words();
         for (int age = 0, from = newest; age < REMEMBERED; age++) {
-            Entry entry = latest[Math.floorMod(from - age, REMEMBERED)];
+            Entry entry = latest[(from - age) & (REMEMBERED - 1)];
             if (entry != null
-                    && entry.isAdmitted == isAdmitted
                     && range.isSameAs(entry.range)
                     && arrays.areSameAs(entry.launch.arrays())
-                    && (!kernel.sizesLocalArrays() || Arrays.equals(entry.words, 0, count, given.words, 0, count))) {
+                    && (Arrays.equals(entry.draft.words, 0, count, given.words, 0, count)
+                            || (!kernel.sizesLocalArrays() && planner.choosesAlike(entry.draft, given)))) {
                 return entry.launch;
             }
         }
-        Draft draft = new Draft(kernel, Arrays.copyOf(given.words, count));
-        BoundLaunch launch = draft.bind(planner.plan(range, draft, isAdmitted).program, arrays.accesses(kernel));
+        return bindAfresh(range, given, arrays);
+    }
+
+    private BoundLaunch bindAfresh(RangeSpec range, Draft given, LaunchArrays arrays) {
+        Draft draft = new Draft(kernel, Arrays.copyOf(given.words, kernel.words()));
+        BoundLaunch launch = draft.bind(planner.plan(range, draft, arrays).program, arrays.accesses(kernel));
         int slot = (newest + 1) % REMEMBERED;
         newest = slot;
-        latest[slot] = new Entry(range, isAdmitted, draft.words, launch);
+        latest[slot] = new Entry(range, draft, launch);
         return launch;
     }
 }

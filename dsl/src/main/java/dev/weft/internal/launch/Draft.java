@@ -21,10 +21,18 @@ final class Draft implements LaunchValues {
     final long[] words;
     int rank;
     int subGroupSize = 1;
-    int itemsPerThread = 1;
 
-    /** The one that was launched, or its shortcut. */
+    /** The one that was launched, or a twin. */
     LoadedKernel kernel;
+
+    /** The last version that the launch could take if its words were others. */
+    int bestVersion;
+
+    /** The most items that Weft's own choice of group had room for. */
+    int itemsOffered;
+
+    private int itemsPerThread = 1;
+    private int itemAxis;
 
     private final int[] localLengths;
     private final boolean hasArguments;
@@ -38,10 +46,7 @@ final class Draft implements LaunchValues {
     }
 
     BoundLaunch bind(Program program, List<Command.Access> arrays) {
-        Extent groupCount = new Extent(
-                Math.ceilDiv(size[0], group[0] * itemsPerThread),
-                Math.ceilDiv(size[1], group[1]),
-                Math.ceilDiv(size[2], group[2]));
+        Extent groupCount = new Extent(groupCount(0), groupCount(1), groupCount(2));
         List<Integer> lengths = localLengths.length == 0
                 ? List.of()
                 : IntStream.of(localLengths).boxed().toList();
@@ -55,6 +60,29 @@ final class Draft implements LaunchValues {
                 subGroupSize,
                 lengths,
                 arrays);
+    }
+
+    void take(LoadedKernel version, int items, int axis) {
+        kernel = version;
+        itemsPerThread = items;
+        itemAxis = axis;
+    }
+
+    /** How many threads a driver needs along an axis, without padding. */
+    long threads(int axis) {
+        return axis == itemAxis ? Math.ceilDiv(size[axis], itemsPerThread) : size[axis];
+    }
+
+    long groupCount(int axis) {
+        return Math.ceilDiv(threads(axis), group[axis]);
+    }
+
+    void copyGeometryFrom(Draft other) {
+        for (int axis = 0; axis < 3; axis++) {
+            size[axis] = other.size[axis];
+            group[axis] = other.group[axis];
+        }
+        subGroupSize = other.subGroupSize;
     }
 
     int itemsInGroup() {

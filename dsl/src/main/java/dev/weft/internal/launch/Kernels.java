@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The kernels that a device has met. Each is built once for each rank, however many threads ask at once. */
 public final class Kernels {
     private static final int RANKS = 3;
+    private static final int VERSIONS = 3;
 
     private final DeviceContext device;
     private final Map<LoadedKernel, Binder> binders = new ConcurrentHashMap<>();
@@ -40,7 +41,8 @@ public final class Kernels {
 
     private synchronized Binder newBinder(LoadedKernel kernel) {
         if (!binders.containsKey(kernel)) {
-            binders.put(kernel, new Binder(kernel, new Planner(kernel, device.facts, new Builds())));
+            binders.put(
+                    kernel, new Binder(kernel, new Planner(kernel, device.facts, !device.callsMethod, new Builds())));
         }
         return binder(kernel);
     }
@@ -51,14 +53,22 @@ public final class Kernels {
         binders.clear();
     }
 
-    /** Of one kernel and its shortcut. */
+    /** Of one kernel and its twins. */
     final class Builds {
-        private final AtomicReferenceArray<@Nullable BuiltKernel> slots = new AtomicReferenceArray<>(2 * RANKS);
+        private final AtomicReferenceArray<@Nullable BuiltKernel> slots = new AtomicReferenceArray<>(VERSIONS * RANKS);
 
         BuiltKernel get(LoadedKernel kernel, int rank, OptionalInt subGroupSize) {
-            int slot = (kernel.isShortcut() ? RANKS : 0) + rank - 1;
-            BuiltKernel built = slots.get(slot);
-            return built != null ? built : build(slot, kernel, rank, subGroupSize);
+            BuiltKernel built = ifBuilt(kernel, rank);
+            return built != null ? built : build(slot(kernel, rank), kernel, rank, subGroupSize);
+        }
+
+        @Nullable
+        BuiltKernel ifBuilt(LoadedKernel kernel, int rank) {
+            return slots.get(slot(kernel, rank));
+        }
+
+        private static int slot(LoadedKernel kernel, int rank) {
+            return kernel.version() * RANKS + rank - 1;
         }
 
         private synchronized BuiltKernel build(int slot, LoadedKernel kernel, int rank, OptionalInt subGroupSize) {

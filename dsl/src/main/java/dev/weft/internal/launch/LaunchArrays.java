@@ -75,13 +75,23 @@ final class LaunchArrays {
         }
     }
 
-    boolean writesOverlap(LoadedKernel kernel) {
-        for (int array = 0; array < count; array++) {
-            if (writerOver(array, kernel) >= 0) {
-                return true;
+    /** Whether a written array overlaps another, unless both have a bit in {@code coinciding} and start together. */
+    boolean writesOverlap(LoadedKernel kernel, long coinciding) {
+        for (int writer = 0; writer < count; writer++) {
+            for (int other = 0; other < count && kernel.arrays().get(writer).written(); other++) {
+                if (other != writer && overlap(writer, other) && !coincide(writer, other, coinciding)) {
+                    return true;
+                }
             }
         }
         return false;
+    }
+
+    /** Arrays that overlap are of one allocation, which has one type of element. */
+    private boolean coincide(int one, int other, long allowed) {
+        return Math.max(one, other) < Long.SIZE
+                && (allowed >> one & allowed >> other & 1) != 0
+                && bounds[2 * one] == bounds[2 * other];
     }
 
     /** Another array that overlaps this one and is written, or -1. */

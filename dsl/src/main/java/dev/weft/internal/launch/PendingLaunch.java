@@ -4,7 +4,6 @@ import dev.weft.ArrayView;
 import dev.weft.CommandQueue;
 import dev.weft.DeviceArray;
 import dev.weft.DeviceOutOfMemoryException;
-import dev.weft.DevicePolicy;
 import dev.weft.GroupItem;
 import dev.weft.Range;
 import dev.weft.backend.BufferShape;
@@ -34,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 public final class PendingLaunch implements Launch {
     private final Site site;
     private final LaunchArrays arrays = new LaunchArrays();
-    private final boolean takesShortcuts;
     private LoadedKernel kernel;
     private RangeSpec range;
     private @Nullable Binder binder;
@@ -89,8 +87,6 @@ public final class PendingLaunch implements Launch {
         this.kernel = kernel;
         this.range = range;
         draft = new Draft(kernel, null);
-        takesShortcuts =
-                !callsMethod() && !site.timeline.device.facts.policies().contains(DevicePolicy.NO_SHORTCUTS);
     }
 
     private PendingLaunch reuse(LoadedKernel next, RangeSpec over) {
@@ -171,8 +167,11 @@ public final class PendingLaunch implements Launch {
             if (binder == null) {
                 binder = site.kernels.binder(kernel);
             }
-            BoundLaunch launch = binder.bind(range, draft, arrays, mayTakeShortcut());
-            draft.kernel = (LoadedKernel) launch.kernel();
+            draft.kernel = kernel;
+            if (range.isEmpty() && binder.planner.acceptsUnbuilt(range, draft.words)) {
+                return;
+            }
+            BoundLaunch launch = binder.bind(range, draft, arrays);
             Recording recording = site.timeline.device.recording();
             if (launch.size().product() == 0) {
                 return;
@@ -206,11 +205,6 @@ public final class PendingLaunch implements Launch {
                                 + parameters.get(writer).name() + ", which the kernel writes."));
             }
         }
-    }
-
-    private boolean mayTakeShortcut() {
-        LoadedKernel.Shortcut shortcut = kernel.shortcut();
-        return takesShortcuts && shortcut != null && !(shortcut.needsDisjointArrays() && arrays.writesOverlap(kernel));
     }
 
     private void record(Recording recording, BoundLaunch launch, @Nullable Consumer<GroupItem> method) {

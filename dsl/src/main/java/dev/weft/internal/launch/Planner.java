@@ -1,5 +1,6 @@
 package dev.weft.internal.launch;
 
+import dev.weft.DevicePolicy;
 import dev.weft.Fp64;
 import dev.weft.LaunchPlan;
 import dev.weft.UnsupportedKernelException;
@@ -7,10 +8,12 @@ import dev.weft.backend.KernelFacts;
 import dev.weft.backend.KernelFacts.GroupShape;
 import dev.weft.internal.driver.DeviceFacts;
 import dev.weft.internal.kernel.LoadedKernel;
+import dev.weft.internal.kernel.LoadedKernel.Shortcut;
 import dev.weft.internal.kernel.Negotiation;
 import dev.weft.internal.launch.Kernels.BuiltKernel;
 import dev.weft.spi.KernelDescription.Feature;
 import java.lang.System.Logger.Level;
+import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -19,20 +22,34 @@ public final class Planner {
     /** Fills a GPU's multiprocessors whatever registers the kernel takes. */
     private static final int PREFERRED_GROUP_SIZE = 256;
 
-    /** NVIDIA's limit along z, which is the lowest of any device's. */
-    private static final int PORTABLE_DEPTH = 64;
+    /** The fewest for each compute unit that hide the latency of memory. */
+    private static final int FILLING_THREADS = 384;
 
     private final LoadedKernel kernel;
     private final KernelFacts facts;
     private final DeviceFacts device;
     private final Negotiation negotiation;
     private final Kernels.Builds builds;
+    private final DefaultGroups defaultGroups;
 
-    Planner(LoadedKernel kernel, DeviceFacts device, Kernels.Builds builds) {
+    /** Those that the device may take, by their version less one. */
+    private final List<Shortcut> twins;
+
+    /** How many of them are left once the driver has refused some. */
+    private volatile int twinsLeft;
+
+    Planner(LoadedKernel kernel, DeviceFacts device, boolean runsCompiledCode, Kernels.Builds builds) {
         this.kernel = kernel;
         this.facts = kernel.facts();
         this.device = device;
         this.builds = builds;
+        defaultGroups = new DefaultGroups(kernel, device);
+        int most = !runsCompiledCode || device.policies().contains(DevicePolicy.NO_SHORTCUTS)
+                ? 0
+                : device.runsOnlyJava() ? 1 : 2;
+        twins = List.copyOf(
+                kernel.twins().subList(0, Math.min(most, kernel.twins().size())));
+        twinsLeft = twins.size();
         require(Feature.FP64, device.fp64() != Fp64.NONE, "double", "FP64. Use float, and an f after each literal");
         require(Feature.INT64_ATOMICS, device.hasInt64Atomics(), "a 64-bit atomic", "such atomics");
         negotiation = Negotiation.of(kernel, device);
@@ -68,7 +85,8 @@ public final class Planner {
 
     public LaunchPlan describe(RangeSpec range) {
         Draft launch = new Draft(kernel, null);
-        plan(range, launch, false);
+        GroupShape fixed = begin(range, launch);
+        plan(range, launch, fixed, null, versionToDescribe(launch.rank, fixed));
         return new Plan(
                 launch.group[0],
                 launch.group[1],
@@ -78,64 +96,198 @@ public final class Planner {
                 negotiation.reason());
     }
 
-    /**
-     * Whether the shortcut admits a launch that has only its words so far. It needs the sizes, which for a count of groups
-     * of no fixed shape are known only after the build.
-     */
-    boolean admits(RangeSpec range, Draft launch, boolean mayTakeShortcut) {
-        LoadedKernel.Shortcut shortcut = kernel.shortcut();
-        GroupShape fixed = range.countsGroups() ? fixedShape(range) : null;
-        if (shortcut == null || !mayTakeShortcut || (range.countsGroups() && fixed == null)) {
-            return false;
-        } else if (fixed != null) {
-            setShape(launch, fixed);
-            setSizes(range, launch);
-        } else {
-            range.copySizesTo(launch.size);
+    /** The one that launches are likeliest to need anyway, unless the kernel can see what only its own build settles. */
+    private int versionToDescribe(int rank, @Nullable GroupShape fixed) {
+        if ((facts.uses(Feature.GROUPS) && fixed == null)
+                || (facts.uses(Feature.SUB_GROUPS) && negotiation.size().isEmpty())) {
+            return 0;
         }
-        return shortcut.precondition().test(launch);
+        for (int version = twinsLeft; version >= 0; version--) {
+            if (builds.ifBuilt(version == 0 ? kernel : twins.get(version - 1).kernel(), rank) != null) {
+                return version;
+            }
+        }
+        return twinsLeft;
+    }
+
+    /** Whether an empty launch is in order, going by no build. It cannot tell which version later ones will need. */
+    boolean acceptsUnbuilt(RangeSpec range, long[] words) {
+        if (twins.isEmpty()) {
+            return false;
+        }
+        Draft launch = new Draft(kernel, words);
+        return fit(range, launch, begin(range, launch), null, null);
+    }
+
+    /** Whether a launch that differs from a planned one only in its words takes the same version. */
+    boolean choosesAlike(Draft planned, Draft launch) {
+        launch.copyGeometryFrom(planned);
+        return lastAdmitting(launch, planned.bestVersion) == planned.kernel.version();
+    }
+
+    private int lastAdmitting(Draft launch, int most) {
+        int version = 0;
+        while (version < most && twins.get(version).precondition().test(launch)) {
+            version++;
+        }
+        return version;
     }
 
     /** Completes the draft, and returns the build that is to run it. */
-    BuiltKernel plan(RangeSpec range, Draft launch, boolean isAdmitted) {
+    BuiltKernel plan(RangeSpec range, Draft launch, LaunchArrays arrays) {
+        return plan(range, launch, begin(range, launch), arrays, twinsLeft);
+    }
+
+    /** Sets what no build can change, and returns the shape of the groups if that is fixed. */
+    private @Nullable GroupShape begin(RangeSpec range, Draft launch) {
         GroupShape fixed = fixedShape(range);
         launch.rank = fixed == null ? range.rank() : Math.max(range.rank(), fixed.rank());
+        range.copySizesTo(launch.size);
         if (fixed != null) {
             setShape(launch, fixed);
             setSizes(range, launch);
-        } else {
-            range.copySizesTo(launch.size);
         }
-        BuiltKernel build = chooseBuild(launch, fixed, isAdmitted);
+        return fixed;
+    }
+
+    /** With no arrays there are no arguments, and the twins are taken to admit the launch. */
+    private BuiltKernel plan(
+            RangeSpec range, Draft launch, @Nullable GroupShape fixed, @Nullable LaunchArrays arrays, int most) {
+        BuiltKernel written = builds.ifBuilt(kernel, launch.rank);
+        boolean isAnyTooSmall = false;
+        launch.bestVersion = 0;
+        for (int version = arrays == null ? most : lastAllowing(arrays, most); version > 0; version--) {
+            Shortcut twin = twins.get(version - 1);
+            BuiltKernel build = builds.ifBuilt(twin.kernel(), launch.rank);
+            launch.take(twin.kernel(), twin.itemsPerThread(), twin.itemAxis());
+            // A shape that the kernel can see must be the same in every version.
+            if (!fit(
+                            range,
+                            launch,
+                            fixed,
+                            defaultGroups.areVisible(range) ? written : build,
+                            build == null ? written : build)
+                    || !gains(twin, launch, arrays == null && range.countsGroups())) {
+                continue;
+            } else if (build != null && !runs(build, launch, written)) {
+                isAnyTooSmall = true;
+                continue;
+            }
+            launch.bestVersion = Math.max(launch.bestVersion, version);
+            if (arrays != null && lastAdmitting(launch, version) < version) {
+                continue;
+            } else if (build == null) {
+                // The verdict went by expected sizes, so it is asked for again with the driver's.
+                return plan(range, launch, fixed, arrays, build(twin, launch.rank) ? most : version - 1);
+            }
+            return completed(range, launch, fixed, build);
+        }
+        BuiltKernel build = builds.get(kernel, launch.rank, negotiation.size());
+        if (written == null && isAnyTooSmall) {
+            return plan(range, launch, fixed, arrays, most);
+        }
+        launch.take(kernel, 1, 0);
         int limit = Math.min(build.maxGroupSize, device.maxGroupSize());
         if (fixed != null && launch.itemsInGroup() > limit) {
             throw oversized(fixed, "this kernel's limit", limit);
         }
+        if (!fit(range, launch, fixed, build, build)) {
+            requireSubGroupSize(launch);
+            throw launch.lackOfLocalMemory(launch.measureLocalMemory(build.staticLocalBytes), device);
+        }
+        return completed(range, launch, fixed, build);
+    }
+
+    /** The last version that allows the ways in which the arrays overlap. */
+    private int lastAllowing(LaunchArrays arrays, int most) {
+        for (int version = 0; version < most; version++) {
+            Shortcut twin = twins.get(version);
+            if (twin.needsDisjointArrays() && arrays.writesOverlap(kernel, twin.coincidingArrays())) {
+                return version;
+            }
+        }
+        return most;
+    }
+
+    private boolean gains(Shortcut twin, Draft launch, boolean isTakenAsLong) {
+        if (twin.itemAxis() > 0 && launch.size[twin.itemAxis()] < twin.itemsPerThread()) {
+            return false;
+        }
+        return !twin.needsThreads()
+                || isTakenAsLong
+                || device.policies().contains(DevicePolicy.EAGER_SHORTCUTS)
+                || launch.threads(0) * launch.threads(1) * launch.threads(2)
+                        >= (long) FILLING_THREADS * device.computeUnits();
+    }
+
+    /** Whether a twin's build has room for the groups, and the sub-groups that the kernel would see. */
+    private boolean runs(BuiltKernel build, Draft launch, @Nullable BuiltKernel written) {
+        int items = launch.itemsInGroup();
+        return items <= build.maxGroupSize
+                && launch.measureLocalMemory(build.staticLocalBytes) <= device.localMemoryBytes()
+                && launch.subGroupSize == negotiation.size().orElse(launch.subGroupSize)
+                && (written == null
+                        || !facts.uses(Feature.SUB_GROUPS)
+                        || items > written.maxGroupSize
+                        || written.subGroupSize(items) == launch.subGroupSize);
+    }
+
+    /** False if the device cannot take the twin's code. If it cannot take the kernel's either, that build will say so. */
+    private boolean build(Shortcut twin, int rank) {
+        try {
+            builds.get(twin.kernel(), rank, negotiation.size());
+            return true;
+        } catch (UnsupportedKernelException e) {
+            System.getLogger("dev.weft").log(Level.DEBUG, "Doing without a twin: " + e.getMessage());
+            twinsLeft = Math.min(twinsLeft, twin.kernel().version() - 1);
+            return false;
+        }
+    }
+
+    /**
+     * Sets the sizes of the groups, sub-groups and local arrays, and says whether those arrays fit. For want of a build,
+     * it goes by what the device usually allows.
+     *
+     * @param limiting the build that limits the groups
+     * @param running the one that has the sub-groups
+     */
+    private boolean fit(
+            RangeSpec range,
+            Draft launch,
+            @Nullable GroupShape fixed,
+            @Nullable BuiltKernel limiting,
+            @Nullable BuiltKernel running) {
+        int limit = Math.min(device.maxGroupSize(), limiting == null ? Integer.MAX_VALUE : limiting.maxGroupSize);
         for (int items = Integer.highestOneBit(Math.min(PREFERRED_GROUP_SIZE, limit)); ; items /= 2) {
+            launch.itemsOffered = items;
             if (fixed == null) {
-                chooseShape(range, launch, items);
+                defaultGroups.choose(range, launch, items);
                 setSizes(range, launch);
             }
-            launch.subGroupSize = subGroupSize(build, launch.itemsInGroup());
-            long bytes = launch.measureLocalMemory(build.staticLocalBytes);
-            if (bytes <= device.localMemoryBytes()) {
-                if (fixed == null && items < PREFERRED_GROUP_SIZE && needsOneShape()) {
-                    throw new UnsupportedKernelException(facts.name() + " reduces or scans floating point at "
-                            + facts.features().get(Feature.FLOATING_GROUP_OPERATIONS) + ", so its groups default to "
-                            + PREFERRED_GROUP_SIZE + " items on every device, but " + device + " has room for only "
-                            + items + ". Set a groupSize.");
-                }
-                requireGroupCounts(range, launch, build);
-                return build;
+            launch.subGroupSize = running == null
+                    ? negotiation.expectedSize(device)
+                    : running.subGroupSize(Math.min(launch.itemsInGroup(), running.maxGroupSize));
+            if (launch.measureLocalMemory(limiting == null ? 0 : limiting.staticLocalBytes)
+                    <= device.localMemoryBytes()) {
+                return true;
             } else if (fixed != null || items == 1) {
-                throw launch.lackOfLocalMemory(bytes, device);
+                return false;
             }
         }
     }
 
-    private void requireGroupCounts(RangeSpec range, Draft launch, BuiltKernel build) {
+    private BuiltKernel completed(RangeSpec range, Draft launch, @Nullable GroupShape fixed, BuiltKernel build) {
+        requireSubGroupSize(launch);
+        if (fixed == null
+                && launch.itemsOffered < PREFERRED_GROUP_SIZE
+                && facts.uses(Feature.FLOATING_GROUP_OPERATIONS)) {
+            throw new UnsupportedKernelException(facts.name() + " reduces or scans floating point at "
+                    + facts.features().get(Feature.FLOATING_GROUP_OPERATIONS) + ", so its groups default to "
+                    + PREFERRED_GROUP_SIZE + " items on every device, but " + device + " has room for only "
+                    + launch.itemsOffered + ". Set a groupSize.");
+        }
         for (int axis = 0; axis < 3; axis++) {
-            long groups = Math.ceilDiv(launch.size[axis], launch.group[axis] * (axis == 0 ? launch.itemsPerThread : 1));
+            long groups = launch.groupCount(axis);
             long limit = build.program.maxGroupCount(axis);
             if (groups > limit) {
                 throw unfit(
@@ -144,25 +296,7 @@ public final class Planner {
                                 + device + " is " + limit);
             }
         }
-    }
-
-    /** Whether another shape of group would round differently. */
-    private boolean needsOneShape() {
-        return facts.uses(Feature.FLOATING_GROUP_OPERATIONS);
-    }
-
-    /** The shortcut's, if that admits the launch and can run its groups. */
-    private BuiltKernel chooseBuild(Draft launch, @Nullable GroupShape fixed, boolean isAdmitted) {
-        LoadedKernel.Shortcut shortcut = kernel.shortcut();
-        if (shortcut != null && isAdmitted) {
-            BuiltKernel build = builds.get(shortcut.kernel(), launch.rank, negotiation.size());
-            if (fixed == null || launch.itemsInGroup() <= build.maxGroupSize) {
-                launch.kernel = shortcut.kernel();
-                launch.itemsPerThread = shortcut.itemsPerThread();
-                return build;
-            }
-        }
-        return builds.get(kernel, launch.rank, negotiation.size());
+        return build;
     }
 
     private @Nullable GroupShape fixedShape(RangeSpec range) {
@@ -187,28 +321,6 @@ public final class Planner {
             if (launch.group[axis] > limit) {
                 throw oversized(shape, "the limit along " + "xyz".charAt(axis), limit);
             }
-        }
-    }
-
-    /**
-     * Gives x as many items as it can use, since neighbours along x touch neighbouring memory. The last axis takes the
-     * rest even if it is short, so that shapes are few: some drivers compile the kernel again for each. A foreign
-     * kernel would run its padding, so its groups shrink until they divide the range.
-     */
-    private void chooseShape(RangeSpec range, Draft launch, int items) {
-        int rest = items;
-        for (int axis = 0; axis < 3; axis++) {
-            int along = axis >= range.rank() ? 1 : axis == 2 && needsOneShape() ? Math.min(rest, PORTABLE_DEPTH) : rest;
-            if (axis < range.rank() - 1 && !range.countsGroups()) {
-                long threads = Math.ceilDiv(range.size(axis), axis == 0 ? launch.itemsPerThread : 1);
-                along = Math.min(along, Integer.highestOneBit(2 * Math.clamp(threads, 1, items) - 1));
-            }
-            launch.group[axis] =
-                    Math.min(along, Integer.highestOneBit(device.maxGroupShape().get(axis)));
-            while (kernel.isForeign() && !range.countsGroups() && range.size(axis) % launch.group[axis] != 0) {
-                launch.group[axis]--;
-            }
-            rest /= launch.group[axis];
         }
     }
 
@@ -241,15 +353,14 @@ public final class Planner {
         }
     }
 
-    private int subGroupSize(BuiltKernel build, int items) {
-        int actual = build.subGroupSize(items);
+    private void requireSubGroupSize(Draft launch) {
+        int actual = launch.subGroupSize;
         int requested = negotiation.size().orElse(actual);
         if (actual != requested) {
             throw new UnsupportedKernelException(facts.name() + " needs sub-groups of " + requested + ", because "
                     + negotiation.reason() + ", but the driver of " + device + " built it with " + actual + ".");
         }
-        negotiation.requireAssumedWidth(facts, device, actual, items);
-        return actual;
+        negotiation.requireAssumedWidth(facts, device, actual, launch.itemsInGroup());
     }
 
     private IllegalArgumentException oversized(GroupShape shape, String which, int limit) {

@@ -54,6 +54,10 @@ public record RangeSpec(
         return group.x() == shape.x() && group.y() == shape.y() && group.z() == shape.z();
     }
 
+    boolean isEmpty() {
+        return x == 0 || y == 0 || z == 0;
+    }
+
     void copySizesTo(long[] sizes) {
         sizes[0] = x;
         sizes[1] = y;

@@ -43,10 +43,14 @@ final class FlightEvents {
         @Label("Shortcut")
         boolean shortcut;
 
+        @Label("Tuned Shortcut")
+        boolean tuned;
+
         KernelEvent(Activity activity, CompiledKernel code) {
             device = activity.device();
             kernel = code.facts().name();
             shortcut = code.isShortcut();
+            tuned = code.isTuned();
         }
     }
 

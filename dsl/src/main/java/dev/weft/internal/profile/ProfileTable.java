@@ -39,7 +39,8 @@ final class ProfileTable {
     }
 
     private static String name(CompiledKernel kernel) {
-        return kernel.facts().name() + (kernel.isShortcut() ? " (shortcut)" : "");
+        return kernel.facts().name()
+                + (kernel.isTuned() ? " (tuned shortcut)" : kernel.isShortcut() ? " (shortcut)" : "");
     }
 
     private Row row(Activity activity, String name) {

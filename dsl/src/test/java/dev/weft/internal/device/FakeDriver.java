@@ -31,6 +31,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 
 /** Behaves as a GPU's driver does: memory that the host cannot reach and that starts as junk, and queues of its own. */
 public final class FakeDriver implements DriverDevice {
@@ -68,6 +69,9 @@ public final class FakeDriver implements DriverDevice {
 
     /** Whether a queue with no unfinished work gives one marker again and again, so as to allocate none. */
     volatile boolean reusesMarkers;
+
+    /** The most items in a group of each kernel. It may also refuse one. */
+    volatile ToIntFunction<CompiledKernel> groupLimit = _ -> 512;
 
     /** What the next launch does. If null, it is not even enqueued. */
     public volatile Consumer<Dispatch> body = _ -> {};
@@ -147,17 +151,18 @@ public final class FakeDriver implements DriverDevice {
         }
     }
 
-    /** Kernels are held to 512 items, and get sub-groups of 8 unless they ask. */
+    /** Kernels get sub-groups of 8 unless they ask. */
     @Override
     public Program build(CompiledKernel kernel, int rank, OptionalInt subGroupSize) {
         duringCall.run();
+        int limit = groupLimit.applyAsInt(kernel);
         builds.incrementAndGet();
         openHandles.incrementAndGet();
         return new Program() {
             @Override
             public int maxGroupSize() {
                 duringCall.run();
-                return 512;
+                return limit;
             }
 
             @Override

@@ -28,7 +28,7 @@ class PlannerTest {
     }
 
     private List<Integer> shape(Range range) {
-        LaunchPlan plan = plan(range, _ -> {});
+        LaunchPlan plan = plan(range, kernel -> kernel.uses(Feature.GROUPS, "Foo.java", 10));
         return List.of(plan.groupSizeX(), plan.groupSizeY(), plan.groupSizeZ());
     }
 
@@ -46,6 +46,38 @@ class PlannerTest {
         assertEquals(List.of(1, 1, 64), shape(Range.of(1, 1, 1000)));
         assertEquals(List.of(256, 1, 1), shape(Range.ofGroups(2, 3)));
         assertEquals(List.of(7, 3, 1), shape(Range.of(100).groupSize(7, 3)));
+    }
+
+    private String workItemShape(Range range, int width) {
+        LaunchPlan plan = plan(range, kernel -> kernel.groupWidth(width));
+        return plan.groupSizeX() + " " + plan.groupSizeY() + " " + plan.groupSizeZ();
+    }
+
+    @Test
+    void aWorkItemKernelGetsTheWidthThatItStates() {
+        assertEquals("256 1 1", workItemShape(Range.of(4096, 4096), 0));
+        assertEquals("32 8 1", workItemShape(Range.of(4096, 4096), 32));
+        assertEquals("16 4 4", workItemShape(Range.of(4096, 4, 100), 16));
+        assertEquals("128 2 1", workItemShape(Range.of(4096, 2), 32));
+        assertEquals("256 1 1", workItemShape(Range.of(4096), 32));
+        assertEquals("256 1 1", workItemShape(Range.ofGroups(9, 9), 32));
+    }
+
+    @Test
+    void aSmallRangeGetsTwoGroupsForEachComputeUnit() {
+        assertEquals("256 1 1", workItemShape(Range.of(2048), 0));
+        assertEquals("128 1 1", workItemShape(Range.of(1024), 0));
+        assertEquals("16 1 1", workItemShape(Range.of(13), 0));
+        assertEquals("32 4 1", workItemShape(Range.of(32, 32), 0));
+    }
+
+    @Test
+    void awkwardRowsGetNarrowerGroups() {
+        assertEquals("64 4 1", workItemShape(Range.of(270, 1000), 0));
+        assertEquals("64 4 1", workItemShape(Range.of(289, 1000), 0));
+        assertEquals("32 8 1", workItemShape(Range.of(70, 1000), 0));
+        assertEquals("256 1 1", workItemShape(Range.of(1000, 1000), 0));
+        assertEquals("256 1 1", workItemShape(Range.of(2100, 1), 0));
     }
 
     @Test

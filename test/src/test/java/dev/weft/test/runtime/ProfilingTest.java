@@ -9,6 +9,7 @@ import dev.weft.Device;
 import dev.weft.IntArray;
 import dev.weft.LaunchGraph;
 import dev.weft.Range;
+import dev.weft.Tuner;
 import dev.weft.test.DeviceTest;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -52,7 +53,7 @@ class ProfilingTest {
         assertEquals(
                 List.of("1 Work.add", "1 Work.addSlowly", "1 copy to the device", "1 copy to the host", "2 fill"),
                 rows.stream()
-                        .map(row -> row[0] + " " + row[6].replaceAll("( .shortcut.)? on " + id, ""))
+                        .map(row -> row[0] + " " + row[6].replaceAll("( .(tuned )?shortcut.)? on " + id, ""))
                         .sorted()
                         .toList());
         String[] slow = rows.stream()
@@ -116,6 +117,26 @@ class ProfilingTest {
                         .map(event -> event.getString("kernel"))
                         .toList());
         assertEquals(2, ofType("Copy", events).size());
+    }
+
+    @DeviceTest
+    void planningTuningRecordingAndLaunchingShareOneBuild(Device shared, @TempDir Path folder) throws Exception {
+        Path file = folder.resolve("weft.jfr");
+        Range range = Range.of(64);
+        try (Recording recording = new Recording();
+                Device device = Device.open(shared.info().id())) {
+            recording.start();
+            IntArray in = IntArray.allocate(device, 64);
+            IntArray out = IntArray.allocate(device, 64);
+            WorkKernels.addPlan(device, range);
+            Tuner.tune(device, range, (queue, tried) -> WorkKernels.add(queue, tried, in, 1, out));
+            device.defaultQueue()
+                    .replay(LaunchGraph.record(device, queue -> WorkKernels.add(queue, range, in, 2, out)));
+            WorkKernels.add(device, range, in, 3, out);
+            device.synchronize();
+            recording.dump(file);
+        }
+        assertEquals(1, ofType("Build", RecordingFile.readAllEvents(file)).size());
     }
 
     private static List<RecordedEvent> ofType(String name, List<RecordedEvent> events) {

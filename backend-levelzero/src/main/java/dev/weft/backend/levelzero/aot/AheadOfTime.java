@@ -41,7 +41,7 @@ public final class AheadOfTime {
             if (spirv != null) {
                 List<OptionalInt> sizes = kernel.subGroupRequests(Binaries.SIZES_OFFERED);
                 built += new Binaries(spirv.path()).update(kernel.facts(), spirv.entryPoint(), sizes, builds);
-            } else if (!builds.isEmpty()) {
+            } else if (!builds.isEmpty() && !kernel.isShortcut()) {
                 throw new IllegalArgumentException("Ahead-of-time builds start from SPIR-V, which "
                         + kernel.facts().name() + " lacks. Add spir-v to the targets.");
             }
