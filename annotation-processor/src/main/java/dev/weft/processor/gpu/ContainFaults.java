@@ -7,6 +7,7 @@ import dev.weft.processor.analysis.TaintAnalysis;
 import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Label;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
@@ -25,7 +26,7 @@ import java.util.Set;
  * The item skips everything but the {@link BarrierSlice} statements, which are made safe on any values. It thus stores
  * nothing more and leaves its own loops, yet meets every barrier. {@link FaultPolling} ends the loops that it shares.
  */
-final class ContainFaults {
+public final class ContainFaults {
     private final ControlSlice essential;
     private final ControlSlice essentialToGroup;
     private final Variable ok = Variable.faultFlag();
@@ -39,11 +40,7 @@ final class ContainFaults {
     private ContainFaults(List<Stmt> body) {
         essential = BarrierSlice.of(body, Scope.SUB_GROUP).slice();
         essentialToGroup = BarrierSlice.of(body, Scope.GROUP).slice();
-        // Private arrays count as written, since they may hold copies.
-        Set<Memory> written = MemoryUse.written(body);
-        hearsay = new TaintAnalysis(
-                body,
-                stmt -> stmt instanceof Stmt.Collective || MemoryUse.read(stmt).anyMatch(written::contains));
+        hearsay = hearsay(body);
     }
 
     static List<Stmt> apply(List<Stmt> body) {
@@ -58,6 +55,49 @@ final class ContainFaults {
                 contained);
     }
 
+    /**
+     * For devices whose barriers and shuffles do not wait for items that have ended. An item that faults just ends, unless
+     * the others, lacking what it would have given them, might disagree on which collective operation comes next.
+     */
+    public static KernelIr whereItemsMayLeave(KernelIr kernel) {
+        List<Stmt> body = kernel.body();
+        ControlSlice meetings = ControlSlice.ofCollectives(body, Scope.SUB_GROUP);
+        if (meetings.isEmpty() || !canStop(body)) {
+            return kernel;
+        }
+        Set<Memory> written = MemoryUse.written(body);
+        TaintAnalysis hearsay = hearsay(body);
+        boolean mayDisagree = Stmts.walk(body)
+                .filter(stmt -> meetings.contains(stmt) && !(stmt instanceof Stmt.Collective))
+                .flatMap(stmt -> Stmts.operands(stmt).stream())
+                .anyMatch(condition ->
+                        hearsay.reaches(condition) || Exprs.loads(condition).anyMatch(written::contains));
+        return kernel.withBody(mayDisagree ? apply(body) : watchLoops(body, meetings, hearsay));
+    }
+
+    private static List<Stmt> watchLoops(List<Stmt> body, ControlSlice meetings, TaintAnalysis hearsay) {
+        return meetings.split(
+                body,
+                member -> List.of(Stmts.mapBodies(member, inner -> watchLoops(inner, meetings, hearsay))),
+                run -> watched(run, hearsay));
+    }
+
+    private static List<Stmt> watched(List<Stmt> run, TaintAnalysis hearsay) {
+        return Stmts.rewrite(
+                run,
+                stmt -> stmt instanceof Stmt.Loop loop && !loop.brief() && hearsay.steers(loop)
+                        ? FaultPolling.byItem(loop)
+                        : List.of(stmt));
+    }
+
+    private static TaintAnalysis hearsay(List<Stmt> body) {
+        // Private arrays count as written, since they may hold copies.
+        Set<Memory> written = MemoryUse.written(body);
+        return new TaintAnalysis(
+                body,
+                stmt -> stmt instanceof Stmt.Collective || MemoryUse.read(stmt).anyMatch(written::contains));
+    }
+
     private static boolean canStop(List<Stmt> body) {
         return Stmts.walk(body).anyMatch(stmt -> stmt instanceof Stmt.Fault || stmt instanceof Stmt.Poll);
     }
@@ -69,11 +109,7 @@ final class ContainFaults {
     private List<Stmt> skippable(List<Stmt> run) {
         Origin origin = run.getFirst().origin();
         Label skipped = new Label("skip");
-        List<Stmt> watched = Stmts.rewrite(
-                run,
-                stmt -> stmt instanceof Stmt.Loop loop && mayHaveFaulted && !loop.brief() && hearsay.steers(loop)
-                        ? FaultPolling.byItem(loop)
-                        : List.of(stmt));
+        List<Stmt> watched = mayHaveFaulted ? watched(run, hearsay) : run;
         Stmt region = new Stmt.Block(origin, skipped, Stmts.rewrite(watched, stmt -> switch (stmt) {
             case Stmt.Fault fault ->
                 Stmts.concat(

@@ -17,9 +17,14 @@ import java.util.function.Function;
  * @param addsFloats whether one instruction adds to a floating-point element
  * @param hasBallot whether one instruction makes a ballot
  * @param roundsDivision whether {@code float} division and square root are correctly rounded
+ * @param ordersAccesses whether a load can acquire, and a store release, without a fence
  */
 public record Capabilities(
-        Function<Address, Expr> addsFloats, Expr hasBallot, Expr roundsDivision, Optional<Echo> echo) {
+        Function<Address, Expr> addsFloats,
+        Expr hasBallot,
+        Expr roundsDivision,
+        boolean ordersAccesses,
+        Optional<Echo> echo) {
     /** Stores a word of the fault buffer in the host's copy too. */
     public interface Echo {
         Stmt store(Origin origin, Expr index, Expr word);
@@ -30,8 +35,8 @@ public record Capabilities(
         return PassTable.of(
                 Pass.required("round-division", kernel -> RoundDivision.apply(kernel, roundsDivision))
                         .onlyIf(kernel -> !kernel.options().fastMath() && !roundsDivision.equals(Exprs.TRUE)),
-                Pass.required("expand-reports", kernel -> ExpandReports.apply(kernel, echo)),
-                Pass.required("expand-atomics", Pass.ofBody(body -> ExpandAtomics.apply(body, addsFloats))),
+                Pass.required("expand-reports", kernel -> ExpandReports.apply(kernel, this)),
+                Pass.required("expand-atomics", Pass.ofBody(body -> ExpandAtomics.apply(body, this))),
                 Pass.required("expand-sub-groups", Pass.ofBody(body -> ExpandSubGroups.apply(body, hasBallot))));
     }
 }

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Leaves only relaxed atomics on integers, and floating-point additions that the device may have an instruction for. */
+/** Leaves only atomics on integers, relaxed unless the target can order them, and floating-point additions that the device may have an instruction for. */
 final class ExpandAtomics {
     /** Hardware adds flush subnormal numbers to zero, which changes nothing beside a value this large. */
     private static final double LEAST_SAFE_FLOAT = 0x1p-100;
@@ -34,17 +34,15 @@ final class ExpandAtomics {
         bits = type.bits() == Long.SIZE ? Type.LONG : Type.INT;
     }
 
-    static List<Stmt> apply(List<Stmt> body, Function<Address, Expr> addsInHardware) {
+    static List<Stmt> apply(List<Stmt> body, Capabilities target) {
         return Stmts.rewrite(
                 body,
-                stmt -> stmt instanceof Stmt.Atomic atomic
-                        ? new ExpandAtomics(atomic).expand(addsInHardware)
-                        : List.of(stmt));
+                stmt -> stmt instanceof Stmt.Atomic atomic ? new ExpandAtomics(atomic).expand(target) : List.of(stmt));
     }
 
-    private List<Stmt> expand(Function<Address, Expr> addsInHardware) {
+    private List<Stmt> expand(Capabilities target) {
         AtomicOp op = atomic.op();
-        if (type.isInteger() && op != AtomicOp.LOAD_ACQUIRE && op != AtomicOp.STORE_RELEASE) {
+        if (type.isInteger() && (op.isRelaxed() || target.ordersAccesses())) {
             return List.of(atomic);
         }
         Address place = atomic.address().at(once(atomic.address().index()));
@@ -52,10 +50,17 @@ final class ExpandAtomics {
         List<Expr> operands = atomic.operands().stream().map(this::once).toList();
         Variable old = Variable.mutable("old", bits);
         switch (op) {
-            case LOAD_ACQUIRE -> result.addAll(List.of(load(old, cell), new Stmt.Fence(origin)));
+            case LOAD_ACQUIRE ->
+                result.addAll(
+                        target.ordersAccesses()
+                                ? List.of(onBits(old, op, cell, operands))
+                                : List.of(load(old, cell), new Stmt.Fence(origin)));
             case STORE_RELEASE ->
-                result.addAll(List.of(new Stmt.Fence(origin), onBits(null, AtomicOp.EXCHANGE, cell, operands)));
-            case ADD -> result.addAll(add(old, place, cell, operands.getFirst(), addsInHardware));
+                result.addAll(
+                        target.ordersAccesses()
+                                ? List.of(onBits(null, op, cell, operands))
+                                : List.of(new Stmt.Fence(origin), onBits(null, AtomicOp.EXCHANGE, cell, operands)));
+            case ADD -> result.addAll(add(old, place, cell, operands.getFirst(), target.addsFloats()));
             case MIN, MAX ->
                 result.addAll(retry(
                         old,

@@ -18,7 +18,9 @@ import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.Primitive;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,16 +30,21 @@ final class ExpandReports {
     private static final int FAULT_RECORD_WORDS = 4;
 
     private final KernelAbi abi;
-    private final Routine report;
+    private final Origin start;
+    private final Capabilities target;
     private final Label end;
 
-    private ExpandReports(KernelAbi abi, Routine report, Label end) {
-        this.abi = abi;
-        this.report = report;
+    /** By the routine that works out their limit, if one does. */
+    private final Map<Optional<Routine>, Routine> reports = new HashMap<>();
+
+    private ExpandReports(KernelIr kernel, Capabilities target, Label end) {
+        abi = kernel.abi();
+        start = kernel.origin();
+        this.target = target;
         this.end = end;
     }
 
-    static KernelIr apply(KernelIr kernel, Optional<Capabilities.Echo> echo) {
+    static KernelIr apply(KernelIr kernel, Capabilities target) {
         List<Stmt> body = kernel.body();
         Label end = new Label("end");
         // With one label for the kernel's end, each jump there is a return.
@@ -45,7 +52,7 @@ final class ExpandReports {
             end = last.label();
             body = Stmts.concat(body.subList(0, body.size() - 1), last.body());
         }
-        ExpandReports pass = new ExpandReports(kernel.abi(), report(kernel.origin(), echo), end);
+        ExpandReports pass = new ExpandReports(kernel, target, end);
         return kernel.withBody(List.of(new Stmt.Block(kernel.origin(), end, Stmts.rewrite(body, stmt -> switch (stmt) {
             case Stmt.Fault fault -> pass.fault(fault);
             case Stmt.Poll poll -> pass.poll(poll);
@@ -54,17 +61,31 @@ final class ExpandReports {
         }))));
     }
 
-    /** The first item to fault claims the launch's record. Returns whether this one did. */
-    private static Routine report(Origin origin, Optional<Capabilities.Echo> echo) {
-        List<Variable> parameters = Stream.of("slot", "site", "item", "value", "limit")
-                .map(name -> new Variable(name, Type.LONG, Variable.Kind.PARAMETER))
+    /**
+     * The first item to fault claims the launch's record. Returns whether this one did. In place of the limit it takes the
+     * operands of {@code limiter}, if there is one, so that only that item calls it.
+     */
+    private static Routine report(Origin origin, Capabilities target, Optional<Routine> limiter) {
+        List<Variable> limits = limiter.map(routine ->
+                        routine.parameters().stream().map(Variable::another).toList())
+                .orElseGet(() -> List.of(word("limit")));
+        List<Variable> parameters = Stream.concat(
+                        Stream.of("slot", "site", "item", "value").map(ExpandReports::word), limits.stream())
                 .toList();
-        List<Expr> words = parameters.stream().skip(1).map(Variable::read).toList();
+        List<Expr> words = new ArrayList<>(
+                parameters.stream().skip(1).limit(3).map(Variable::read).toList());
+        List<Stmt> claimed = new ArrayList<>();
+        List<Expr> operands = limits.stream().map(Variable::read).toList();
+        words.add(
+                limiter.isEmpty()
+                        ? operands.getFirst()
+                        : Stmts.define(claimed, origin, "limit", new Expr.Call(limiter.get(), operands)));
         Expr slot = parameters.getFirst().read();
         Expr record = slot.times(FAULT_RECORD_WORDS);
-        List<Stmt> claimed = new ArrayList<>(write(origin, KernelAbi.FAULTS, record, words.subList(1, words.size())));
-        echo.ifPresent(host -> IntStream.range(0, words.size())
-                .forEach(i -> claimed.add(host.store(origin, record.plus(i), words.get(i)))));
+        claimed.addAll(write(origin, KernelAbi.FAULTS, record, words.subList(1, words.size())));
+        target.echo()
+                .ifPresent(host -> IntStream.range(0, words.size())
+                        .forEach(i -> claimed.add(host.store(origin, record.plus(i), words.get(i)))));
         Variable earlier = Variable.value("earlier", Type.INT);
         Expr isFirst = earlier.read().is(Op.EQUAL, 0);
         List<Stmt> body = List.of(
@@ -79,11 +100,20 @@ final class ExpandReports {
         return new Routine("Weft_fault", Routine.Kind.LIBRARY, parameters, body, Type.BOOLEAN);
     }
 
+    private static Variable word(String name) {
+        return new Variable(name, Type.LONG, Variable.Kind.PARAMETER);
+    }
+
     private List<Stmt> fault(Stmt.Fault fault) {
+        Optional<Routine> limiter =
+                fault.limit() instanceof Expr.Call packing && !packing.routine().readsLaunch()
+                        ? Optional.of(packing.routine())
+                        : Optional.empty();
         Expr site = Exprs.ofLong(abi.faultSites().indexOf(fault.site()) + 1L);
-        Stmt call = new Stmt.Perform(
-                fault.origin(),
-                report.call(Builtin.FAULT_SLOT.query(), site, fault.item(), fault.value(), fault.limit()));
+        List<Expr> operands = new ArrayList<>(List.of(Builtin.FAULT_SLOT.query(), site, fault.item(), fault.value()));
+        operands.addAll(limiter.isPresent() ? fault.limit().operands() : List.of(fault.limit()));
+        Routine routine = reports.computeIfAbsent(limiter, _ -> report(start, target, limiter));
+        Stmt call = new Stmt.Perform(fault.origin(), new Expr.Call(routine, operands));
         return fault.resumes() ? List.of(call) : List.of(call, new Stmt.Exit(fault.origin(), end));
     }
 

@@ -122,7 +122,7 @@ public final class FaultPolling {
                 loop.withBody(Stmts.concat(List.of(count(origin, trips), look), loop.body())));
     }
 
-    /** For a loop that an item runs alone. The poll is left for {@code ContainFaults} to act on. */
+    /** For a loop that an item runs alone. The poll ends the item, unless {@code ContainFaults} has it go on. */
     public static List<Stmt> byItem(Stmt.Loop loop) {
         Origin origin = loop.origin();
         Variable trips = Variable.mutable("trips", Type.INT);

@@ -14,27 +14,37 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * Spells out Java's meaning where a device's differs or is undefined. Afterwards shift counts are in range, no integer
  * is divided by 0 or -1, no NaN is converted to an integer, and {@code MIN} and {@code MAX} are for integers only.
  * Integer arithmetic still wraps and conversions still saturate: every target can say those directly.
+ * What a target has with Java's meaning is left as it is.
  */
 public final class JavaSemantics {
     private final Origin origin;
     private final Map<String, Routine> helpers = new HashMap<>();
 
-    private JavaSemantics(Origin origin) {
+    private final Predicate<Expr.Apply> hasInstruction;
+
+    private JavaSemantics(Origin origin, Predicate<Expr.Apply> hasInstruction) {
         this.origin = origin;
+        this.hasInstruction = hasInstruction;
     }
 
     public static KernelIr apply(KernelIr kernel) {
-        return kernel.withBody(Routine.rewriteThroughCalls(kernel.body(), new JavaSemantics(kernel.origin())::rewrite));
+        return apply(kernel, _ -> false);
+    }
+
+    public static KernelIr apply(KernelIr kernel, Predicate<Expr.Apply> hasInstruction) {
+        return kernel.withBody(Routine.rewriteThroughCalls(
+                kernel.body(), new JavaSemantics(kernel.origin(), hasInstruction)::rewrite));
     }
 
     private Expr rewrite(Expr expr) {
-        if (!(expr instanceof Expr.Apply apply)) {
+        if (!(expr instanceof Expr.Apply apply) || hasInstruction.test(apply)) {
             return expr;
         }
         Type type = apply.type();

@@ -167,7 +167,7 @@ final class Calls {
         return run(frame, method.name().toString(), method.position(), method.parameters(), arguments, action);
     }
 
-    private Value apply(Value.Closure closure, List<Value> arguments) {
+    Value apply(Value.Closure closure, List<Value> arguments) {
         Term.Lambda lambda = closure.lambda();
         return run(
                 closure.captured().forLambda(),

@@ -1,12 +1,14 @@
 package dev.weft.processor.lower;
 
 import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.FaultSite;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Scope;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Variable;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The methods of {@code dev.weft.internal.library.Intrinsics}. */
 final class LibraryIntrinsics {
@@ -32,6 +34,10 @@ final class LibraryIntrinsics {
             case "exchange", "exchangeUniformly" -> {
                 return exchange(arguments.getFirst(), arguments.getLast(), !method.equals("exchange"));
             }
+            case "isPure" -> {
+                return new Value.Scalar(
+                        Exprs.ofBoolean(isPure((Value.Closure) arguments.getLast(), arguments.getFirst())));
+            }
             case "rarelyCalled" -> context.routines.markCold();
             case "require" ->
                 code.check(
@@ -54,6 +60,24 @@ final class LibraryIntrinsics {
                         + " give both the same version");
         }
         return Value.Token.NOTHING;
+    }
+
+    private boolean isPure(Value.Closure operator, Value like) {
+        // Refuses what has no layout, before the operator can be blamed for it.
+        context.shapes.of(like);
+        List<Value> operands = Stream.of("a", "b")
+                .map(operand -> like.map(
+                        operand,
+                        (name, leaf) -> Variable.value(name, leaf.type()).read()))
+                .toList();
+        int sizeBefore = context.size();
+        Builder.Fragment<Value> trial = context.code.capture(() -> context.calls.apply(operator, operands));
+        context.grow(sizeBefore - context.size());
+        return Routines.isPure(trial.statements())
+                && trial.value().leaves().stream()
+                        .flatMap(Exprs::loads)
+                        .findAny()
+                        .isEmpty();
     }
 
     private Value exchange(Value value, Value lane, boolean uniform) {

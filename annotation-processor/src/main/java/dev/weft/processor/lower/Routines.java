@@ -128,7 +128,7 @@ final class Routines {
                 .statements();
     }
 
-    private static boolean isPure(List<Stmt> body) {
+    static boolean isPure(List<Stmt> body) {
         return Stmts.expressions(body).noneMatch(Expr.Load.class::isInstance)
                 && Stmts.walk(body).allMatch(stmt -> switch (stmt) {
                     case Stmt.Assign _, Stmt.If _, Stmt.Block _, Stmt.Exit _, Stmt.Return _ -> true;

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Passes in the order in which they run. Making one checks each pass's rules of order. */
@@ -31,6 +32,17 @@ public record PassTable(List<Pass> passes) {
 
     public PassTable then(PassTable more) {
         return then(more.passes.toArray(Pass[]::new));
+    }
+
+    /** With a target's own way of doing one of the passes. */
+    public PassTable with(String name, UnaryOperator<KernelIr> transform) {
+        if (passes.stream().noneMatch(pass -> pass.name().equals(name))) {
+            throw new IllegalArgumentException("there is no pass " + name);
+        }
+        return new PassTable(passes.stream()
+                .map(pass ->
+                        pass.name().equals(name) ? new Pass(name, pass.isOptional(), transform, pass.follows()) : pass)
+                .toList());
     }
 
     /** See {@link Pass#onlyIf}. */

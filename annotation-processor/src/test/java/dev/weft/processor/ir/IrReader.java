@@ -250,6 +250,13 @@ public final class IrReader {
         if (token.matches("int|long|float|double")) {
             return Exprs.convert(Type.Scalar.valueOf(upper), operands.getFirst());
         }
+        if (token.matches("[A-Z]\\w*_\\w+")) {
+            // A routine of the library's, which converts its operand.
+            Variable operand = new Variable("operand", operands.getFirst().type(), Variable.Kind.PARAMETER);
+            Stmt result = new Stmt.Return(ORIGIN, Exprs.convert(Type.FLOAT, operand.read()));
+            return new Routine(token, Routine.Kind.LIBRARY, List.of(operand), List.of(result), Type.FLOAT)
+                    .call(operands.getFirst());
+        }
         Op op = Op.valueOf(upper);
         return Exprs.apply(
                 op,

@@ -1,6 +1,7 @@
 package dev.weft.internal.library;
 
 import dev.weft.GroupItem;
+import java.util.function.BinaryOperator;
 
 /** What the library cannot say in Java. The compiler replaces each call; the native ones exist nowhere else. */
 final class Intrinsics {
@@ -23,6 +24,9 @@ final class Intrinsics {
     static native void agree(Object team, int value);
 
     static native GroupItem item();
+
+    /** Whether the operator only computes, on any values like this one: it cannot fault, and touches no memory. */
+    static native <T> boolean isPure(T like, BinaryOperator<T> operator);
 
     /**
      * Local memory for values shaped like the given one, of its own for each call that is inlined. It is unchecked, and

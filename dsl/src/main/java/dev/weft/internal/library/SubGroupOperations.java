@@ -27,11 +27,13 @@ final class SubGroupOperations {
 
     static <T> T reduceIntoFirstLane(SubGroup subGroup, T value, BinaryOperator<T> operator) {
         int lanes = liveLanes(subGroup);
+        // Lanes with no later partner hold nothing that the first will read, so it does not matter what they compute.
+        boolean allCombine = Intrinsics.isPure(value, (a, b) -> operator.apply(a, b)) && lanes == subGroup.size();
         T partial = value;
         for (int step = 1; step < subGroup.size(); step *= 2) {
             int from = subGroup.lane() + step;
             T later = Intrinsics.exchange(partial, from < lanes ? from : subGroup.lane());
-            if (from < lanes) {
+            if (allCombine || from < lanes) {
                 partial = operator.apply(partial, later);
             }
         }
@@ -40,9 +42,10 @@ final class SubGroupOperations {
 
     /** Sklansky's: at each step, the second half of a block takes in the total of the first. */
     static <T> T inclusiveScan(SubGroup subGroup, T value, BinaryOperator<T> operator) {
+        int last = liveLanes(subGroup) - 1;
         T prefix = value;
         for (int step = 1; step < subGroup.size(); step *= 2) {
-            T earlier = Intrinsics.exchange(prefix, Math.max((subGroup.lane() & -step) - 1, 0));
+            T earlier = Intrinsics.exchange(prefix, Math.min((subGroup.lane() | (step - 1)) & ~step, last));
             if ((subGroup.lane() & step) != 0) {
                 prefix = operator.apply(earlier, prefix);
             }

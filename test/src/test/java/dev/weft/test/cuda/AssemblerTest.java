@@ -30,7 +30,7 @@ class AssemblerTest {
     @TempDir
     Path folder;
 
-    private static Path stored() {
+    static Path stored() {
         return assertDoesNotThrow(() -> Path.of(AssemblerTest.class
                         .getProtectionDomain()
                         .getCodeSource()

@@ -97,6 +97,27 @@ class FastMathTest {
         }
     }
 
+    @Kernel(fastMath = true)
+    static void powers(WorkItem it, FloatArray operands, FloatArray out) {
+        out.set(it.index(), FloatMath.pow(operands.get(it.x()), operands.get(it.y())));
+    }
+
+    @DeviceTest
+    void aPowerKeepsJavasSpecialCases(Device device) {
+        CudaTools.assumeCuda(device);
+        float endless = Float.POSITIVE_INFINITY;
+        float[] operands = {0, -0f, 1, -1, 2, -2, 3, -3, 0.5f, -0.5f, 1e10f, endless, -endless, Float.NaN};
+        int n = operands.length;
+        FloatArray out = FloatArray.allocate(device, n * n);
+        FastMathTestKernels.powers(device, Range.of(n, n), FloatArray.of(device, operands), out);
+        float[] given = out.toArray();
+        for (int i = 0; i < given.length; i++) {
+            float a = operands[i % n];
+            float b = operands[i / n];
+            assertClose(FloatMath.pow(a, b), given[i], 1e-5, a + " to the " + b);
+        }
+    }
+
     private static void assertClose(double expected, double actual, double tolerance, String what) {
         assertEquals(
                 expected, actual, Double.isFinite(expected) ? tolerance * Math.max(1, Math.abs(expected)) : 0, what);

@@ -8,6 +8,7 @@ import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.legalize.Capabilities;
+import dev.weft.processor.legalize.UseInstructions;
 import dev.weft.processor.target.NvidiaArithmetic;
 import dev.weft.processor.target.Target;
 import java.nio.charset.StandardCharsets;
@@ -22,6 +23,7 @@ public final class OpenClTarget {
             place -> condition("adds_" + CNames.space(place.memory()) + "_" + place.type()),
             condition("has_ballot"),
             condition("rounds_division"),
+            false,
             Optional.of((origin, index, word) -> new Stmt.Perform(origin, ECHO.call(index, word))));
 
     /** By the definition of the prelude that brings each. */
@@ -31,7 +33,9 @@ public final class OpenClTarget {
     public static final Target TARGET = new Target(
             "opencl-c",
             NvidiaArithmetic.TUNING,
-            GpuPasses.LOWERING.then(CAPABILITIES.expansions()),
+            GpuPasses.LOWERING
+                    .then(CAPABILITIES.expansions())
+                    .then(UseInstructions.pass(NvidiaArithmetic.CONVERSIONS, condition("converts_halves"))),
             OpenClTarget::print);
 
     private OpenClTarget() {}

@@ -41,7 +41,9 @@ final class Accesses {
     void emit(String guard, Stmt stmt) {
         switch (stmt) {
             case Stmt.Store s -> {
-                String value = expressions.operand(PtxExpressions.asNumber(s.value()));
+                String value = areHalves(s.address(), List.of(s.value()))
+                        ? expressions.half(s.value())
+                        : expressions.operand(PtxExpressions.asNumber(s.value()));
                 code.emit(guard + "st" + scalar(s.address()), address(s.address()), value);
             }
             case Stmt.LoadVector s -> loadVector(guard, s);
@@ -128,14 +130,22 @@ final class Accesses {
 
     private void storeVector(String guard, Stmt.StoreVector store) {
         List<String> registers = store.values().stream()
-                .map(expressions::register)
                 .gather(Gatherers.windowFixed(perRegister(store.vector())))
-                .map(this::packed)
+                .map(parts -> areHalves(store.address(), parts)
+                        ? code.compute(
+                                Type.INT,
+                                "mov.b32",
+                                braced(parts.stream().map(expressions::half).toList()))
+                        : packed(parts.stream().map(expressions::register).toList()))
                 .toList();
         code.emit(
                 guard + "st" + Operations.space(store.address().memory()) + shape(store.vector()),
                 address(store.address()),
                 braced(registers));
+    }
+
+    private static boolean areHalves(Address at, List<Expr> values) {
+        return at.element() == Primitive.SHORT && values.stream().allMatch(PtxExpressions::isHalf);
     }
 
     private String packed(List<String> parts) {
@@ -156,19 +166,24 @@ final class Accesses {
                         Stream.of(address(address)), atomic.operands().stream().map(expressions::operand))
                 .toArray(String[]::new);
         Variable target = atomic.target();
-        if (target == null && op != AtomicOp.LOAD && op != AtomicOp.EXCHANGE && op != AtomicOp.COMPARE_AND_EXCHANGE) {
-            code.emit(
-                    guard + "red" + Operations.space(address.memory()) + Operations.atomic(op, address.type()),
+        boolean canDiscard = target == null && op != AtomicOp.EXCHANGE && op != AtomicOp.COMPARE_AND_EXCHANGE;
+        String instruction = switch (op) {
+            case LOAD -> "ld.relaxed.gpu" + scalar(address);
+            case LOAD_ACQUIRE -> "ld.acquire.gpu" + scalar(address);
+            case STORE_RELEASE -> "st.release.gpu" + scalar(address);
+            default ->
+                (canDiscard ? "red" : "atom")
+                        + Operations.space(address.memory())
+                        + Operations.atomic(op, address.type());
+        };
+        if (canDiscard && op.arity() > 0) {
+            code.emit(guard + instruction, operands);
+        } else {
+            code.compute(
+                    target == null ? code.temporary(address.type()) : code.register(target),
+                    guard + instruction,
                     operands);
-            return;
         }
-        code.compute(
-                target == null ? code.temporary(address.type()) : code.register(target),
-                guard
-                        + (op == AtomicOp.LOAD
-                                ? "ld.relaxed.gpu" + scalar(address)
-                                : "atom" + Operations.space(address.memory()) + Operations.atomic(op, address.type())),
-                operands);
     }
 
     /** The operand of an access, in brackets. */

@@ -20,6 +20,7 @@ final class Assembly {
     private final Map<Type, Integer> temporaries = new LinkedHashMap<>();
     private final Map<Variable, String> variables = new LinkedHashMap<>();
     private final ToIntFunction<String> fileNumbers;
+    private int halves;
     private String location = "";
     private String shownLocation = "";
 
@@ -39,6 +40,11 @@ final class Assembly {
 
     String temporary(Type type) {
         return prefix(type) + (temporaries.merge(type, 1, Integer::sum) - 1);
+    }
+
+    /** A register of 16 bits. */
+    String half() {
+        return "%h" + halves++;
     }
 
     private static String prefix(Type type) {
@@ -118,6 +124,9 @@ final class Assembly {
     String body(List<String> declarations) {
         StringBuilder body = new StringBuilder("{\n");
         declarations.forEach(declaration -> body.append("\t" + declaration + ";\n"));
+        if (halves > 0) {
+            body.append("\t.reg .b16 %h<" + halves + ">;\n");
+        }
         temporaries.forEach(
                 (type, count) -> body.append("\t.reg " + bits(type) + " " + prefix(type) + "<" + count + ">;\n"));
         variables.keySet().stream()

@@ -133,12 +133,7 @@ final class Entry {
         String value = switch (builtin) {
             case LOCAL_ON_AXIS, LOCAL_INDEX -> special("%tid", axis);
             case GROUP_COUNT_ON_AXIS -> load(Type.LONG, word("grid", GRID_COUNT + axis));
-            case GROUP_ON_AXIS ->
-                code.compute(
-                        Type.LONG,
-                        "add.s64",
-                        code.compute(Type.LONG, "cvt.u64.u32", special("%ctaid", axis)),
-                        load(Type.LONG, word("grid", GRID_ORIGIN + axis)));
+            case GROUP_ON_AXIS -> group(axis);
             default -> load(query.type(), place(query));
         };
         if (axis == 0) {
@@ -147,6 +142,14 @@ final class Entry {
         String absent = builtin.is(Builtin.Trait.KNOWN_AT_LAUNCH) ? "1" : "0";
         String isThere = code.compute(Type.BOOLEAN, "setp.gt.s32", RANK, "" + axis);
         return code.compute(query.type(), "selp" + Assembly.bits(query.type()), value, absent, isThere);
+    }
+
+    /** A twin's coordinates fit an {@code int}, so one grid holds all of its x axis. */
+    private String group(int axis) {
+        String inGrid = code.compute(Type.LONG, "cvt.u64.u32", special("%ctaid", axis));
+        return kernel.isTwin() && axis == 0
+                ? inGrid
+                : code.compute(Type.LONG, "add.s64", inGrid, load(Type.LONG, word("grid", GRID_ORIGIN + axis)));
     }
 
     private String special(String vector, int axis) {

@@ -24,21 +24,31 @@ final class Operations {
         };
     }
 
+    /** Division does not trap, and wraps. Only from {@code float} to {@code int} does a conversion make 0 of a NaN. */
+    static boolean hasJavasMeaning(Expr.Apply apply) {
+        return switch (apply.op()) {
+            case ABS, MIN, MAX, POW -> true;
+            case DIVIDE, REMAINDER -> apply.type() == Type.INT;
+            case CONVERT -> apply.type() == Type.INT && apply.first().type() == Type.FLOAT;
+            default -> false;
+        };
+    }
+
     static String instruction(Expr.Apply apply, boolean fastMath) {
         Type type = apply.first().type();
         String rounded = (type.isFloating() && !fastMath ? ".rn" : "") + signed(type);
-        boolean isRough = fastMath && type == Type.FLOAT;
+
         return switch (apply.op().wrapping()) {
             case ADD -> "add" + rounded;
             case SUBTRACT -> "sub" + rounded;
             case MULTIPLY -> (type.isFloating() ? "mul" : "mul.lo") + rounded;
             case MULTIPLY_HIGH -> "mul.hi" + signed(type);
-            case DIVIDE -> (isRough ? "div.full" : type.isFloating() ? "div.rn" : "div") + signed(type);
+            case DIVIDE -> (type.isFloating() ? "div.rn" : "div") + signed(type);
             case REMAINDER -> "rem" + signed(type);
             case NEGATE -> "neg" + signed(type);
             case ABS, MIN, MAX -> apply.op().symbol() + signed(type);
             case FMA -> "fma.rn" + bits(type);
-            case SQRT -> (isRough ? "sqrt.approx" : "sqrt.rn") + bits(type);
+            case SQRT -> "sqrt.rn" + bits(type);
             case FLOOR -> "cvt.rmi" + bits(type) + bits(type);
             case CEIL -> "cvt.rpi" + bits(type) + bits(type);
             case RINT -> "cvt.rni" + bits(type) + bits(type);

@@ -77,8 +77,18 @@ final class PtxExpressions {
 
     private String apply(String result, Expr.Apply apply) {
         Type type = apply.first().type();
-        if (apply.op().is(Op.Trait.APPROXIMATE)) {
-            return move(result, type, new Approximations(code).function(apply.op(), register(apply.first())));
+        if (Approximations.has(apply) && (fastMath || apply.op().is(Op.Trait.APPROXIMATE))) {
+            return move(result, type, new Approximations(code).of(apply, this::register));
+        }
+        if ((apply.op() == Op.MIN || apply.op() == Op.MAX) && type.isFloating()) {
+            // The instruction passes over a NaN. One that does not came with compute capability 8.0.
+            String[] both = apply.operands().stream().map(this::operand).toArray(String[]::new);
+            return code.compute(
+                    result,
+                    "selp" + bits(type),
+                    Operations.immediate(Exprs.real(type, Double.NaN)),
+                    code.compute(type, Operations.instruction(apply, fastMath), both),
+                    code.compute(Type.BOOLEAN, "setp.nan" + bits(type), both));
         }
         if (apply.op() == Op.EQUAL && type == Type.BOOLEAN) {
             return code.compute(result, "not.pred", operand(apply.first().is(Op.NOT_EQUAL, apply.second())));
@@ -137,18 +147,36 @@ final class PtxExpressions {
     /** Whether it is safe, and cheaper than a branch around it. */
     static boolean mayRunUnasked(Expr whole) {
         return whole.walk().allMatch(expr -> switch (expr) {
-            case Expr.Load _, Expr.Call _ -> false;
+            case Expr.Load _ -> false;
+            case Expr.Call call -> NvidiaArithmetic.CONVERSIONS.containsValue(call.routine());
             case Expr.Apply apply -> apply.op() != Op.DIVIDE && apply.op() != Op.REMAINDER && apply.op() != Op.SQRT;
             default -> true;
         });
     }
 
+    static boolean isHalf(Expr expr) {
+        return expr instanceof Expr.Call call && call.routine().equals(NvidiaArithmetic.TO_HALF);
+    }
+
+    /** In a register of 16 bits. The assembler does not see when widening it is wasted. */
+    String half(Expr conversion) {
+        return code.compute(
+                code.half(), "cvt.rn.f16.f32", register(conversion.operands().getFirst()));
+    }
+
     private String intrinsic(Expr.Call call) {
+        if (isHalf(call)) {
+            return code.compute(Type.INT, "cvt.s32.s16", half(call));
+        }
         Routine routine = call.routine();
         List<String> operands = call.operands().stream().map(this::register).toList();
         if (routine.equals(NvidiaArithmetic.IS_AVAILABLE)) {
             return code.compute(Type.BOOLEAN, "setp.ne.s32", QUICK_ARITHMETIC, "0");
         }
+        if (routine.equals(NvidiaArithmetic.FROM_HALF)) {
+            return code.compute(Type.FLOAT, "cvt.f32.f16", operands.getFirst());
+        }
+
         if (routine.equals(NvidiaArithmetic.DIVIDE)) {
             return new Approximations(code).quickDivide(operands.getFirst(), operands.getLast());
         }

@@ -59,8 +59,7 @@ final class PtxFunction {
 
     /** Emits a kernel's statements. */
     void run(List<Stmt> body) {
-        new PtxStatements(code, new PtxExpressions(this, fastMath), true, _ -> code.emit("ret")).list(body);
-        code.emit("ret");
+        new PtxStatements(code, new PtxExpressions(this, fastMath), true, _ -> code.emit("ret")).kernel(body);
     }
 
     /** Returns the whole definition of a routine. */

@@ -4,8 +4,10 @@ import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Flow;
 import dev.weft.processor.ir.Label;
+import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Scope;
 import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
 import java.util.HashMap;
 import java.util.List;
@@ -14,11 +16,10 @@ import java.util.function.Consumer;
 
 /** Emits the statements of a kernel, or of one copy of a routine. */
 final class PtxStatements {
-    /** Lanes that the group lacks, or that have ended, are not waited for. */
-    private static final String ALL_LANES = "0xffffffff";
-
     private final Assembly code;
     private final PtxExpressions expressions;
+    private final Shuffles shuffles;
+    private final SharedReports reports;
     private final boolean showsLines;
     private final Consumer<Expr> returner;
     private final Map<Label, String> labels = new HashMap<>();
@@ -29,14 +30,41 @@ final class PtxStatements {
         this.expressions = expressions;
         this.showsLines = showsLines;
         this.returner = returner;
+        shuffles = new Shuffles(code, expressions);
+        reports = new SharedReports(code, expressions);
     }
 
     private String label(Label label) {
         return labels.computeIfAbsent(label, _ -> code.fresh(label.name()));
     }
 
+    void kernel(List<Stmt> body) {
+        list(body);
+        code.emit("ret");
+        reports.finish();
+    }
+
     void list(List<Stmt> body) {
-        body.forEach(this::statement);
+        Map<SharedReports.Kind, SharedReports.Report> open = new HashMap<>();
+        for (Stmt stmt : body) {
+            if (stmt instanceof Stmt.If check
+                    && check.otherwise().isEmpty()
+                    && check.then().size() == 2
+                    && check.then().getFirst() instanceof Stmt.Perform(Origin _, Expr.Call report)
+                    && check.then().getLast() instanceof Stmt.Exit exit) {
+                String passed = code.fresh("passed");
+                locate(check);
+                jumpIf(check.condition(), false, passed);
+                reports.jump(report, label(exit.label()), open);
+                code.place(passed);
+            } else {
+                statement(stmt);
+                // Items that have faulted must not be left waiting for those that wait for them.
+                if (!open.isEmpty() && Stmts.has(List.of(stmt), Stmt.Collective.class)) {
+                    open.clear();
+                }
+            }
+        }
     }
 
     private void locate(Stmt stmt) {
@@ -48,25 +76,26 @@ final class PtxStatements {
     private void statement(Stmt stmt) {
         locate(stmt);
         switch (stmt) {
-            case Stmt.Assign s -> expressions.into(code.register(s.target()), s.value());
+            case Stmt.Assign s -> {
+                shuffles.note(s);
+                expressions.into(code.register(s.target()), s.value());
+            }
             case Stmt.Store _, Stmt.LoadVector _, Stmt.StoreVector _, Stmt.Atomic _ ->
                 expressions.accesses.emit(Accesses.ALWAYS, stmt);
             // A weaker fence would let a later load pass an earlier store.
             case Stmt.Fence _ -> code.emit("fence.sc.gpu");
-            case Stmt.Barrier s -> code.emit(s.scope() == Scope.GROUP ? "bar.sync 0" : "bar.warp.sync " + ALL_LANES);
-            case Stmt.Shuffle s ->
-                code.compute(
-                        code.register(s.target()),
-                        "shfl.sync.idx.b32",
-                        expressions.register(s.value()),
-                        expressions.operand(s.lane()),
-                        "31",
-                        ALL_LANES);
+            case Stmt.Barrier s ->
+                code.emit(s.scope() == Scope.GROUP ? "bar.sync 0" : "bar.warp.sync " + Shuffles.ALL_LANES);
+            case Stmt.Shuffle s -> shuffles.emit(s);
             case Stmt.Ballot s ->
                 code.compute(
                         code.register(s.target()),
                         "cvt.u64.u32",
-                        code.compute(Type.INT, "vote.sync.ballot.b32", expressions.operand(s.condition()), ALL_LANES));
+                        code.compute(
+                                Type.INT,
+                                "vote.sync.ballot.b32",
+                                expressions.operand(s.condition()),
+                                Shuffles.ALL_LANES));
             case Stmt.Perform s -> expressions.operand(s.call());
             case Stmt.If s -> branch(s);
             case Stmt.Loop s -> loop(s);

@@ -3,6 +3,8 @@ package dev.weft.processor.target.ptx;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.weft.processor.analysis.KernelSummary;
+import dev.weft.processor.analysis.MemoryUse;
+import dev.weft.processor.gpu.ContainFaults;
 import dev.weft.processor.gpu.GpuCosts;
 import dev.weft.processor.gpu.GpuPasses;
 import dev.weft.processor.ir.Address;
@@ -10,10 +12,14 @@ import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Limits;
+import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.legalize.Capabilities;
+import dev.weft.processor.legalize.JavaSemantics;
 import dev.weft.processor.legalize.LinkLibrary;
+import dev.weft.processor.legalize.UseInstructions;
 import dev.weft.processor.model.Primitive;
 import dev.weft.processor.opt.Optimiser;
 import dev.weft.processor.opt.ReduceDivision;
@@ -25,6 +31,7 @@ import dev.weft.processor.target.NvidiaArithmetic;
 import dev.weft.processor.target.Target;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** PTX for compute capability 7.5 and later. */
 public final class PtxTarget {
@@ -34,18 +41,24 @@ public final class PtxTarget {
     /** {@code limit-unrolling} has seen to it that these stay within bounds. */
     private static final UnrollLoops.Budget AS_ASKED = new UnrollLoops.Budget(Limits.SIZE, 4 * Limits.SIZE);
 
+    private static final UnrollLoops.Budget OVER_LANES = new UnrollLoops.Budget(WARP, COSTS.unrolledSize());
+
     private static final Capabilities CAPABILITIES = new Capabilities(
             place -> Exprs.ofBoolean(place.memory().isGlobal()),
             Exprs.TRUE,
             Exprs.TRUE,
+            true,
             Optional.of((origin, index, word) ->
                     new Stmt.Store(origin, new Address(Entry.ECHO, Primitive.LONG, index), word)));
 
     private static final PassTable LOWERING = PassTable.of(
                     Pass.required("link-library", kernel -> LinkLibrary.apply(kernel, Approximations::has)))
-            .then(GpuPasses.LOWERING)
+            .then(GpuPasses.LOWERING
+                    .with("contain-faults", ContainFaults::whereItemsMayLeave)
+                    .with("java-semantics", kernel -> JavaSemantics.apply(kernel, Operations::hasJavasMeaning)))
             .then(CAPABILITIES.expansions())
             .then(
+                    UseInstructions.pass(NvidiaArithmetic.CONVERSIONS, Exprs.TRUE),
                     Pass.required("fix-sub-group-size", Pass.ofBody(PtxTarget::inWarps))
                             .after("expand-sub-groups", "that asks for the size"),
                     Pass.optional("unroll-loops", Pass.ofBody(PtxTarget::unroll))
@@ -67,7 +80,15 @@ public final class PtxTarget {
     }
 
     private static List<Stmt> unroll(List<Stmt> body) {
-        return UnrollLoops.apply(body, loop -> loop.unroll() ? AS_ASKED : UnrollLoops.Budget.NONE);
+        return UnrollLoops.apply(
+                body, loop -> loop.unroll() ? AS_ASKED : isOverLanes(loop) ? OVER_LANES : UnrollLoops.Budget.NONE);
+    }
+
+    /** Whether it is like those of the library's reductions and scans, which only the sub-group size kept from being counted. */
+    private static boolean isOverLanes(Stmt.Loop loop) {
+        Set<Memory> memories = MemoryUse.all(loop.body());
+        return memories.stream().allMatch(memory -> memory.space() == Memory.Space.AGREED)
+                && (!memories.isEmpty() || Stmts.has(loop.body(), Stmt.Shuffle.class));
     }
 
     private static void print(KernelIr kernel, KernelSummary summary, Target.Output output) {

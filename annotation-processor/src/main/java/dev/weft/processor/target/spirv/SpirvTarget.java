@@ -17,7 +17,7 @@ import java.util.Optional;
 /** SPIR-V, for Level Zero and for OpenCL drivers that take it. What depends on the driver is a specialisation constant. */
 public final class SpirvTarget {
     private static final Capabilities CAPABILITIES = new Capabilities(
-            SpirvTarget::addsFloats, Exprs.FALSE, isOn(Globals.Setting.ROUNDS_DIVISION), Optional.empty());
+            SpirvTarget::addsFloats, Exprs.FALSE, isOn(Globals.Setting.ROUNDS_DIVISION), false, Optional.empty());
 
     public static final Target TARGET = new Target(
             "spir-v",
