@@ -28,7 +28,7 @@ struct settings {
 
 /* The start of whatever a handle points to. It is never freed, so that a stale handle can be told from a new one. */
 struct object {
-    enum kind { DESTROYED, ALLOCATION, STREAM, EVENT, MODULE, FUNCTION_HANDLE, LINK, GRAPH, GRAPH_EXEC } kind;
+    enum kind { DESTROYED, ALLOCATION, STREAM, EVENT, MODULE, FUNCTION_HANDLE, GRAPH, GRAPH_EXEC } kind;
     CUcontext context; /* or NULL */
     struct object *next, **link;
     void (*release)(void *object);

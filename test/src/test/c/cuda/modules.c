@@ -1,4 +1,4 @@
-/* Modules and the linker. A cubin is the PTX behind a prefix that names the device's architecture. */
+/* Modules. A cubin is the PTX behind a prefix that names the device's architecture. */
 #include "driver.h"
 #include <ctype.h>
 #include <elf.h>
@@ -11,24 +11,17 @@ struct CUmod_st {
     CUfunction *functions;
 };
 
-/* The caller's own arrays, which must last as long as a link does. */
+/* The caller's own arrays. */
 struct options {
     unsigned count;
     CUjit_option *keys;
     void **values;
 };
 
-struct CUlinkState_st {
-    struct object object;
-    struct options options;
-    size_t log_bytes[2];
-    char *cubin;
-};
+static _Atomic long assemblies_with_lines;
 
-static _Atomic long links;
-
-long weft_links(void) {
-    return links;
+long weft_assemblies_with_lines(void) {
+    return assemblies_with_lines;
 }
 
 static void **option(struct options options, CUjit_option key) {
@@ -105,6 +98,8 @@ CUresult cuModuleLoadDataEx(CUmodule *out, const void *image, unsigned count, CU
     REQUIRE(isspace((unsigned char) *text) || *text == '/' || *text == '.', INVALID_IMAGE);
     CUresult result = compile(text, options, log_bytes, &program);
     TRY(result && is_cubin ? CUDA_ERROR_INVALID_IMAGE : result);
+    void **lines = option(options, CU_JIT_GENERATE_LINE_INFO);
+    assemblies_with_lines += !is_cubin && lines && *lines;
     CUmodule module = *out = create(sizeof *module, MODULE, context, release_module);
     module->program = program;
     module->functions = calloc(program.kernel_count, sizeof *module->functions);
@@ -152,52 +147,4 @@ CUresult cuModuleEnumerateFunctions(CUfunction *out, unsigned room, CUmodule mod
         out[i] = module->functions[count - 1 - i];
     }
     return CUDA_SUCCESS;
-}
-
-static void release_link(void *object) {
-    free(((CUlinkState) object)->cubin);
-}
-
-CUresult cuLinkCreate_v2(unsigned count, CUjit_option *keys, void **values, CUlinkState *out) {
-    LOCK_CONTEXT;
-    struct options options = {count, keys, values};
-    size_t log_bytes[2];
-    TRY(read_options(options, log_bytes));
-    *out = create(sizeof **out, LINK, context, release_link);
-    (*out)->options = options;
-    memcpy((*out)->log_bytes, log_bytes, sizeof log_bytes);
-    return CUDA_SUCCESS;
-}
-
-/* Takes a single input, of PTX. */
-CUresult cuLinkAddData_v2(CUlinkState link, CUjitInputType type, void *data, size_t bytes, const char *name,
-        unsigned count, CUjit_option *keys, void **values) {
-    LOCK_CONTEXT;
-    struct program program;
-    TRY(check(link, LINK, context));
-    REQUIRE(type == CU_JIT_INPUT_PTX && !link->cubin, NOT_SUPPORTED);
-    REQUIRE(data && bytes && strnlen(data, bytes + 1) <= bytes, INVALID_VALUE);
-    TRY(compile(data, link->options, link->log_bytes, &program));
-    free_program(&program);
-    REQUIRE(asprintf(&link->cubin, MAGIC "%d %s", settings.capability, (char *) data) > 0, OUT_OF_MEMORY);
-    return CUDA_SUCCESS;
-}
-
-CUresult cuLinkComplete(CUlinkState link, void **cubin, size_t *bytes) {
-    LOCK_CONTEXT;
-    TRY(check(link, LINK, context));
-    REQUIRE(link->cubin && cubin, INVALID_VALUE);
-    write_logs(link->options, link->log_bytes, "");
-    *cubin = link->cubin;
-    if (bytes) {
-        *bytes = strlen(link->cubin) + 1;
-    }
-    links++;
-    return CUDA_SUCCESS;
-}
-
-CUresult cuLinkDestroy(CUlinkState link) {
-    LOCK_CONTEXT;
-    TRY(check(link, LINK, context));
-    return destroy(link);
 }

@@ -89,12 +89,17 @@ class WithoutPtxTest {
         assertTrue(cached.startsWith("cuda\n" + ANSWER + "\n" + absent), cached);
         assertTrue(cached.contains("cannot compile OpenCL C. " + absent), cached);
 
+        String refusal = "(?s).*UnsupportedKernelException: K.k has no PTX.* with ptx in .* Or provide the compiler: "
+                + absent + ".*";
+        if (System.getProperty("weft.test.driver", "").equals("cuda")) {
+            // The test driver can pose as a later one, whose compiler may differ.
+            variables.put("WEFT_CUDA_DRIVER_VERSION", "99000");
+            String outdated = FreshJvm.run(Program.class, variables);
+            assertTrue(outdated.matches(refusal), outdated);
+            variables.remove("WEFT_CUDA_DRIVER_VERSION");
+        }
         variables.put("WEFT_CACHE", "off");
         String refused = FreshJvm.run(Program.class, variables);
-        assertTrue(
-                refused.matches(
-                        "(?s).*UnsupportedKernelException: K.k has no PTX.* with ptx in .* Or provide the compiler: "
-                                + absent + ".*"),
-                refused);
+        assertTrue(refused.matches(refusal), refused);
     }
 }

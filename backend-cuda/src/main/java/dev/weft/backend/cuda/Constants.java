@@ -39,7 +39,6 @@ final class Constants {
     static final int CU_JIT_ERROR_LOG_BUFFER = 5;
     static final int CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6;
     static final int CU_JIT_GENERATE_LINE_INFO = 13;
-    static final int CU_JIT_INPUT_PTX = 1;
 
     static final int CU_POINTER_ATTRIBUTE_CONTEXT = 1;
     static final int CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2;

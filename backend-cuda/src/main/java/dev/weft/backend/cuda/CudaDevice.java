@@ -27,7 +27,7 @@ final class CudaDevice implements DriverDevice, ForeignCode.Compiler {
 
     CudaDevice(PhysicalDevice physical, BinaryCache cache) {
         context = new Context(physical);
-        modules = new ModuleBuilder(context, cache);
+        modules = new ModuleBuilder(context);
         programs = new Programs(context, modules, cache);
         events = new Events(context);
         filler = new Filler(context, modules);

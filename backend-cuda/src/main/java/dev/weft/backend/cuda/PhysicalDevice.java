@@ -17,8 +17,11 @@ import dev.weft.backend.Backend;
 import dev.weft.backend.DeviceBuilder;
 import dev.weft.internal.driver.DeviceFacts;
 import dev.weft.internal.driver.DeviceFacts.Languages;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 
@@ -76,6 +79,24 @@ record PhysicalDevice(Driver driver, int handle, int capability, DeviceInfo fact
 
     static String versionText(int version) {
         return version / 1000 + "." + version % 1000 / 10;
+    }
+
+    /** What code in the cache must have been made for. */
+    String identity() {
+        return facts.driver() + " " + Release.TEXT + " sm_" + capability;
+    }
+
+    /** The API's version stays the same when the compiler is mended, but Linux tells the driver's release. */
+    private static final class Release {
+        static final String TEXT = read();
+
+        private static String read() {
+            try {
+                return Files.readString(Path.of("/proc/driver/nvidia/version"));
+            } catch (IOException absent) {
+                return "";
+            }
+        }
     }
 
     /** Whether the steps of quick division and square root are those that the assembler takes for this GPU. */

@@ -50,14 +50,14 @@ record Programs(Context context, ModuleBuilder modules, BinaryCache cache) {
                 new Choices(KernelAbi.of(kernel), true, true));
     }
 
-    /** The PTX is cached as well as its binary, so that a later run needs no OpenCL. */
+    /** The PTX is cached, so that a later run needs no OpenCL. */
     private CudaProgram fromOpenClC(CompiledKernel kernel, int rank) {
         KernelFacts facts = kernel.facts();
         KernelAbi abi = KernelAbi.of(kernel);
         byte[] ptx = cache.translate(
                 kernel.code(OPENCL_C),
                 "PTX of rank " + rank + (facts.uses(Feature.FAST_MATH) ? ", fast" : ""),
-                modules.identity(),
+                context.device.identity(),
                 () -> context.device
                         .openCl()
                         .require(reason -> facts.name() + " has no PTX, and " + context.device.facts()

@@ -13,10 +13,8 @@ import dev.weft.LaunchGraph;
 import dev.weft.LongArray;
 import dev.weft.Range;
 import dev.weft.WorkItem;
-import dev.weft.test.runtime.FreshJvm;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,28 +69,13 @@ class ContextsTest {
         assertEquals(own, driver.ask("cuCtxGetCurrent", 0));
     }
 
-    static final class CountsBuilds {
-        public static void main(String[] args) throws IOException {
-            TestDriver driver = new TestDriver(Path.of(System.getenv("WEFT_CACHE")));
-            try (Device device = driver.open()) {
-                work(device);
-            }
-            System.out.print(driver.call("weft_links", 0, 0));
-        }
-    }
-
-    private int builds(String driverVersion) throws IOException, InterruptedException {
-        return Integer.parseInt(FreshJvm.run(
-                CountsBuilds.class,
-                Map.of("WEFT_CACHE", folder.toString(), "WEFT_CUDA_DRIVER_VERSION", driverVersion)));
-    }
-
+    /** The kernel and the fill. Anything but PTX would pass by the driver's cache, or lose the lines. */
     @Test
-    void aLaterProcessTakesItsBinariesFromTheCacheUnlessTheDriverHasChanged() throws IOException, InterruptedException {
-        TestDriver.require();
-        int first = builds("13000");
-        assertTrue(first > 0);
-        assertEquals(0, builds("13000"));
-        assertEquals(first, builds("13010"));
+    void theDriverIsGivenPtxAndAskedToKeepItsLines() throws IOException {
+        TestDriver driver = new TestDriver(folder);
+        try (Device device = driver.open()) {
+            work(device);
+        }
+        assertEquals(2, driver.call("weft_assemblies_with_lines", 0, 0));
     }
 }
