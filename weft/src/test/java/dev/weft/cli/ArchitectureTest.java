@@ -1,8 +1,10 @@
 package dev.weft.cli;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.core.domain.properties.CanBeAnnotated.Predicates.annotatedWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -84,6 +86,17 @@ class ArchitectureTest {
                 .resideInAPackage("dev.weft.processor..")
                 .should()
                 .dependOnClassesThat(resideInAPackage("dev.weft..").and(resideOutsideOfPackage("dev.weft.processor..")))
+                .check(WEFT);
+    }
+
+    /** On the module path, users would have to enable native access for each back end that did. */
+    @Test
+    void noBackEndCallsARestrictedMethod() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.weft.backend..")
+                .should()
+                .callMethodWhere(target(annotatedWith("jdk.internal.javac.Restricted")))
                 .check(WEFT);
     }
 

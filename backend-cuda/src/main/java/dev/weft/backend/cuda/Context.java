@@ -16,6 +16,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.weft.DeviceException;
 import dev.weft.backend.common.DeviceLoss;
+import dev.weft.internal.driver.CarrierPin;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

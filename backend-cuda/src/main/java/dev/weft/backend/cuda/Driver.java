@@ -2,21 +2,16 @@ package dev.weft.backend.cuda;
 
 import static dev.weft.backend.cuda.Constants.CUDA_ERROR_OUT_OF_MEMORY;
 import static dev.weft.backend.cuda.Constants.CUDA_SUCCESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.weft.DeviceException;
 import dev.weft.DeviceOutOfMemoryException;
 import dev.weft.internal.driver.Downcall;
+import dev.weft.internal.driver.SharedLibrary;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -25,17 +20,7 @@ final class Driver {
     /** As the driver states it. */
     static final int LEAST_VERSION = 12_000;
 
-    private static final int MOST_ARGUMENTS = 8;
-
     private final MemorySegment[] functions;
-
-    /** Apart, since only one function needs it, and linking a handle takes time. */
-    private static final class LongDowncall {
-        @SuppressWarnings("restricted")
-        static final MethodHandle HANDLE = Linker.nativeLinker()
-                .downcallHandle(FunctionDescriptor.of(
-                        JAVA_INT, Collections.nCopies(MOST_ARGUMENTS, JAVA_LONG).toArray(MemoryLayout[]::new)));
-    }
 
     /** A function that an old driver lacks must not be called: see {@link #version()}. */
     private Driver(SymbolLookup symbols) {
@@ -47,14 +32,11 @@ final class Driver {
     }
 
     /** Takes a path, or a name for the system to look up. */
-    @SuppressWarnings("restricted")
     static Optional<Driver> load(String library) {
-        try {
-            SymbolLookup symbols = SymbolLookup.libraryLookup(library, Arena.global());
-            return symbols.find(Cu.cuDriverGetVersion.name()).map(_ -> new Driver(symbols));
-        } catch (IllegalArgumentException absent) {
-            return Optional.empty();
-        }
+        SymbolLookup symbols = SharedLibrary.load(library).orElse(null);
+        return symbols != null && symbols.find(Cu.cuDriverGetVersion.name()).isPresent()
+                ? Optional.of(new Driver(symbols))
+                : Optional.empty();
     }
 
     /** Of the API: 1000 times the major version, and 10 times the minor. */
@@ -73,16 +55,10 @@ final class Driver {
     }
 
     int call(Cu function, long... arguments) {
-        long[] all = Arrays.copyOf(arguments, MOST_ARGUMENTS);
-        if (arguments.length <= 6) {
-            return (int) Downcall.call(address(function), all[0], all[1], all[2], all[3], all[4], all[5]);
-        }
-        try {
-            return (int) LongDowncall.HANDLE.invokeExact(
-                    address(function), all[0], all[1], all[2], all[3], all[4], all[5], all[6], all[7]);
-        } catch (Throwable failure) {
-            throw new IllegalStateException("Cannot call " + function, failure);
-        }
+        long[] all = Arrays.copyOf(arguments, Downcall.Wide.ARGUMENTS);
+        return arguments.length <= 6
+                ? (int) Downcall.call(address(function), all[0], all[1], all[2], all[3], all[4], all[5])
+                : Downcall.Wide.call(address(function), all[0], all[1], all[2], all[3], all[4], all[5], all[6], all[7]);
     }
 
     /** Calls a function whose first argument, which is left out here, receives a number or a handle. */

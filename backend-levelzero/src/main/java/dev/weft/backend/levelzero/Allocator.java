@@ -3,6 +3,7 @@ package dev.weft.backend.levelzero;
 import static dev.weft.backend.levelzero.Ze.*;
 
 import dev.weft.DeviceException;
+import dev.weft.internal.driver.Downcall;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.Executor;
@@ -68,10 +69,8 @@ final class Allocator {
                 .address();
     }
 
-    @SuppressWarnings("restricted")
     private UnifiedMemory zeroed(long address, long bytes) {
-        MemorySegment memory =
-                MemorySegment.ofAddress(residentOrFreed(address, bytes)).reinterpret(bytes);
+        MemorySegment memory = Downcall.Memory.ALL.asSlice(residentOrFreed(address, bytes), bytes);
         return new UnifiedMemory(address, memory.fill((byte) 0), () -> free(address));
     }
 

@@ -9,6 +9,7 @@ import static org.lwjgl.opencl.KHRICD.CL_PLATFORM_NOT_FOUND_KHR;
 
 import dev.weft.DeviceException;
 import dev.weft.backend.common.system.SignalHandlers;
+import dev.weft.internal.driver.SharedLibrary;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
@@ -106,14 +107,9 @@ final class Discovery {
     }
 
     /** Asked before LWJGL is, which would print advice about a missing library. */
-    @SuppressWarnings("restricted")
     private static @Nullable SymbolLookup load(String library) {
-        try {
-            SymbolLookup symbols = SymbolLookup.libraryLookup(library, Arena.global());
-            return symbols.find("clGetPlatformIDs").isPresent() ? symbols : null;
-        } catch (IllegalArgumentException absent) {
-            return null;
-        }
+        SymbolLookup symbols = SharedLibrary.load(library).orElse(null);
+        return symbols != null && symbols.find("clGetPlatformIDs").isPresent() ? symbols : null;
     }
 
     private void listPlatforms() {

@@ -4,6 +4,7 @@ import static org.lwjgl.opencl.CL10.*;
 
 import dev.weft.DeviceException;
 import dev.weft.backend.Buffer;
+import dev.weft.internal.driver.Downcall;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -12,7 +13,6 @@ import java.lang.foreign.MemorySegment;
  */
 record PinnedBuffer(long queue, long handle, MemorySegment hostMemory) implements Buffer {
     /** Takes over a buffer created with {@code CL_MEM_ALLOC_HOST_PTR}. */
-    @SuppressWarnings("restricted")
     static PinnedBuffer map(long queue, long handle, long bytes) {
         try {
             long address = Status.create(
@@ -20,9 +20,7 @@ record PinnedBuffer(long queue, long handle, MemorySegment hostMemory) implement
                     status -> nclEnqueueMapBuffer(
                             queue, handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, 0, 0, status));
             return new PinnedBuffer(
-                    queue,
-                    handle,
-                    MemorySegment.ofAddress(address).reinterpret(bytes).fill((byte) 0));
+                    queue, handle, Downcall.Memory.ALL.asSlice(address, bytes).fill((byte) 0));
         } catch (DeviceException e) {
             clReleaseMemObject(handle);
             throw e;

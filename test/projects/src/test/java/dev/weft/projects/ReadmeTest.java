@@ -92,7 +92,7 @@ class ReadmeTest {
             Project.Result result = project.with("WEFT_DEVICE", id)
                     .jdk(
                             "java",
-                            "--enable-native-access=dev.weft,dev.weft.backend.opencl,org.lwjgl",
+                            "--enable-native-access=dev.weft,org.lwjgl",
                             "-cp",
                             Project.jars("lwjgl.*natives.*"),
                             "-p",

@@ -1,6 +1,5 @@
-package dev.weft.backend.cuda;
+package dev.weft.internal.driver;
 
-import dev.weft.internal.driver.Downcall;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -11,10 +10,10 @@ import java.lang.invoke.MethodType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a virtual thread on its carrier, which is the thread that CUDA knows, even if it blocks. A native frame on the
+ * Keeps a virtual thread on its carrier, which is the thread that a driver knows, even if it blocks. A native frame on the
  * stack does that, so the task is called through one.
  */
-final class CarrierPin {
+public final class CarrierPin {
     private static final ScopedValue<CarrierPin> CURRENT = ScopedValue.newInstance();
     private static final MemorySegment ENTRY = link();
 
@@ -37,7 +36,7 @@ final class CarrierPin {
         }
     }
 
-    static void run(Runnable task) {
+    public static void run(Runnable task) {
         CarrierPin pin = new CarrierPin(task);
         ScopedValue.where(CURRENT, pin).run(() -> Downcall.call(ENTRY, 0, 0, 0));
         switch (pin.failure) {
