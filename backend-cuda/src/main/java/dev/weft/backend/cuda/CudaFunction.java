@@ -4,8 +4,6 @@ import static dev.weft.backend.cuda.Constants.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHAR
 
 import dev.weft.backend.common.system.NativeWords;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 
 /** A kernel of a module, with the arguments for its next launch. The driver copies those. Not thread-safe. */
 final class CudaFunction {
@@ -15,15 +13,12 @@ final class CudaFunction {
     /** The address of each argument. */
     private final NativeWords arguments;
 
-    /** Where each argument is kept, by its index. They are made when first set. */
-    private final @Nullable MemorySegment[] values;
-
-    private final Arena arena = Arena.ofAuto();
+    private final NativeWords words;
 
     CudaFunction(Context context, long module, String name, int parameters) {
         this.context = context;
         arguments = new NativeWords(Math.max(1, parameters));
-        values = new MemorySegment[parameters];
+        words = new NativeWords(parameters);
         try (Arena text = Arena.ofConfined()) {
             handle = context.create(
                     Cu.cuModuleGetFunction, module, text.allocateFrom(name).address());
@@ -43,15 +38,14 @@ final class CudaFunction {
         context.call(Cu.cuFuncSetAttribute, handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, dynamic);
     }
 
-    /** The memory of an argument, which always has the same size. */
-    MemorySegment argument(int index, long bytes) {
-        MemorySegment value = values[index];
-        if (value == null) {
-            value = arena.allocate(bytes, 16);
-            values[index] = value;
-            arguments.set(index, value.address());
-        }
-        return value;
+    /** The caller keeps the value there, for as long as it launches. */
+    void point(int index, long address) {
+        arguments.set(index, address);
+    }
+
+    void set(int index, long word) {
+        words.set(index, word);
+        point(index, words.address() + (long) index * Long.BYTES);
     }
 
     /** What the driver calls {@code kernelParams}. */

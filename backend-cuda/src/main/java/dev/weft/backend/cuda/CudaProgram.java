@@ -2,7 +2,6 @@ package dev.weft.backend.cuda;
 
 import static dev.weft.backend.cuda.Constants.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
 import static dev.weft.backend.cuda.Constants.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.weft.backend.Dispatch;
 import dev.weft.backend.KernelFacts;
@@ -12,8 +11,7 @@ import dev.weft.backend.common.abi.CallingConvention.Choices;
 import dev.weft.backend.common.report.FaultRecords;
 import dev.weft.backend.common.report.FaultSlots;
 import dev.weft.backend.common.report.PrintBuffer;
-import dev.weft.internal.driver.Downcall;
-import java.lang.foreign.MemorySegment;
+import dev.weft.backend.common.system.NativeWords;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +48,7 @@ final class CudaProgram implements Program {
     private final int localAlignment;
     private final CudaFunction function;
     private final CallingConvention convention;
-    private final MemorySegment grid;
+    private final NativeWords grid = new NativeWords(GRID_WORDS);
     private final boolean echoes;
     private final int maxGroupSize;
     private final long declaredBytes;
@@ -69,7 +67,7 @@ final class CudaProgram implements Program {
                         : choices.abi().arguments())
                 .size();
         function = new CudaFunction(context, entry.module(), entry.name(), last + 1);
-        grid = function.argument(last, GRID_WORDS * (long) Long.BYTES);
+        function.point(last, grid.address());
         convention =
                 new CallingConvention(facts, choices, this::setArgument, (_, buffer, offset, _) -> buffer + offset);
         echoes = choices.echoesFaults() && !facts.faultSites().isEmpty();
@@ -112,10 +110,10 @@ final class CudaProgram implements Program {
     private void setArgument(int index, long bytes, long address) {
         if (address == 0) {
             dynamicBytes = Math.ceilDiv(dynamicBytes, localAlignment) * localAlignment;
-            function.argument(index, Long.BYTES).set(JAVA_LONG, 0, dynamicBytes);
+            function.set(index, dynamicBytes);
             dynamicBytes += bytes;
         } else {
-            MemorySegment.copy(Downcall.Memory.ALL, address, function.argument(index, bytes), 0, bytes);
+            function.point(index, address);
         }
     }
 
@@ -137,9 +135,9 @@ final class CudaProgram implements Program {
         dynamicBytes = leadingBytes(launch);
         convention.setArguments(launch, faults, prints);
         if (echoes) {
-            setWord(GRID_LAST, faults instanceof FaultSlots slots ? slots.echoAddress() : faults.address());
+            grid.set(GRID_LAST, faults instanceof FaultSlots slots ? slots.echoAddress() : faults.address());
         } else if (dialect == Dialect.OPENCL) {
-            setWord(GRID_LAST, launch.rank());
+            grid.set(GRID_LAST, launch.rank());
         } else if (dialect == Dialect.CUDA) {
             // Not rounded up, since the kernel can ask for it.
             dynamicBytes = launch.localLength(0);
@@ -147,30 +145,35 @@ final class CudaProgram implements Program {
         long countX = launch.groupCount(0);
         long countY = launch.groupCount(1);
         long countZ = launch.groupCount(2);
-        setWord(GRID_COUNT, countX);
-        setWord(GRID_COUNT + 1, countY);
-        setWord(GRID_COUNT + 2, countZ);
+        grid.set(GRID_COUNT, countX);
+        grid.set(GRID_COUNT + 1, countY);
+        grid.set(GRID_COUNT + 2, countZ);
+        if (countX <= Commands.MOST_BLOCKS_ALONG_X && Math.max(countY, countZ) <= Commands.MOST_BLOCKS_ALONG_Y_OR_Z) {
+            enqueuePart(commands, launch, 0, 0, 0);
+            return;
+        }
         for (long z = 0; z < countZ; z += Commands.MOST_BLOCKS_ALONG_Y_OR_Z) {
             for (long y = 0; y < countY; y += Commands.MOST_BLOCKS_ALONG_Y_OR_Z) {
                 for (long x = 0; x < countX; x += Commands.MOST_BLOCKS_ALONG_X) {
-                    setWord(GRID_ORIGIN, x);
-                    setWord(GRID_ORIGIN + 1, y);
-                    setWord(GRID_ORIGIN + 2, z);
-                    commands.launch(
-                            function,
-                            (int) Math.min(countX - x, Commands.MOST_BLOCKS_ALONG_X),
-                            (int) Math.min(countY - y, Commands.MOST_BLOCKS_ALONG_Y_OR_Z),
-                            (int) Math.min(countZ - z, Commands.MOST_BLOCKS_ALONG_Y_OR_Z),
-                            convention.groupSize(launch, 0),
-                            convention.groupSize(launch, 1),
-                            convention.groupSize(launch, 2),
-                            (int) dynamicBytes);
+                    enqueuePart(commands, launch, x, y, z);
                 }
             }
         }
     }
 
-    private void setWord(int index, long word) {
-        grid.setAtIndex(JAVA_LONG, index, word);
+    /** As many groups as a grid may have, from this one on. */
+    private void enqueuePart(Commands commands, Dispatch launch, long x, long y, long z) {
+        grid.set(GRID_ORIGIN, x);
+        grid.set(GRID_ORIGIN + 1, y);
+        grid.set(GRID_ORIGIN + 2, z);
+        commands.launch(
+                function,
+                (int) Math.min(launch.groupCount(0) - x, Commands.MOST_BLOCKS_ALONG_X),
+                (int) Math.min(launch.groupCount(1) - y, Commands.MOST_BLOCKS_ALONG_Y_OR_Z),
+                (int) Math.min(launch.groupCount(2) - z, Commands.MOST_BLOCKS_ALONG_Y_OR_Z),
+                convention.groupSize(launch, 0),
+                convention.groupSize(launch, 1),
+                convention.groupSize(launch, 2),
+                (int) dynamicBytes);
     }
 }

@@ -14,6 +14,7 @@ import dev.weft.backend.Program;
 import dev.weft.backend.Replay;
 import dev.weft.backend.common.report.FaultSlots;
 import dev.weft.backend.common.report.PrintBuffer;
+import dev.weft.backend.common.system.InlineBarrier;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
@@ -30,6 +31,7 @@ final class CudaQueue implements DriverQueue {
     private final CudaStream stream;
     private final FaultSlots faults;
     private final PrintBuffer prints;
+    private final InlineBarrier<CudaProgram, Dispatch> launcher = new InlineBarrier<>(this::enqueue);
 
     /** Markers that nobody holds, so that a loop of launches allocates none. Guarded by the backlog's lock. */
     private final Deque<EventMarker> spareMarkers = new ArrayDeque<>();
@@ -52,12 +54,16 @@ final class CudaQueue implements DriverQueue {
         CudaProgram built = (CudaProgram) program;
         synchronized (backlog) {
             if (backlog.isClear(this)) {
-                built.enqueue(stream, dispatch, faults, prints);
+                launcher.call(built, dispatch);
                 return;
             }
         }
         Dispatch kept = dispatch.detach();
-        backlog.run(this, () -> built.enqueue(stream, kept, faults, prints));
+        backlog.run(this, () -> enqueue(built, kept));
+    }
+
+    private void enqueue(CudaProgram program, Dispatch dispatch) {
+        program.enqueue(stream, dispatch, faults, prints);
     }
 
     @Override

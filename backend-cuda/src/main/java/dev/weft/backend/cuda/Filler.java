@@ -1,6 +1,5 @@
 package dev.weft.backend.cuda;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import org.jspecify.annotations.Nullable;
@@ -57,7 +56,7 @@ final class Filler {
         }
         long[] arguments = {target, bytes / Long.BYTES, pattern};
         for (int i = 0; i < arguments.length; i++) {
-            kernel.argument(i, Long.BYTES).set(JAVA_LONG, 0, arguments[i]);
+            kernel.set(i, arguments[i]);
         }
         commands.launch(kernel, Math.toIntExact(Math.ceilDiv(bytes / Long.BYTES, BLOCK)), 1, 1, BLOCK, 1, 1, 0);
     }

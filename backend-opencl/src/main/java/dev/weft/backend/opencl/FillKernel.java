@@ -39,7 +39,7 @@ final class FillKernel {
     /** Called under the run time's lock. */
     void enqueue(long queue, DeviceBuffer target, long offset, long bytes, long pattern, int patternBytes) {
         NdRange range = new NdRange(kernel);
-        KernelArguments arguments = new KernelArguments(range);
+        KernelArguments arguments = new KernelArguments(5, range);
         arguments.add(target);
         arguments.add(offset / patternBytes);
         arguments.add(bytes / patternBytes);

@@ -119,8 +119,9 @@ public final class Command implements Dispatch, LaunchReport {
             own = timeline.addFault(submitter, reported);
             fault = null;
         }
-        Faults causes = causes(accesses, own);
-        if (accepted) {
+        boolean isSound = own == null && !meetsSpoilage();
+        Faults causes = isSound ? Faults.NONE : causes(accesses, own);
+        if (accepted && !isSound) {
             markOutputs(accesses, causes);
         }
         if (replay != null) {
@@ -140,6 +141,15 @@ public final class Command implements Dispatch, LaunchReport {
         accesses = List.of();
         launch = null;
         method = null;
+    }
+
+    private boolean meetsSpoilage() {
+        for (int index = 0; index < accesses.size(); index++) {
+            if (accesses.get(index).target.isSpoilt()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** What was computed from unspecified data is unspecified too. */

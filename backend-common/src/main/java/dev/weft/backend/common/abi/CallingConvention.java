@@ -10,6 +10,8 @@ import dev.weft.backend.common.report.FaultSlots;
 import dev.weft.backend.common.report.PrintBuffer;
 import dev.weft.backend.common.system.NativeWords;
 import dev.weft.spi.KernelDescription.Trait;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,16 +20,34 @@ import org.jspecify.annotations.Nullable;
 public final class CallingConvention {
     private static final KernelAbi.Kind[] KINDS = KernelAbi.Kind.values();
 
+    /** The places in {@link #values}. */
+    private static final int SIZES = 0;
+
+    private static final int GROUP_SIZES = 3;
+    private static final int FAULT_SLOT = 6;
+    private static final int PRINT_CAPACITY = 7;
+    private static final int FAULTS = 8;
+    private static final int WORDS = 9;
+
     private final KernelFacts facts;
     private final KernelAbi.Slot[] slots;
 
     /**
-     * The slots, flattened, with each struct before its fields. A step is a kind and an index, or for a struct its bytes.
-     * A driver's call empties the nearest cache, so following the slots' pointers would be slower.
+     * For each slot, a kind and an index, or for a struct its bytes. A driver's call empties the nearest cache, so
+     * following the slots' pointers would be slower.
      */
     private final int[] steps;
 
     private final @Nullable NativeWords[] structs;
+
+    /** All that a struct may hold, as of the last launch. Most of it seldom changes, and is then not written again. */
+    private final long[] values;
+
+    /** For each of those, where the structs hold it. */
+    private final Field[][] fields;
+
+    private record Field(NativeWords struct, int word) {}
+
     private final KernelArguments arguments;
     private final Slicer slicer;
     private final boolean checks;
@@ -56,12 +76,12 @@ public final class CallingConvention {
         this.slicer = slicer;
         slots = (choices.isPacked ? choices.abi.packedArguments() : choices.abi.arguments())
                 .toArray(new KernelAbi.Slot[0]);
-        steps = Stream.of(slots)
-                .flatMap(slot -> Stream.concat(Stream.of(slot), slot.fields().stream()))
-                .mapToInt(CallingConvention::step)
-                .toArray();
+        steps = Stream.of(slots).mapToInt(CallingConvention::step).toArray();
         structs = new NativeWords[slots.length];
-        arguments = new KernelArguments(setter);
+        fields = layOutStructs();
+        values = new long[fields.length];
+        arguments = new KernelArguments(slots.length, setter);
+        update(PRINT_CAPACITY, LaunchReport.PRINT_CAPACITY);
         checks = !facts.faultSites().isEmpty();
         hasFlatGroups = choices.abi.has(Trait.FLAT_GROUPS);
         echoesFaults = choices.echoesFaults;
@@ -82,13 +102,50 @@ public final class CallingConvention {
                 | slot.kind().ordinal();
     }
 
+    private Field[][] layOutStructs() {
+        List<List<Field>> byValue = new ArrayList<>();
+        while (byValue.size() < WORDS) {
+            byValue.add(new ArrayList<>());
+        }
+        for (int place = 0; place < slots.length; place++) {
+            List<KernelAbi.Slot> words = slots[place].fields();
+            if (!words.isEmpty()) {
+                NativeWords struct = new NativeWords(words.size());
+                structs[place] = struct;
+                for (int word = 0; word < words.size(); word++) {
+                    int value = valueOf(words.get(word));
+                    while (byValue.size() <= value) {
+                        byValue.add(new ArrayList<>());
+                    }
+                    byValue.get(value).add(new Field(struct, word));
+                }
+            }
+        }
+        return byValue.stream().map(list -> list.toArray(new Field[0])).toArray(Field[][]::new);
+    }
+
+    private static int valueOf(KernelAbi.Slot field) {
+        return switch (field.kind()) {
+            case SIZE -> SIZES + field.index();
+            case GROUP_SIZE -> GROUP_SIZES + field.index();
+            case FAULT_SLOT -> FAULT_SLOT;
+            case PRINT_CAPACITY -> PRINT_CAPACITY;
+            case FAULTS -> FAULTS;
+            default -> WORDS + field.index();
+        };
+    }
+
     /** A launch in a graph has no print buffer, and needs none. */
     public void setArguments(Dispatch launch, FaultRecords faults, @Nullable PrintBuffer prints) {
-        int faultSlot = checks ? faults.claim(launch.report(), echoesFaults) : 0;
+        if (checks) {
+            update(FAULT_SLOT, faults.claim(launch.report(), echoesFaults));
+            update(FAULTS, faults.address());
+        }
+        updateStructs(launch);
         arguments.restart();
-        for (int place = 0, next = 0; next < steps.length; place++) {
-            int index = steps[next] >> Byte.SIZE;
-            switch (KINDS[(byte) steps[next++]]) {
+        for (int place = 0; place < steps.length; place++) {
+            int index = steps[place] >> Byte.SIZE;
+            switch (KINDS[(byte) steps[place]]) {
                 case BUFFER -> arguments.add((DriverBuffer) launch.buffer(index));
                 case INT -> arguments.add(launch.word(index), Integer.BYTES);
                 case LONG -> arguments.add(launch.word(index));
@@ -96,36 +153,28 @@ public final class CallingConvention {
                 case FAULTS -> arguments.add(faults.buffer());
                 case PRINTS -> arguments.add(Objects.requireNonNull(prints).claim(launch.report()));
                 case SLICE -> arguments.addAfresh(slice(place, launch));
-                default -> {
-                    int words = Math.ceilDiv(index, Long.BYTES);
-                    arguments.add(struct(place, next, words, launch, faultSlot, faults), index);
-                    next += words;
-                }
+                default -> arguments.add(Objects.requireNonNull(structs[place]), index);
             }
         }
     }
 
-    private NativeWords struct(
-            int place, int firstStep, int words, Dispatch launch, int faultSlot, FaultRecords faults) {
-        NativeWords struct = structs[place];
-        if (struct == null) {
-            struct = new NativeWords(words);
-            structs[place] = struct;
+    private void updateStructs(Dispatch launch) {
+        for (int axis = 0; axis < 3; axis++) {
+            update(SIZES + axis, launch.size(axis));
+            update(GROUP_SIZES + axis, launch.groupSize(axis));
         }
-        for (int word = 0; word < words; word++) {
-            int index = steps[firstStep + word] >> Byte.SIZE;
-            struct.set(
-                    word,
-                    switch (KINDS[(byte) steps[firstStep + word]]) {
-                        case SIZE -> launch.size(index);
-                        case GROUP_SIZE -> launch.groupSize(index);
-                        case FAULT_SLOT -> faultSlot;
-                        case PRINT_CAPACITY -> LaunchReport.PRINT_CAPACITY;
-                        case FAULTS -> checks ? faults.address() : 0;
-                        default -> launch.word(index);
-                    });
+        for (int value = WORDS; value < values.length; value++) {
+            update(value, launch.word(value - WORDS));
         }
-        return struct;
+    }
+
+    private void update(int index, long value) {
+        if (values[index] != value) {
+            values[index] = value;
+            for (Field field : fields[index]) {
+                field.struct.set(field.word, value);
+            }
+        }
     }
 
     /** A kernel from elsewhere has one argument for each parameter. */

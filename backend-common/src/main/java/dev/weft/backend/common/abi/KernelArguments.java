@@ -3,7 +3,6 @@ package dev.weft.backend.common.abi;
 import dev.weft.backend.common.DriverBuffer;
 import dev.weft.backend.common.system.NativeWords;
 import java.lang.ref.Reference;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,21 +13,25 @@ public final class KernelArguments {
     private static final Object NUMBER = new Object();
 
     private final Setter setter;
-    private final NativeWords value = new NativeWords(1);
+    private final NativeWords values;
 
-    /** What the driver has for each argument: a word, and whose it is. A new buffer may get a freed one's handle. */
-    private long[] words = {};
+    /** Whose each word is, once the driver has it. A new buffer may get a freed one's handle. */
+    private final @Nullable Object[] owners;
 
-    private @Nullable Object[] owners = {};
     private int next;
 
-    /** {@code clSetKernelArg} or {@code zeKernelSetArgumentValue}. To both, the address 0 means local memory. */
+    /**
+     * {@code clSetKernelArg} or {@code zeKernelSetArgumentValue}. To both, the address 0 means local memory. A value stays
+     * at its address until the argument is next set.
+     */
     public interface Setter {
         void set(int index, long bytes, long address);
     }
 
-    public KernelArguments(Setter setter) {
+    public KernelArguments(int count, Setter setter) {
         this.setter = setter;
+        values = new NativeWords(count);
+        owners = new Object[count];
     }
 
     public void restart() {
@@ -51,15 +54,10 @@ public final class KernelArguments {
     @SuppressWarnings("ReferenceEquality")
     private void add(long word, int bytes, Object owner) {
         int index = next++;
-        if (index >= words.length) {
-            words = Arrays.copyOf(words, 2 * index + 1);
-            owners = Arrays.copyOf(owners, words.length);
-        }
-        if (owners[index] != owner || words[index] != word) {
+        if (owners[index] != owner || values.get(index) != word) {
             owners[index] = null;
-            value.set(0, word);
-            set(index, bytes, value);
-            words[index] = word;
+            values.set(index, word);
+            set(index, bytes, values, index);
             owners[index] = owner;
         }
     }
@@ -77,14 +75,14 @@ public final class KernelArguments {
     void add(NativeWords struct, int bytes) {
         int index = next++;
         if (struct.hasChanged()) {
-            set(index, bytes, struct);
+            set(index, bytes, struct, 0);
             struct.markSeen();
         }
     }
 
-    private void set(int index, long bytes, NativeWords source) {
+    private void set(int index, long bytes, NativeWords source, int word) {
         try {
-            setter.set(index, bytes, source.address());
+            setter.set(index, bytes, source.address() + (long) word * Long.BYTES);
         } finally {
             Reference.reachabilityFence(source);
         }

@@ -30,6 +30,10 @@ public final class NativeWords {
         return address;
     }
 
+    public long get(int index) {
+        return words[index];
+    }
+
     public void set(int index, long word) {
         if (words[index] != word) {
             words[index] = word;

@@ -1,18 +1,21 @@
 package dev.weft.backend.common.abi;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.weft.backend.common.DriverBuffer;
 import dev.weft.backend.common.system.NativeWords;
+import dev.weft.internal.driver.Downcall;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class KernelArgumentsTest {
     private final List<Integer> set = new ArrayList<>();
-    private final KernelArguments arguments = new KernelArguments((index, _, _) -> set.add(index));
+    private final KernelArguments arguments = new KernelArguments(3, (index, _, _) -> set.add(index));
 
     private record Handle(long handle) implements DriverBuffer {
         @Override
@@ -43,9 +46,23 @@ class KernelArgumentsTest {
     }
 
     @Test
+    void eachValueStaysAtItsAddress() {
+        List<Long> addresses = new ArrayList<>();
+        KernelArguments pointing = new KernelArguments(2, (_, _, address) -> addresses.add(address));
+        pointing.add(5);
+        pointing.add(new Handle(7));
+        assertEquals(
+                List.of(5L, 7L),
+                addresses.stream()
+                        .map(address -> Downcall.Memory.ALL.get(JAVA_LONG, address))
+                        .toList());
+        Reference.reachabilityFence(pointing);
+    }
+
+    @Test
     void aStructIsSetAgainUntilTheDriverHasTakenItsChange() {
         NativeWords struct = new NativeWords(2);
-        KernelArguments refusing = new KernelArguments((_, _, _) -> {
+        KernelArguments refusing = new KernelArguments(1, (_, _, _) -> {
             throw new IllegalStateException();
         });
         arguments.add(struct, 16);
