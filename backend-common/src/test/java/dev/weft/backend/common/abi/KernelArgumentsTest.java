@@ -49,14 +49,14 @@ class KernelArgumentsTest {
     void eachValueStaysAtItsAddress() {
         List<Long> addresses = new ArrayList<>();
         KernelArguments pointing = new KernelArguments(2, (_, _, address) -> addresses.add(address));
-        pointing.add(5);
-        pointing.add(new Handle(7));
-        assertEquals(
-                List.of(5L, 7L),
-                addresses.stream()
-                        .map(address -> Downcall.Memory.ALL.get(JAVA_LONG, address))
-                        .toList());
-        Reference.reachabilityFence(pointing);
+        try {
+            pointing.add(5);
+            pointing.add(new Handle(7));
+            assertEquals(5, Downcall.Memory.ALL.get(JAVA_LONG, addresses.get(0)));
+            assertEquals(7, Downcall.Memory.ALL.get(JAVA_LONG, addresses.get(1)));
+        } finally {
+            Reference.reachabilityFence(pointing);
+        }
     }
 
     @Test
