@@ -9,6 +9,7 @@ import dev.weft.DeviceOptions;
 import dev.weft.backend.Backend;
 import dev.weft.backend.DriverDevice;
 import dev.weft.backend.common.build.BinaryCache;
+import dev.weft.backend.common.system.Preloader;
 import dev.weft.internal.driver.BorrowingBackend;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -95,6 +96,7 @@ public final class CudaBackend implements Backend, BorrowingBackend {
                     + PhysicalDevice.versionText(Driver.LEAST_VERSION)
                     + ". Install release 525 or later, or use the GPU through OpenCL.");
         }
+        Thread.ofPlatform().name("weft-loader").daemon().start(CudaBackend::preload);
         int status = driver.call(Cu.cuInit, 0);
         if (status != CUDA_SUCCESS) {
             return Discovery.none(
@@ -109,5 +111,10 @@ public final class CudaBackend implements Backend, BorrowingBackend {
                         .filter(device -> device.capability() >= PhysicalDevice.LEAST_CAPABILITY)
                         .toList(),
                 "No GPU has compute capability 7.5 or later. Use an older one through OpenCL.");
+    }
+
+    /** Starting the driver and making a context each take a tenth of a second or more, in which Java would be idle. */
+    private static void preload() {
+        Preloader.loadRunTimeAnd(PhysicalDevice.class, CudaDevice.class, CudaQueue.class, CudaProgram.class);
     }
 }
