@@ -163,6 +163,7 @@ final class CudaLaunchCost implements AutoCloseable {
 
     /** The heap that Weft takes on this thread for a launch, when all the kernels take turns. */
     double bytesPerLaunch() {
+        launchAll(KERNELS); // An array that was last copied takes a few bytes, once, to note that the queue uses it.
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long before = threads.getCurrentThreadAllocatedBytes();
         launchAll(KERNELS);

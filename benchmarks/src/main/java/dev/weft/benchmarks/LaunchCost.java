@@ -60,6 +60,7 @@ final class LaunchCost {
 
     /** The heap that Weft takes on this thread for a launch that is not waited for. */
     double bytesPerLaunch() {
+        launchWeft(false); // An array that was last copied takes a few bytes, once, to note that the queue uses it.
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long before = threads.getCurrentThreadAllocatedBytes();
         launchWeft(false);
