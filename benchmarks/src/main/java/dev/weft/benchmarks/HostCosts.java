@@ -99,10 +99,10 @@ final class HostCosts {
                 "first result on cpu",
                 StartUp.onCpu(ROUNDS).weft() * 1e3);
         DeviceInfo openCl = openClFor(info);
-        printTime("first result on " + openCl.id(), RAW_LWJGL, StartUp.onOpenCl(openCl, ROUNDS), 1e3, "ms");
         if (!openCl.id().equals(info.id())) {
             printTime("first result on " + info.id(), openCl.id(), StartUp.beside(info, openCl, ROUNDS), 1e3, "ms");
         }
+        printTime("first result on " + openCl.id(), RAW_LWJGL, StartUp.onOpenCl(openCl, ROUNDS), 1e3, "ms");
     }
 
     private static void printTime(String name, String peer, Duel seconds, double scale, String unit) {

@@ -11,9 +11,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.lwjgl.PointerBuffer;
+import org.lwjgl.system.Configuration;
 
 /** The time from the start of {@code main} to a first result, each in a new JVM. A first round fills the caches. */
 final class StartUp {
@@ -23,9 +25,17 @@ final class StartUp {
         return Duel.of(1, rounds, () -> inNewJvm(WithWeft.class, "cpu"), () -> Double.NaN);
     }
 
+    /**
+     * LWJGL is told the loader that Weft took. Its default, {@code libOpenCL.so}, may be another one, which finds other
+     * drivers: only some read {@code OCL_ICD_FILENAMES}.
+     */
     static Duel onOpenCl(DeviceInfo device, int rounds) {
+        String loader = "-Dorg.lwjgl.opencl.libname=" + Configuration.OPENCL_LIBRARY_NAME.get();
         return Duel.of(
-                1, rounds, () -> inNewJvm(WithWeft.class, device.id()), () -> inNewJvm(WithLwjgl.class, device.name()));
+                1,
+                rounds,
+                () -> inNewJvm(WithWeft.class, device.id()),
+                () -> inNewJvm(WithLwjgl.class, device.name(), loader));
     }
 
     /** Both sides are Weft. */
@@ -34,16 +44,18 @@ final class StartUp {
                 1, rounds, () -> inNewJvm(WithWeft.class, device.id()), () -> inNewJvm(WithWeft.class, rival.id()));
     }
 
-    private static double inNewJvm(Class<?> program, String device) {
-        ProcessBuilder builder = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "--enable-native-access=ALL-UNNAMED",
-                        "--sun-misc-unsafe-memory-access=allow",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        program.getName(),
-                        device)
-                .redirectError(ProcessBuilder.Redirect.INHERIT);
+    private static double inNewJvm(Class<?> program, String device, String... options) {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--enable-native-access=ALL-UNNAMED",
+                "--sun-misc-unsafe-memory-access=allow",
+                "-cp",
+                System.getProperty("java.class.path")));
+        command.addAll(List.of(options));
+        command.addAll(List.of(program.getName(), device));
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+        // Setting any variable also gives the child those that this JVM started with, whatever drivers have done since.
+        builder.environment().put("CL_DISABLE_STACK_TRACE", "1");
         try {
             Process process = builder.start();
             List<String> lines = new String(process.getInputStream().readAllBytes(), UTF_8)
@@ -109,19 +121,23 @@ final class StartUp {
             PointerBuffer platforms = PointerBuffer.allocateDirect(MOST_HANDLES);
             PointerBuffer devices = PointerBuffer.allocateDirect(MOST_HANDLES);
             int[] platformCount = {0};
-            clGetPlatformIDs(platforms, platformCount);
+            int status = clGetPlatformIDs(platforms, platformCount);
+            List<String> names = new ArrayList<>();
             for (int platform = 0; platform < platformCount[0]; platform++) {
                 int[] deviceCount = {0};
                 clGetDeviceIDs(platforms.get(platform), CL_DEVICE_TYPE_ALL, devices, deviceCount);
                 for (int device = 0; device < deviceCount[0]; device++) {
                     ByteBuffer text = ByteBuffer.allocateDirect(1024);
                     clGetDeviceInfo(devices.get(device), CL_DEVICE_NAME, text, null);
-                    if (UTF_8.decode(text).toString().trim().equals(name)) {
+                    String padded = UTF_8.decode(text).toString();
+                    names.add(padded.substring(0, padded.indexOf(0)).trim());
+                    if (names.getLast().equals(name)) {
                         return devices.get(device);
                     }
                 }
             }
-            throw new IllegalArgumentException("There is no OpenCL device named " + name);
+            throw new IllegalArgumentException("There is no OpenCL device named " + name + " among " + names
+                    + ". The loader gave " + platformCount[0] + " platforms, with status " + status);
         }
     }
 }

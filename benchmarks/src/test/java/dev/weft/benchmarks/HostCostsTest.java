@@ -32,6 +32,12 @@ class HostCostsTest {
         }
     }
 
+    @DeviceTest
+    void aNewJvmFindsTheDeviceThroughLwjgl(Device device) {
+        assumeTrue(device.info().id().startsWith("opencl:"), "the raw side needs OpenCL");
+        assertTrue(StartUp.onOpenCl(device.info(), 1).raw() > 0);
+    }
+
     @Test
     void aNewJvmReportsItsFirstResult() {
         assertTrue(StartUp.onCpu(1).weft() > 0);
