@@ -2,6 +2,8 @@ package dev.weft.test.cuda;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.CommandQueue;
@@ -15,6 +17,8 @@ import dev.weft.Range;
 import dev.weft.WorkItem;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -67,6 +71,29 @@ class ContextsTest {
             work(second);
         }
         assertEquals(own, driver.ask("cuCtxGetCurrent", 0));
+    }
+
+    @Test
+    void anotherGpusMemoryIsRefusedAndItsContextIsPutBack() throws IOException {
+        TestDriver driver = new TestDriver(folder, "WEFT_CUDA_DEVICES", "2");
+        long other = driver.ask("cuDevicePrimaryCtxRetain", 1);
+        assertEquals(0, driver.call("cuCtxSetCurrent", other, 0));
+        long address = driver.ask("cuMemAlloc_v2", 16);
+        AtomicBoolean isReleased = new AtomicBoolean();
+        try (Device device = driver.open()) {
+            String refusal = assertThrows(
+                            IllegalArgumentException.class,
+                            () -> IntArray.wrap(device, address, 4, () -> isReleased.set(true)))
+                    .getMessage();
+            assertTrue(refusal.contains("another device, cuda:1"), refusal);
+            device.defaultQueue()
+                    .enqueueNative(
+                            List.of(),
+                            List.of(),
+                            lent -> assertEquals(lent.context(), driver.ask("cuCtxGetCurrent", 0)));
+            assertEquals(other, driver.ask("cuCtxGetCurrent", 0));
+        }
+        assertFalse(isReleased.get());
     }
 
     /** The kernel and the fill. Anything but PTX would pass by the driver's cache, or lose the lines. */

@@ -3,53 +3,50 @@ package dev.weft.test.cuda;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.Device;
+import dev.weft.internal.driver.Downcall;
 import dev.weft.test.runtime.SharingContract;
-import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.nio.file.Path;
+import java.lang.foreign.Linker;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
-@Tag("cuda")
+/** On the driver that the system finds: a GPU's, or the test driver. */
+@Tag("device")
 class CudaSharingTest extends SharingContract {
-    private static TestDriver driver;
+    private static DriverCalls driver;
 
     @BeforeAll
-    static void loadDriver(@TempDir Path folder) throws IOException {
-        driver = new TestDriver(folder, "WEFT_CUDA_DEVICES", "2");
+    static void loadDriver() {
+        assumeTrue(
+                System.getProperty("weft.test.devices", "cuda").matches("(?i)(.*[, ])?cuda(:0)?([, ].*)?")
+                        && Device.list().stream().anyMatch(device -> device.id().equals("cuda:0")),
+                "cuda:0 is not among the devices");
+        driver = new DriverCalls(OS.WINDOWS.isCurrentOs() ? "nvcuda.dll" : "libcuda.so.1");
     }
 
     @Override
     protected Device open() {
-        return driver.open();
-    }
-
-    private static long allocateIn(long context, String function, long bytes) {
-        driver.succeed("cuCtxSetCurrent", context, 0, 0, 0);
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment address = arena.allocate(ValueLayout.JAVA_LONG);
-            driver.succeed(function, address.address(), bytes, 0, 0);
-            return address.get(ValueLayout.JAVA_LONG, 0);
-        }
+        return Device.open("cuda:0");
     }
 
     @Override
     protected long allocate(long bytes) {
-        return allocateIn(context, "cuMemAlloc_v2", bytes);
+        driver.succeed("cuCtxSetCurrent", context, 0, 0, 0);
+        return driver.ask("cuMemAlloc_v2", bytes);
     }
 
     @Override
     protected long allocateOnHost(long bytes) {
-        return allocateIn(context, "cuMemHostAlloc", bytes);
+        driver.succeed("cuCtxSetCurrent", context, 0, 0, 0);
+        return driver.ask("cuMemHostAlloc", bytes);
     }
 
     /** In a release action, this relies on Weft for the context. */
@@ -68,25 +65,20 @@ class CudaSharingTest extends SharingContract {
         driver.succeed("cuMemcpyAsync", target, source, bytes, queue);
     }
 
-    @Test
-    void anotherGpusMemoryIsRefusedAndItsContextIsPutBack() {
-        long other = driver.ask("cuDevicePrimaryCtxRetain", 1);
-        long address = allocateIn(other, "cuMemAlloc_v2", 16);
-        assertNotWrapped("another device, cuda:1", address, 4);
-        queue.enqueueNative(List.of(), List.of(), _ -> assertEquals(context, driver.ask("cuCtxGetCurrent", 0)));
-        assertEquals(other, driver.ask("cuCtxGetCurrent", 0));
-        free(address);
+    private static int nativeThread() {
+        return Downcall.call(Linker.nativeLinker().defaultLookup().findOrThrow("gettid"), 0, 0, 0);
     }
 
     @Test
+    @EnabledOnOs(OS.LINUX)
     void aVirtualThreadKeepsItsCarrierAndSoTheContextThoughTheBodyBlocks() {
         RuntimeException failure = new RuntimeException("no plan");
         Runnable blocking = () -> queue.enqueueNative(List.of(), List.of(), _ -> {
-            int carrier = TestDriver.nativeThread();
+            int carrier = nativeThread();
             for (int nap = 0; nap < 50; nap++) {
                 Thread.startVirtualThread(Thread::yield);
                 LockSupport.parkNanos(100_000);
-                assertEquals(carrier, TestDriver.nativeThread());
+                assertEquals(carrier, nativeThread());
                 assertEquals(context, driver.ask("cuCtxGetCurrent", 0));
             }
             throw failure;

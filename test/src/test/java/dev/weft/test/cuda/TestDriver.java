@@ -1,8 +1,5 @@
 package dev.weft.test.cuda;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-
 import dev.weft.Device;
 import dev.weft.DeviceOptions;
 import dev.weft.internal.driver.Downcall;
@@ -10,28 +7,24 @@ import dev.weft.test.levelzero.Needed;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** A copy of the test driver with a state of its own, so that one test's lost context harms no other. */
-final class TestDriver {
+final class TestDriver extends DriverCalls {
     private static final SymbolLookup LIBC = Linker.nativeLinker().defaultLookup();
     private static final Path BUILT = Path.of(System.getenv().getOrDefault("LD_LIBRARY_PATH", ""), "libcuda.so.1");
 
     final DeviceOptions options;
 
-    private final SymbolLookup symbols;
-
     /** The variables are those that the driver reads as it starts, each followed by its value. */
-    @SuppressWarnings("restricted")
     TestDriver(Path folder, String... variables) throws IOException {
         require();
         Path copy =
                 Files.copy(BUILT, Files.createTempDirectory(folder, "driver").resolve("libcuda.so.1"));
-        symbols = SymbolLookup.libraryLookup(copy, Arena.global());
+        super(copy.toString());
         options = DeviceOptions.defaults().with("WEFT_CUDA_DRIVER", copy.toString());
         try (Arena arena = Arena.ofConfined()) {
             long[] texts = Stream.of(variables)
@@ -54,29 +47,7 @@ final class TestDriver {
         Needed.driver("cuda", Files.exists(BUILT), "The CUDA test driver is not built");
     }
 
-    static int nativeThread() {
-        return Downcall.call(LIBC.findOrThrow("gettid"), 0, 0, 0);
-    }
-
     Device open() {
         return Device.open("cuda:0", options);
-    }
-
-    /** Returns the status, or for the driver's own counters the count. */
-    int call(String function, long first, long second) {
-        return Downcall.call(symbols.findOrThrow(function), first, second, 0);
-    }
-
-    void succeed(String function, long a, long b, long c, long d) {
-        assertEquals(0, (int) Downcall.call(symbols.findOrThrow(function), a, b, c, d, 0, 0), function);
-    }
-
-    /** Calls a function whose first argument receives a handle. */
-    long ask(String function, long second) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment answer = arena.allocate(JAVA_LONG);
-            assertEquals(0, call(function, answer.address(), second), function);
-            return answer.get(JAVA_LONG, 0);
-        }
     }
 }
