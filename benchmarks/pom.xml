@@ -19,12 +19,6 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>dev.weft</groupId>
-      <artifactId>weft-backend-cuda</artifactId>
-      <version>${project.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
       <!-- The wide suite compiles its kernels again, with other options. -->
       <groupId>dev.weft</groupId>
       <artifactId>weft-processor</artifactId>

@@ -6,6 +6,7 @@ module dev.weft.all {
     requires transitive dev.weft;
     requires transitive dev.weft.algorithms;
     requires dev.weft.backend.cpu;
+    requires dev.weft.backend.cuda;
     requires dev.weft.backend.levelzero;
     requires dev.weft.backend.opencl;
 }

@@ -80,9 +80,10 @@ class WithoutPtxTest {
                 folder.resolve("cache").toString()));
         assertEquals("cuda\n" + ANSWER + "\n", FreshJvm.run(Program.class, variables));
 
-        // One hides the test driver's OpenCL, and the other NVIDIA's.
+        // One hides the test driver's OpenCL, and the others NVIDIA's.
         variables.put("WEFT_CUDA_WITHOUT_OPENCL", "1");
         variables.put("OCL_ICD_VENDORS", folder.resolve("none.icd").toString());
+        variables.put("OCL_ICD_FILENAMES", "");
         String absent = "CUDA compiles OpenCL C through OpenCL. NVIDIA's OpenCL is not installed";
         String cached = FreshJvm.run(Program.class, variables);
         assumeTrue(cached.lines().count() > 2, "this loader finds NVIDIA's OpenCL whatever the variables say");
@@ -90,7 +91,7 @@ class WithoutPtxTest {
         assertTrue(cached.contains("cannot compile OpenCL C. " + absent), cached);
 
         String refusal = "(?s).*UnsupportedKernelException: K.k has no PTX.* with ptx in .* Or provide the compiler: "
-                + absent + ".*";
+                + absent + ".* set WEFT_DEVICE=cpu.*";
         if (System.getProperty("weft.test.driver", "").equals("cuda")) {
             // The test driver can pose as a later one, whose compiler may differ.
             variables.put("WEFT_CUDA_DRIVER_VERSION", "99000");
@@ -101,5 +102,8 @@ class WithoutPtxTest {
         variables.put("WEFT_CACHE", "off");
         String refused = FreshJvm.run(Program.class, variables);
         assertTrue(refused.matches(refusal), refused);
+        variables.put("WEFT_DEVICE", "cpu");
+        String advised = FreshJvm.run(Program.class, variables);
+        assertTrue(advised.startsWith("cpu\n" + ANSWER + "\n"), advised);
     }
 }

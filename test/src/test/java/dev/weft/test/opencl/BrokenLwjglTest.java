@@ -80,11 +80,11 @@ class BrokenLwjglTest {
                 .toList();
     }
 
-    /** Level Zero is left out too, since it might find a GPU. */
+    /** CUDA and Level Zero are left out too, since they might find a GPU. */
     private static List<String> classPathWithout(String part) {
         List<String> entries =
                 new ArrayList<>(List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1)));
-        entries.removeIf(entry -> entry.contains(part) || entry.contains("backend-levelzero"));
+        entries.removeIf(entry -> entry.contains(part) || entry.matches(".*backend-(cuda|levelzero).*"));
         return entries;
     }
 
