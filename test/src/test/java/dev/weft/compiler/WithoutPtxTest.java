@@ -1,6 +1,7 @@
 package dev.weft.compiler;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -91,7 +92,7 @@ class WithoutPtxTest {
         assertTrue(cached.contains("cannot compile OpenCL C. " + absent), cached);
 
         String refusal = "(?s).*UnsupportedKernelException: K.k has no PTX.* with ptx in .* Or provide the compiler: "
-                + absent + ".* set WEFT_DEVICE=cpu.*";
+                + absent + ".*";
         if (System.getProperty("weft.test.driver", "").equals("cuda")) {
             // The test driver can pose as a later one, whose compiler may differ.
             variables.put("WEFT_CUDA_DRIVER_VERSION", "99000");
@@ -102,6 +103,13 @@ class WithoutPtxTest {
         variables.put("WEFT_CACHE", "off");
         String refused = FreshJvm.run(Program.class, variables);
         assertTrue(refused.matches(refusal), refused);
+        String advice = "set WEFT_DEVICE=cpu";
+        assertFalse(refused.contains(advice), refused);
+
+        Build withJava = new Build(folder.resolve("java")).option("-Aweft.targets=opencl-c,java");
+        variables.put("CLASSPATH", withJava.members(MEMBERS).succeeds().output().toString());
+        refused = FreshJvm.run(Program.class, variables);
+        assertTrue(refused.matches(refusal) && refused.contains(advice), refused);
         variables.put("WEFT_DEVICE", "cpu");
         String advised = FreshJvm.run(Program.class, variables);
         assertTrue(advised.startsWith("cpu\n" + ANSWER + "\n"), advised);

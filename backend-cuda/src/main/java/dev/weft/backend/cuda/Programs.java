@@ -63,7 +63,9 @@ record Programs(Context context, ModuleBuilder modules, BinaryCache cache) {
                         .require(reason -> facts.name() + " has no PTX, and " + context.device.facts()
                                 + " cannot compile its OpenCL C. Compile it again with this Weft, and with ptx in the"
                                 + " processor's option weft.targets if that is set. Or provide the compiler: " + reason
-                                + " To run without the GPU, set WEFT_DEVICE=cpu.")
+                                + (kernel.targets().contains(CompiledKernel.JAVA)
+                                        ? " To run without the GPU, set WEFT_DEVICE=cpu."
+                                        : ""))
                         .compile(kernel, rank));
         boolean isQuick = context.device.hasQuickArithmetic() && abi.has(Trait.QUICK_ARITHMETIC);
         OpenClModule module = new OpenClModule(

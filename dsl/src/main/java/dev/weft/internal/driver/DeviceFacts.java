@@ -54,7 +54,7 @@ public record DeviceFacts(
     public record Languages(List<String> spirvVersions, Supplier<OpenClCSupport> openClC, boolean subGroupsNeedSource) {
         public static final Languages NONE = new Languages(
                 List.of(),
-                () -> OpenClCFacts.unavailable("It runs only Java. Open an opencl or levelzero device."),
+                () -> OpenClCFacts.unavailable("It runs only Java. Open a cuda, levelzero or opencl device."),
                 false);
 
         /** From 1.0 on. */
