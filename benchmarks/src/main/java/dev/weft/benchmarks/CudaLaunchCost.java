@@ -41,7 +41,7 @@ final class CudaLaunchCost implements AutoCloseable {
         this.device = device;
         this.launches = Math.ceilDiv(launches, GRAPH_NODES) * GRAPH_NODES;
         raw = new RawCuda(device.info());
-        Arrays.setAll(ranges, kernel -> Range.of(items(kernel)));
+        Arrays.setAll(ranges, kernel -> Range.of(items(kernel)).groupSize(RawCuda.BLOCK));
         Arrays.setAll(arrays, _ -> IntArray.allocate(device, LENGTH));
         Arrays.setAll(buffers, _ -> raw.allocate(LENGTH));
         Arrays.setAll(

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** Launches Weft's PTX for kernels of three arrays, on one stream, with plain calls to CUDA's driver. One thread may use it. */
 final class RawCuda implements AutoCloseable {
-    private static final int BLOCK = 256;
+    static final int BLOCK = 256;
     private static final int NON_BLOCKING = 1;
 
     /** Takes the function's address, and four words. */
