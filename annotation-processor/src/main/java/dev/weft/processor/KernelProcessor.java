@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * so in a build that succeeds no Java is written in the last, which would be a warning.
  */
 @SupportedAnnotationTypes({SignatureReader.KERNEL, KernelProcessor.DEVICE_CODE})
-@SupportedOptions({Options.TARGETS, Options.VERIFY, Options.DISABLE, Options.DUMP})
+@SupportedOptions({Options.TARGETS, Options.VERIFY, Options.DISABLE, Options.DUMP, Options.STATS})
 public final class KernelProcessor extends AbstractProcessor {
     static final String DEVICE_CODE = "dev.weft.DeviceCode";
 

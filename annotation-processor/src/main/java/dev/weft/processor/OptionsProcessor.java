@@ -23,7 +23,7 @@ import javax.tools.Diagnostic;
  * and that fails a build with {@code -Werror}.
  */
 @SupportedAnnotationTypes("*")
-@SupportedOptions({Options.TARGETS, Options.VERIFY, Options.DISABLE, Options.DUMP})
+@SupportedOptions({Options.TARGETS, Options.VERIFY, Options.DISABLE, Options.DUMP, Options.STATS})
 public final class OptionsProcessor extends AbstractProcessor {
     private static final String LOCAL_KERNEL = "a kernel cannot be in a local or anonymous class, because its launcher"
             + " could not name it; move it to a top-level or member class";

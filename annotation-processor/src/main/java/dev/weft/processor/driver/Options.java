@@ -17,6 +17,7 @@ public record Options(List<Target> targets, PassManager.Options passes) {
     public static final String VERIFY = "weft.verify";
     public static final String DISABLE = "weft.disable";
     public static final String DUMP = "weft.dump";
+    public static final String STATS = "weft.stats";
 
     /** After an error. */
     static final Options NONE = new Options(List.of(), new PassManager.Options(false, Set.of(), Set.of()));
@@ -36,11 +37,15 @@ public record Options(List<Target> targets, PassManager.Options passes) {
                         .filter(target -> chosen.contains(target.id()))
                         .toList(),
                 new PassManager.Options(
-                        given.containsKey(VERIFY)
-                                && !names(given, VERIFY, "a switch", List.of("true", "false"))
-                                        .contains("false"),
+                        isOn(given, VERIFY),
                         names(given, DISABLE, "an optional pass", optionalPasses()),
-                        given.containsKey(DUMP) && dumped.isEmpty() ? Set.copyOf(passes) : dumped));
+                        given.containsKey(DUMP) && dumped.isEmpty() ? Set.copyOf(passes) : dumped,
+                        isOn(given, STATS)));
+    }
+
+    private static boolean isOn(Map<String, ? extends @Nullable String> given, String option) {
+        return given.containsKey(option)
+                && !names(given, option, "a switch", List.of("true", "false")).contains("false");
     }
 
     /** In the order in which they first run. */

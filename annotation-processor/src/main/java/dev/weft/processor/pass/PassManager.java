@@ -5,12 +5,14 @@ import dev.weft.processor.ir.Printer;
 import dev.weft.processor.ir.Refusal;
 import dev.weft.processor.ir.Verifier;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.Set;
 
 /** Runs the passes of one kernel. Where the tables of two targets start alike, that work is done once. */
 public final class PassManager {
     private final Options options;
     private final StringBuilder dump = new StringBuilder();
+    private final Set<String> changing = new LinkedHashSet<>();
     private final IdentityHashMap<KernelIr, IdentityHashMap<Pass, KernelIr>> results = new IdentityHashMap<>();
 
     /**
@@ -19,8 +21,13 @@ public final class PassManager {
      * @param verifies whether the IR is verified after every pass
      * @param disabled the names of optional passes to leave out
      * @param dumped the names of the passes after which the IR is printed
+     * @param listsChanges whether the dump ends with the names of the passes that changed anything
      */
-    public record Options(boolean verifies, Set<String> disabled, Set<String> dumped) {}
+    public record Options(boolean verifies, Set<String> disabled, Set<String> dumped, boolean listsChanges) {
+        public Options(boolean verifies, Set<String> disabled, Set<String> dumped) {
+            this(verifies, disabled, dumped, false);
+        }
+    }
 
     public PassManager(Options options) {
         this.options = options;
@@ -42,6 +49,9 @@ public final class PassManager {
     private KernelIr run(String stage, Pass pass, KernelIr input) {
         try {
             KernelIr output = pass.transform().apply(input);
+            if (options.listsChanges && !changing.contains(pass.name()) && differ(input, output)) {
+                changing.add(pass.name());
+            }
             if (options.dumped.contains(pass.name())) {
                 dump.append("=== " + stage + ": after " + pass.name() + "\n" + Printer.print(output) + "\n");
             }
@@ -54,8 +64,13 @@ public final class PassManager {
         }
     }
 
+    /** A pass may make variables and labels anew, and change nothing. */
+    private static boolean differ(KernelIr one, KernelIr other) {
+        return !one.equals(other) && !Printer.print(one).equals(Printer.print(other));
+    }
+
     /** What has been printed so far. */
     public String dump() {
-        return dump.toString();
+        return dump + (options.listsChanges ? "=== changed by: " + String.join(" ", changing) + "\n" : "");
     }
 }

@@ -39,6 +39,7 @@ class OptionsTest {
                 Options.of(Map.of(Options.DUMP, "", Options.VERIFY, "")).passes();
         assertTrue(passes.verifies());
         assertEquals(KernelCompiler.allPasses().map(Pass::name).collect(Collectors.toSet()), passes.dumped());
+        assertTrue(Options.of(Map.of(Options.STATS, "")).passes().listsChanges());
         assertFalse(Options.of(Map.of(Options.VERIFY, "False")).passes().verifies());
     }
 

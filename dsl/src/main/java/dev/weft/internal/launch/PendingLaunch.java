@@ -172,6 +172,7 @@ public final class PendingLaunch implements Launch {
                 return;
             }
             BoundLaunch launch = binder.bind(range, draft, arrays);
+            draft.kernel = (LoadedKernel) launch.kernel();
             Recording recording = site.timeline.device.recording();
             if (launch.size().product() == 0) {
                 return;

@@ -47,6 +47,12 @@ final class Batch implements AutoCloseable {
         return loader.loadClass(kernel.className() + "Kernels");
     }
 
+    /** The passes that changed a kernel, if it was compiled with {@code -Aweft.stats}. */
+    List<String> changingPasses(RandomKernel kernel) throws IOException {
+        String line = Files.readString(folder.resolve("META-INF/weft/" + kernel.className() + "/run_0.ir"));
+        return List.of(line.substring(line.indexOf(':') + 1).strip().split(" "));
+    }
+
     /** To be called before any launch. */
     void rewriteOpenClC(UnaryOperator<String> change) throws IOException {
         for (Path file : files()) {

@@ -14,6 +14,7 @@ import dev.weft.test.fuzz.Type.Primitive;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** The arrays that every random kernel takes. Each item owns one row of each, so that no access races. */
@@ -48,13 +49,13 @@ enum Buffer {
     }
 
     DeviceArray upload(Device device, Values values) {
-        return upload(device, values, ROWS * ROW_LENGTH);
+        return upload(device, values::boxed, ROWS * ROW_LENGTH);
     }
 
-    DeviceArray upload(Device device, Values values, int length) {
+    DeviceArray upload(Device device, Function<Primitive, Object> values, int length) {
         Object data = Array.newInstance(Class.forPrimitiveName(element.toString()), length);
         for (int i = 0; i < length; i++) {
-            Array.set(data, i, values.boxed(element));
+            Array.set(data, i, values.apply(element));
         }
         return switch (this) {
             case BYTES -> ByteArray.of(device, (byte[]) data);
@@ -65,20 +66,6 @@ enum Buffer {
             case BFLOATS -> BFloat16Array.of(device, (float[]) data);
             case FLOATS -> FloatArray.of(device, (float[]) data);
             case DOUBLES -> DoubleArray.of(device, (double[]) data);
-        };
-    }
-
-    static DeviceArray slice(DeviceArray array, int from, int to) {
-        return switch (array) {
-            case ByteArray bytes -> bytes.slice(from, to);
-            case ShortArray shorts -> shorts.slice(from, to);
-            case IntArray ints -> ints.slice(from, to);
-            case LongArray longs -> longs.slice(from, to);
-            case HalfArray halves -> halves.slice(from, to);
-            case BFloat16Array bfloats -> bfloats.slice(from, to);
-            case FloatArray floats -> floats.slice(from, to);
-            case DoubleArray doubles -> doubles.slice(from, to);
-            default -> throw new IllegalArgumentException(array.toString());
         };
     }
 

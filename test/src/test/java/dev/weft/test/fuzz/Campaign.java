@@ -17,14 +17,17 @@ final class Campaign implements AutoCloseable {
     /** How many kernels were judged, and what went wrong. */
     record Result(int kernels, List<Failure> failures) {}
 
-    private static final int BATCH = 20;
+    private static final int SMALLEST_BATCH = 20;
+    private static final int LARGEST_BATCH = 60;
     private static final Duration LONGEST_BATCH = Duration.ofMinutes(5);
 
     private final Judge judge;
+    private final int threadCount;
     private final ExecutorService threads;
 
     Campaign(Judge judge, int threadCount) {
         this.judge = judge;
+        this.threadCount = threadCount;
         this.threads = Executors.newFixedThreadPool(
                 threadCount, Thread.ofPlatform().daemon().factory());
     }
@@ -33,9 +36,11 @@ final class Campaign implements AutoCloseable {
     Result run(Family family, long firstSeed, int count, Duration time)
             throws InterruptedException, ExecutionException {
         long start = System.nanoTime();
+        // Each batch pays for starting javac and opening the devices.
+        int size = Math.clamp(count / (8L * threadCount), SMALLEST_BATCH, LARGEST_BATCH);
         List<Future<Result>> batches = new ArrayList<>();
-        for (long seed = firstSeed; seed < firstSeed + count; seed += BATCH) {
-            LongStream seeds = LongStream.range(seed, Math.min(seed + BATCH, firstSeed + count));
+        for (long seed = firstSeed; seed < firstSeed + count; seed += size) {
+            LongStream seeds = LongStream.range(seed, Math.min(seed + size, firstSeed + count));
             batches.add(threads.submit(
                     () -> judge(family, System.nanoTime() - start < time.toNanos() ? seeds : LongStream.empty())));
         }
@@ -47,8 +52,8 @@ final class Campaign implements AutoCloseable {
                 kernels += result.kernels();
                 failures.addAll(result.failures());
             } catch (TimeoutException hung) {
-                long seed = firstSeed + (long) batch * BATCH;
-                throw new IllegalStateException("One of the " + BATCH + " kernels from seed " + seed + " hangs", hung);
+                long seed = firstSeed + (long) batch * size;
+                throw new IllegalStateException("One of the " + size + " kernels from seed " + seed + " hangs", hung);
             }
         }
         return new Result(kernels, failures);

@@ -1,7 +1,5 @@
 package dev.weft.test.fuzz;
 
-import dev.weft.Device;
-
 /** A kind of random kernel, and the launches that try it. */
 enum Family {
     /** The whole language, in one launch. */
@@ -10,33 +8,29 @@ enum Family {
     /** Index arithmetic under branches and loops, on the shortest arrays that do not fault. */
     INDICES,
 
-    /** Each item on its own elements, of slices that are misaligned or overlap. */
+    /** No loops: an item's own elements and its neighbours', under branches. */
     ELEMENTWISE,
 
-    /** Short kernels that read beyond their own elements, under branches. */
-    NEIGHBOURS,
-    /** Loops that divide or count, on operands and indices of which some are extreme. */
-    BATCHES;
+    /** The same, in loops of many forms. */
+    LOOPS,
+
+    /** The same, in groups that share local arrays, or whose items share out a loop. */
+    GROUPS;
 
     RandomKernel kernel(long seed) {
         return switch (this) {
             case LANGUAGE -> RandomKernel.of(seed);
             case INDICES -> IndexKernels.of(seed);
-            case ELEMENTWISE -> ElementwiseKernels.of(seed);
-            case NEIGHBOURS -> NeighbourKernels.of(seed);
-            case BATCHES -> BatchKernels.of(seed);
+            case ELEMENTWISE, LOOPS, GROUPS -> new ArrayKernels(this, seed).kernel;
         };
     }
 
-    Outcome run(RandomKernel kernel, Class<?> launchers, Device device) {
-        Launcher launcher = new Launcher(launchers, device);
+    Outcome run(RandomKernel kernel, Launcher launcher) {
         try {
             return switch (this) {
                 case LANGUAGE -> Outcome.of(kernel, launcher);
                 case INDICES -> IndexTrial.run(kernel, launcher);
-                case ELEMENTWISE -> ElementwiseTrial.run(kernel, launcher);
-                case NEIGHBOURS -> NeighbourTrial.run(kernel, launcher);
-                case BATCHES -> BatchTrial.run(kernel, launcher);
+                case ELEMENTWISE, LOOPS, GROUPS -> ArrayTrial.run(kernel, launcher);
             };
         } catch (RuntimeException thrown) {
             return new Outcome.Broke(thrown.toString());

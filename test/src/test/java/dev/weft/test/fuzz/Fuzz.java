@@ -10,16 +10,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The command that runs many random kernels. It exits with 1 if any failed, and with 2 if it was misused. */
 public final class Fuzz {
     private static final String USAGE = """
             Options, each written as name=value:
-              family    language, indices, elementwise, neighbours or batches (language)
+              family    language, indices, elementwise, loops or groups (language)
               seed      the first kernel's seed (0)
               count     the number of kernels (1000)
               devices   their ids, with commas between (cpu)
+              targets   any to compile to besides those that the devices need (none)
               threads   the number of batches at a time (one for each core)
               seconds   the time after which no batch is started (86400)
               reduce    the seconds spent on shrinking a failure, for one failure on each thread (60)
@@ -36,6 +38,8 @@ public final class Fuzz {
             "1000",
             "devices",
             "cpu",
+            "targets",
+            "",
             "threads",
             String.valueOf(Runtime.getRuntime().availableProcessors()),
             "seconds",
@@ -69,13 +73,15 @@ public final class Fuzz {
         int threads = number("threads", 1);
         Duration timeToReduce = Duration.ofSeconds(number("reduce", 0));
         long start = System.nanoTime();
-        try (Campaign campaign = new Campaign(new Judge(devices), threads)) {
+        Judge judge = new Judge(devices, List.of(options.get("targets")), UnaryOperator.identity(), new Tally());
+        try (Campaign campaign = new Campaign(judge, threads)) {
             Campaign.Result result = campaign.run(
                     Family.valueOf(options.get("family").toUpperCase(Locale.ROOT)),
                     number("seed", 0),
                     number("count", 1),
                     Duration.ofSeconds(number("seconds", 1)));
             List<Failure> failures = result.failures();
+            System.out.print(judge.tally());
             System.out.println(result.kernels() + " kernels from seed " + options.get("seed") + " in "
                     + Duration.ofNanos(System.nanoTime() - start).toSeconds() + " s: " + failures.size() + " failures");
             failures.stream().limit(FAILURES_SHOWN).forEach(System.out::println);

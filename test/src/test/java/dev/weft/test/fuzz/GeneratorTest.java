@@ -5,13 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GeneratorTest {
@@ -66,22 +65,15 @@ class GeneratorTest {
         assertTrue(SOURCES.contains(construct));
     }
 
-    @Test
-    void mostNeighbourKernelsOfARunInCiAreInterleavedAndFlattened() throws IOException {
-        int count = RandomKernelsTest.NEIGHBOURS_ON_A_DRIVER;
-        List<String> programs = new ArrayList<>();
-        try (Batch batch = new Batch(
-                LongStream.range(0, count).mapToObj(NeighbourKernels::of).toList(),
-                List.of("-Aweft.targets=opencl-c"))) {
-            batch.rewriteOpenClC(program -> {
-                programs.add(program);
-                return program;
-            });
-        }
-        for (String sign : List.of("out_held", "bool taken")) {
-            long shown = programs.stream().filter(code -> code.contains(sign)).count();
-            assertTrue(2 * shown > count, shown + " have " + sign);
-        }
+    @ParameterizedTest
+    @EnumSource(names = {"ELEMENTWISE", "LOOPS"})
+    void mostLaunchesOfArrayKernelsTakeATwin(Family family) {
+        Judge judge = new Judge(List.of("cpu"), List.of(), UnaryOperator.identity(), new Tally());
+        assertEquals(
+                List.of(),
+                judge.failuresOf(LongStream.range(0, 8).mapToObj(family::kernel).toList()));
+        assertTrue(judge.tally().shareOfTwins("cpu") > 0.5, judge.tally()::toString);
+        assertTrue(judge.tally().kernelsChangedBy("prove-at-launch") > 4, judge.tally()::toString);
     }
 
     @Test

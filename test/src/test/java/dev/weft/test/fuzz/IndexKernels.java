@@ -12,9 +12,14 @@ import java.util.List;
  */
 final class IndexKernels {
     private static final List<String> POSITIONS = List.of("it.x()", "it.y()", "it.index()");
-    private static final List<String> IN_GROUPS =
-            List.of("it.localX()", "it.localIndex()", "it.groupX()", "it.groupIndex()");
-    private static final List<String> SHARED = List.of("n", "m", "k", "it.sizeX()", "it.size()", "a.length()");
+    private static final List<String> IN_GROUPS = List.of(
+            "it.localX()",
+            "it.localIndex()",
+            "it.groupX()",
+            "it.groupIndex()",
+            "(it.subGroup().index() * it.subGroup().size() + it.subGroup().lane())");
+    private static final List<String> SHARED =
+            List.of("n", "m", "k", "it.sizeX()", "it.size()", "a.length()", "Gap.WIDE.size", "gap.size");
 
     private final Dice dice;
     private final boolean groups;
@@ -32,27 +37,40 @@ final class IndexKernels {
         groups = dice.oneIn(3);
     }
 
+    /** Its size is the shape of the groups that launches must ask for, if any. */
     static RandomKernel of(long seed) {
         IndexKernels generator = new IndexKernels(seed);
-        return new RandomKernel(Family.INDICES, seed, List.of(), generator.members());
+        List<Long> shape = generator.dice.pick(
+                generator.groups
+                        ? List.of(List.of(4L), List.of(6L), List.of(4L, 2L))
+                        : List.of(List.of(), List.of(2L)));
+        boolean isDeclared = generator.dice.oneIn(2);
+        return new RandomKernel(
+                Family.INDICES,
+                seed,
+                isDeclared ? List.of() : shape,
+                generator.members(isDeclared ? shape : List.of()));
     }
 
     /** With {@code only} at an item's index, that item alone does anything, so its fault is the launch's. */
-    private Code members() {
+    private Code members(List<Long> declaredGroups) {
         return Code.of(
                 """
                 static int at(int row, int width, int column) {
                 return row * width + column;
                 }
-                @Kernel#
-                public static void run(# it, long only, int n, int m, long k, IntArray a, IntView2 v, IntArray out) {
+                public enum Gap {
+                NARROW(1), WIDE(5), BACK(-2);
+                final int size;
+                Gap(int size) { this.size = size; }
+                }
+                @Kernel(groupSize = {#})
+                public static void run(# it, long only, int n, int m, long k, Gap gap, IntArray a, IntView2 v, IntArray out) {
                 if (only >= 0 && it.index() != only) return;
                 int fuel = 0;
                 #}
                 """,
-                groups
-                        ? dice.pick("(groupSize = 4)", "(groupSize = 6)", "(groupSize = {4, 2})")
-                        : dice.pick("", "(groupSize = 2)"),
+                Code.commas(declaredGroups),
                 groups ? "GroupItem" : "WorkItem",
                 block(new Names(new ArrayList<>(), new ArrayList<>(), false), 3));
     }
@@ -156,6 +174,13 @@ final class IndexKernels {
         Code value = dice.choice()
                 .add(6, () -> Code.of("a.get(#)", number(scope, 2)))
                 .add(1, () -> Code.of("a.getInt4(# * #).w()", number(scope, 1), dice.pick("4", "n", "8 + m")))
+                .add(
+                        1,
+                        () -> Code.of(
+                                "a.slice(#, #).get(#)",
+                                number(scope, 1),
+                                dice.pick("a.length()", "n + 20", "it.x() + 9"),
+                                number(scope, 1)))
                 .add(2, () -> Code.of("v.get(#, #)", number(scope, 1), number(scope, 1)))
                 .add(1, () -> Code.of("(int) (1000 / #)", number(scope, 0)))
                 .make();

@@ -2,6 +2,7 @@ package dev.weft.test.fuzz;
 
 import dev.weft.IntArray;
 import dev.weft.IntView2;
+import dev.weft.Range;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,18 +27,27 @@ final class IndexTrial {
     private final Launcher launcher;
     private final IntArray data;
     private final IntArray out;
-    private final List<Long> size;
+    private final Range range;
     private final List<Object> scalars;
     private final int start;
     private final boolean transposed;
     private final int[] lengths = LARGEST.stream().mapToInt(Integer::intValue).toArray();
 
-    private IndexTrial(Launcher launcher, IntArray data, IntArray out, Dice dice) {
+    private IndexTrial(List<Long> groups, Launcher launcher, IntArray data, IntArray out, Dice dice) {
         this.launcher = launcher;
         this.data = data;
         this.out = out;
-        size = dice.pick(SIZES);
-        scalars = List.of((int) scalar(dice), (int) scalar(dice), scalar(dice));
+        Range free = Launcher.range(dice.pick(SIZES));
+        range = groups.isEmpty()
+                ? free
+                : free.groupSize(
+                        groups.getFirst().intValue(),
+                        groups.size() > 1 ? groups.getLast().intValue() : 1);
+        scalars = List.of(
+                (int) scalar(dice),
+                (int) scalar(dice),
+                scalar(dice),
+                dice.pick(List.of(launcher.nested("Gap").getEnumConstants())));
         start = MARGIN + (dice.oneIn(3) ? dice.between(1, 3) : 0);
         transposed = dice.oneIn(2);
     }
@@ -50,8 +60,8 @@ final class IndexTrial {
         try (IntArray data = IntArray.of(launcher.device(), values);
                 IntArray out = IntArray.allocate(launcher.device(), 64)) {
             for (int round = 0; round < ROUNDS; round++) {
-                IndexTrial trial = new IndexTrial(launcher, data, out, dice);
-                trial.round().forEach(step -> steps.add(trial.size + " " + trial.scalars + ": " + step));
+                IndexTrial trial = new IndexTrial(kernel.size(), launcher, data, out, dice);
+                trial.round().forEach(step -> steps.add(trial.range + " " + trial.scalars + ": " + step));
             }
         }
         return new Outcome.Steps(steps);
@@ -119,6 +129,6 @@ final class IndexTrial {
         List<Object> arguments = new ArrayList<>(List.of(only));
         arguments.addAll(scalars);
         arguments.addAll(List.of(data.slice(start, start + lengths[0]), view, out));
-        return launcher.launch(size, arguments);
+        return launcher.launch(range, arguments);
     }
 }

@@ -10,23 +10,50 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Compares devices with the JVM, which runs the kernel's own method on the {@code reference} device.
  *
+ * @param moreTargets to compile to, besides those that the devices need
  * @param sabotage applied to the emitted OpenCL C, for tests of the judge itself
  */
-record Judge(List<String> deviceIds, UnaryOperator<String> sabotage) {
+record Judge(List<String> deviceIds, List<String> moreTargets, UnaryOperator<String> sabotage, Tally tally) {
     private static final String ORACLE = "reference";
 
     Judge(List<String> deviceIds) {
         this(deviceIds, UnaryOperator.identity());
     }
 
+    Judge(List<String> deviceIds, UnaryOperator<String> sabotage) {
+        this(deviceIds, List.of("opencl-c", "spir-v"), sabotage, new Tally());
+    }
+
     /** For repeating a failure without paying for the other devices. */
     Judge narrowedTo(Failure failure) {
-        return new Judge(deviceIds.stream().filter(failure.where()::equals).toList(), sabotage);
+        return new Judge(
+                deviceIds.stream().filter(failure.where()::equals).toList(),
+                failure.where().equals(Failure.JAVAC) ? targets() : moreTargets,
+                sabotage,
+                new Tally());
+    }
+
+    private List<String> targets() {
+        return Stream.concat(deviceIds.stream().map(Judge::targetOf), moreTargets.stream())
+                .distinct()
+                .toList();
+    }
+
+    private static String targetOf(String deviceId) {
+        return switch (deviceId.replaceFirst(":.*", "")) {
+            case "cuda" -> "ptx";
+            case "levelzero" -> "spir-v";
+            case "opencl" -> DeviceOptions.fromEnvironment().isOn("WEFT_OPENCL_SPIRV") ? "spir-v" : "opencl-c";
+            default -> "java";
+        };
     }
 
     /** Opens the devices afresh, because a device keeps every kernel that it has built. */
@@ -57,11 +84,14 @@ record Judge(List<String> deviceIds, UnaryOperator<String> sabotage) {
     }
 
     private List<Failure> failuresOf(List<RandomKernel> kernels, List<String> disabled) {
-        // Much of javac's time goes on the targets that only one kind of device runs.
-        String targets = "opencl-c,spir-v" + (deviceIds.contains("cpu") ? ",java" : "")
-                + (deviceIds.stream().anyMatch(id -> id.startsWith("cuda")) ? ",ptx" : "");
-        try (Batch batch = new Batch(
-                kernels, List.of("-Aweft.targets=" + targets, "-Aweft.disable=" + String.join(",", disabled)))) {
+        List<String> options = List.of(
+                "-Aweft.targets=" + String.join(",", targets()),
+                "-Aweft.disable=" + String.join(",", disabled),
+                "-Aweft.stats");
+        try (Batch batch = new Batch(kernels, options)) {
+            for (RandomKernel kernel : batch.compiled()) {
+                tally.compiled(batch.changingPasses(kernel));
+            }
             batch.rewriteOpenClC(sabotage);
             List<Failure> failures = new ArrayList<>(batch.failures());
             Map<RandomKernel, Outcome> expected = run(batch, batch.compiled(), ORACLE, failures);
@@ -80,18 +110,25 @@ record Judge(List<String> deviceIds, UnaryOperator<String> sabotage) {
     }
 
     /** A kernel that breaks is added to the failures, and left out of the result. */
-    private static Map<RandomKernel, Outcome> run(
-            Batch batch, List<RandomKernel> kernels, String id, List<Failure> failures)
+    private Map<RandomKernel, Outcome> run(Batch batch, List<RandomKernel> kernels, String id, List<Failure> failures)
             throws ReflectiveOperationException {
         Map<RandomKernel, Outcome> outcomes = new LinkedHashMap<>();
-        try (Device usual = Device.open(id);
-                Device plain = Device.open(id, DeviceOptions.fromEnvironment().with(DevicePolicy.NO_SHORTCUTS, true))) {
-            for (RandomKernel kernel : kernels) {
-                // The other families' launches come both ways, and these have only one.
-                Device device = kernel.family() == Family.LANGUAGE && kernel.seed() % 2 == 1 ? plain : usual;
-                switch (kernel.family().run(kernel, batch.launchers(kernel), device)) {
-                    case Outcome.Broke(String message) -> failures.add(Failure.ofMessage(kernel, id, message));
-                    case Outcome outcome -> outcomes.put(kernel, outcome);
+        // The other families' launches come both ways, and these have only one.
+        Map<Boolean, List<RandomKernel>> byPlainness = kernels.stream()
+                .collect(Collectors.groupingBy(
+                        kernel -> kernel.family() == Family.LANGUAGE && kernel.seed() % 2 == 1,
+                        TreeMap::new,
+                        Collectors.toList()));
+        for (Map.Entry<Boolean, List<RandomKernel>> part : byPlainness.entrySet()) {
+            DevicePolicy policy = part.getKey() ? DevicePolicy.NO_SHORTCUTS : DevicePolicy.EAGER_SHORTCUTS;
+            try (Device device = Device.open(id, DeviceOptions.fromEnvironment().with(policy, true))) {
+                for (RandomKernel kernel : part.getValue()) {
+                    Launcher launcher =
+                            new Launcher(batch.launchers(kernel), device, id.equals(ORACLE) ? new Tally() : tally);
+                    switch (kernel.family().run(kernel, launcher)) {
+                        case Outcome.Broke(String message) -> failures.add(Failure.ofMessage(kernel, id, message));
+                        case Outcome outcome -> outcomes.put(kernel, outcome);
+                    }
                 }
             }
         }

@@ -25,8 +25,8 @@ sealed interface Outcome {
     /** Anything that no random kernel should cause, a race among them. */
     record Broke(String message) implements Outcome {}
 
-    /** What came of each of several launches, as text. */
-    record Steps(List<String> steps) implements Outcome {}
+    /** What came of each of several launches. */
+    record Steps(List<?> steps) implements Outcome {}
 
     /** For a kernel of {@link Family#LANGUAGE}. */
     static Outcome of(RandomKernel kernel, Launcher launcher) {
@@ -54,7 +54,7 @@ sealed interface Outcome {
                             + "] is " + actual.get(at) + ", not " + wanted.get(at))
                     .findFirst();
         }
-        if (this instanceof Steps(List<String> actual) && expected instanceof Steps(List<String> wanted)) {
+        if (this instanceof Steps(List<?> actual) && expected instanceof Steps(List<?> wanted)) {
             return IntStream.range(0, Math.min(actual.size(), wanted.size()))
                     .filter(at -> !wanted.get(at).equals(actual.get(at)))
                     .mapToObj(at -> "step " + at + " gave\n" + actual.get(at) + "\nnot\n" + wanted.get(at))

@@ -53,7 +53,7 @@ class PlantedBugsTest {
                 "it needs OpenCL C with double");
         Judge judge = new Judge(
                 List.of(device.info().id()), source -> source.replace("if (whole) {", "if (whole) { return;"));
-        Failure failure = LongStream.range(0, 8)
+        Failure failure = LongStream.range(0, 60)
                 .mapToObj(seed -> judge.failuresOf(List.of(Family.ELEMENTWISE.kernel(seed))))
                 .flatMap(List::stream)
                 .findFirst()

@@ -17,8 +17,6 @@ class RandomKernelsTest {
     /** A driver takes up to a second for each, and builds one at a time. */
     static final int KERNELS_ON_A_DRIVER = Integer.getInteger("weft.test.randomKernels", 100);
 
-    static final int NEIGHBOURS_ON_A_DRIVER = 10;
-
     @DeviceTest
     void everyKernelAgreesWithTheJvm(Device device) throws Exception {
         assertAgreement(device, Family.LANGUAGE, KERNELS_ON_CPU, KERNELS_ON_A_DRIVER);
@@ -36,15 +34,13 @@ class RandomKernelsTest {
     }
 
     @DeviceTest
-    void shortKernelsAgreeWhenInterleaved(Device device) throws Exception {
-        assertAgreement(device, Family.NEIGHBOURS, 20, NEIGHBOURS_ON_A_DRIVER);
+    void loopsOfAnyFormAgree(Device device) throws Exception {
+        assertAgreement(device, Family.LOOPS, 20, 10);
     }
 
-    /** On {@code cpu} there are no batches. */
     @DeviceTest
-    void loopsAgreeInBatches(Device device) throws Exception {
-        assumeFalse(device.info().id().equals("cpu"));
-        assertAgreement(device, Family.BATCHES, 0, 8);
+    void groupsThatCooperateAgree(Device device) throws Exception {
+        assertAgreement(device, Family.GROUPS, 8, 6);
     }
 
     private static void assertAgreement(Device device, Family family, int onCpu, int onADriver) throws Exception {
