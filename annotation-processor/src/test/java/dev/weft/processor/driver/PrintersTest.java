@@ -2,6 +2,7 @@ package dev.weft.processor.driver;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -21,6 +22,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -111,6 +113,15 @@ class PrintersTest {
     """));
         assertHas(ptx, "@\\S+ ld.global.b32 .*\\+12]", "@\\S+ st.global", "@\\S+ red.global");
         assertFalse(ptx.contains("bra") || ptx.contains("cvt.s64.s32"), ptx);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"256, 40, false", "256, 100, true", "256, 160, false", "64, 100, false"})
+    void registersAreLimitedWhereThatKeepsRoomForASecondGroup(int groupSize, int values, boolean isLimited) {
+        String source = Stream.of("v%1$d = x[%1$d]\n", "x[%1$d] = v%1$d\n")
+                .flatMap(line -> IntStream.range(0, values).mapToObj(line::formatted))
+                .collect(Collectors.joining("", "kernel groups=" + groupSize + " (x: int[])\n", ""));
+        assertEquals(isLimited, print(PtxTarget.TARGET, IrReader.read(source)).contains(".maxnreg 128"));
     }
 
     @Test

@@ -94,6 +94,9 @@ final class PtxModule {
         if (Stmts.expressions(kernel.body()).anyMatch(NvidiaArithmetic.IS_AVAILABLE.call()::equals)) {
             // Left alone, the assembler may aim for 32 registers, and run a batch's iterations one after another.
             text.append(".maxnreg 64\n");
+        } else if (!shape.isEmpty()) {
+            RegisterLimit.of(kernel.body(), shape.get(0) * shape.get(1) * shape.get(2))
+                    .ifPresent(limit -> text.append(".maxnreg " + limit + "\n"));
         }
         text.append(function.code.body(entry.declarations()));
     }
