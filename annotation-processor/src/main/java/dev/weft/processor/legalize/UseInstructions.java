@@ -17,6 +17,8 @@ public final class UseInstructions {
     private UseInstructions() {}
 
     /**
+     * The pass for one target.
+     *
      * @param intrinsics by the name of the routine that each stands for
      * @param isAvailable a constant, or an intrinsic that is settled when the code is built for a device
      */

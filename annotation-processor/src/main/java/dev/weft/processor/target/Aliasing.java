@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
  * What a driver may be told of a kernel's arrays.
  *
  * @param constant those that nothing changes while the kernel runs
- * @param restricted those that C may call {@code restrict}
+ * @param restricted those that no other pointer changes or sees changed, as C's qualifier promises
  */
 public record Aliasing(Set<Memory> constant, Set<Memory> restricted) {
     public static Aliasing of(KernelIr kernel) {
