@@ -31,7 +31,7 @@ public enum DevicePolicy {
     DISTRUST_ROUNDING,
 
     /**
-     * Runs a kernel's twin even over a range too small for it to be faster, so that small tests cover what large launches
+     * Gives a thread several items even in a range too small for that to be faster, so that small tests cover what large launches
      * run. The variable is {@code WEFT_EAGER_SHORTCUTS}.
      */
     EAGER_SHORTCUTS

@@ -90,9 +90,9 @@ final class RawCuda implements AutoCloseable {
         return target.toArray(JAVA_INT);
     }
 
-    /** Loads the shortcut of a class's kernel, which is what Weft launches too, for a range that fits one block. */
+    /** Loads the tuned twin of a class's kernel, which is what Weft launches too, for a range that fits one block. */
     Function load(Class<?> owner, String name, int number, int items, int length) {
-        String ptx = Resources.text("/META-INF/weft/" + owner.getName() + "/" + name + "_" + number + "_shortcut.ptx")
+        String ptx = Resources.text("/META-INF/weft/" + owner.getName() + "/" + name + "_" + number + "_tuned.ptx")
                 .replace("/*WEFT_RANK*/3", "1");
         long module = create("cuModuleLoadDataEx", "cuModuleUnload", arena.allocateFrom(ptx), 0, 0L, 0L);
         long handle =

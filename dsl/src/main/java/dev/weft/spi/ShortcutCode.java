@@ -7,7 +7,8 @@ import dev.weft.internal.kernel.LoadedKernel;
  * arrays and features, and fault sites of its own.
  *
  * <p>A kernel's own {@link #shortcut} is its <i>proved</i> twin. That one's, if it has any, is the <i>tuned</i> twin, which
- * has no Java. The tuned twin is tried first, for the launches that meet the conditions of both.
+ * has no Java and needs disjoint arrays. It is tried first, for the launches that meet the conditions of both. Where there
+ * is nothing to prove, it is the kernel's own.
  */
 public abstract class ShortcutCode extends KernelCode {
     private final int itemsPerThread;
@@ -31,12 +32,12 @@ public abstract class ShortcutCode extends KernelCode {
      */
     protected abstract boolean admits(LaunchValues launch);
 
-    /** The axis along which a thread's items lie. On 1 or 2, the range must have one thread's worth of items. */
+    /** The axis along which a thread's items lie. */
     protected int itemAxis() {
         return 0;
     }
 
-    /** Whether it is faster only for a launch that has threads enough to fill the device. */
+    /** Whether a launch too small to fill the device should have a thread for each item, which its code then notices. */
     protected boolean needsThreads() {
         return false;
     }

@@ -1,6 +1,7 @@
 package dev.weft.processor.analysis;
 
 import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Scope;
 import dev.weft.processor.ir.Stmt;
@@ -18,6 +19,14 @@ import java.util.function.Predicate;
  * @param trusted the arrays that they read
  */
 public record BarrierSlice(ControlSlice slice, Set<Memory> trusted) {
+    /**
+     * The statements that passes must leave as they are, so that items still go through them together and agree on
+     * their values. It knows them by identity.
+     */
+    public static Predicate<Stmt> steering(KernelIr kernel) {
+        return kernel.hasGroups() ? of(kernel.body(), Scope.SUB_GROUP).slice::contains : _ -> false;
+    }
+
     /** To the operations that join at least this scope. */
     public static BarrierSlice of(List<Stmt> body, Scope scope) {
         Uniformity uniformity = Uniformity.of(body);

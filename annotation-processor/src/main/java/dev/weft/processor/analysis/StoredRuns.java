@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Proves, whatever the sizes of the group and the array, that every element of a local array is stored before it is
- * read. It is a forward analysis of the facts that hold for each item on every path, with indices in {@link Linear} form.
+ * read. It is a forward analysis of the facts that hold for each item on every path, with indices in {@link Polynomial} form.
  */
 public final class StoredRuns {
-    private static final Linear ZERO = Linear.of(0);
-    private static final Linear ONE = Linear.of(1);
+    private static final Polynomial ZERO = Polynomial.of(0);
+    private static final Polynomial ONE = Polynomial.of(1);
     private static final Expr HERE = Builtin.LOCAL_INDEX.query();
     /** Beyond this many, further facts are not kept. */
     private static final int MOST_FACTS = 512;
@@ -40,8 +40,8 @@ public final class StoredRuns {
     private final Memory array;
     private final Signature.Options options;
     private final Formulas formulas;
-    private final Linear groupSize;
-    private final Linear length;
+    private final Polynomial groupSize;
+    private final Polynomial length;
     private final Map<Label, Set<Fact>> arrivals = new HashMap<>();
     private boolean proved = true;
 
@@ -49,7 +49,7 @@ public final class StoredRuns {
         Stream<Expr> parts();
     }
 
-    private record Equal(Variable variable, Linear value) implements Fact {
+    private record Equal(Variable variable, Polynomial value) implements Fact {
         @Override
         public Stream<Expr> parts() {
             return Stream.concat(Stream.of(variable.read()), value.parts());
@@ -64,7 +64,7 @@ public final class StoredRuns {
     }
 
     /** Elements that have been stored. {@code field} is the offset of a record's field, or 0. */
-    private record Run(Linear from, Linear count, int field, By by) implements Fact {
+    private record Run(Polynomial from, Polynomial count, int field, By by) implements Fact {
         @Override
         public Stream<Expr> parts() {
             return Stream.concat(from.parts(), count.parts());
@@ -119,7 +119,7 @@ public final class StoredRuns {
             case Stmt.Barrier barrier when barrier.scope() == Scope.GROUP -> publish(facts);
             case Stmt.Assign(Origin _, Variable target, Expr value)
             when target.type().isInteger() -> {
-                Linear form = linear(value, facts);
+                Polynomial form = linear(value, facts);
                 forget(facts, List.of(target));
                 if (form.parts().noneMatch(target.read()::equals)) {
                     learn(facts, new Equal(target, form));
@@ -141,7 +141,7 @@ public final class StoredRuns {
                 && test.first().type() == Type.INT
                 && linear(test.first(), facts)
                         .minus(linear(test.second(), facts))
-                        .equals(Linear.of(HERE));
+                        .equals(Polynomial.of(HERE));
         Set<Fact> then = list(branch.then(), new LinkedHashSet<>(facts));
         Set<Fact> otherwise = list(branch.otherwise(), facts);
         if (!isFirst || then == null || otherwise == null) {
@@ -156,7 +156,7 @@ public final class StoredRuns {
     /** Stores only add facts, so those that no assignment in the loop spoils hold in every iteration. */
     private @Nullable Set<Fact> loop(Stmt.Loop loop, Set<Fact> facts) {
         Stmt.Assign step = InductionVariable.step(loop).orElse(null);
-        Linear start = step == null ? ZERO : linear(step.target().read(), facts);
+        Polynomial start = step == null ? ZERO : linear(step.target().read(), facts);
         forget(facts, Stmts.assigned(loop.body()));
         requireLoads(loop, facts);
         List<Stmt> body = loop.body();
@@ -169,7 +169,7 @@ public final class StoredRuns {
     }
 
     /** What a loop has stored when its counter reaches its limit, going in ones, or in turns with the other items. */
-    private List<Run> swept(Stmt.Loop loop, Stmt.Assign step, Linear start, Set<Fact> atHead, Set<Fact> atStep) {
+    private List<Run> swept(Stmt.Loop loop, Stmt.Assign step, Polynomial start, Set<Fact> atHead, Set<Fact> atStep) {
         Expr counter = step.target().read();
         if (!(loop.condition() instanceof Expr.Apply test)
                 || test.op() != Op.LESS
@@ -177,8 +177,8 @@ public final class StoredRuns {
                 || counter.type() != Type.INT) {
             return List.of();
         }
-        Linear stride = linear(step.value(), atStep).minus(Linear.of(counter));
-        boolean shared = start.equals(Linear.of(HERE)) && stride.equals(groupSize);
+        Polynomial stride = linear(step.value(), atStep).minus(Polynomial.of(counter));
+        boolean shared = start.equals(Polynomial.of(HERE)) && stride.equals(groupSize);
         Expr limit = Exprs.unwidened(formulas.of(test.second()).orElse(test.second()));
         boolean fitsInt = limit.type() == Type.INT || (limit instanceof Expr.Constant c && c.bits() == (int) c.bits());
         if (!fitsInt || !(shared || (start.equals(ZERO) && stride.equals(ONE)))) {
@@ -187,7 +187,7 @@ public final class StoredRuns {
         By by = shared ? By.ALL_IN_TURN : By.DONE;
         return done(atStep)
                 .filter(run -> run.count.equals(ONE))
-                .map(run -> new Run(run.from.minus(Linear.of(counter)), linear(limit, atHead), run.field, by))
+                .map(run -> new Run(run.from.minus(Polynomial.of(counter)), linear(limit, atHead), run.field, by))
                 .filter(StoredRuns::isAlikeForAll)
                 .toList();
     }
@@ -199,8 +199,8 @@ public final class StoredRuns {
             if (run.by != By.DONE) {
                 learn(facts, run.by(By.DONE));
             } else if (run.count.isConstant() && each > 0 && each <= LONGEST_OWN_RUN) {
-                Run all =
-                        new Run(run.from.minus(Linear.of(HERE).times(each)), groupSize.times(each), run.field, By.DONE);
+                Run all = new Run(
+                        run.from.minus(Polynomial.of(HERE).times(each)), groupSize.times(each), run.field, By.DONE);
                 if (isAlikeForAll(all)) {
                     learn(facts, all);
                 }
@@ -232,7 +232,7 @@ public final class StoredRuns {
     }
 
     private boolean holds(Run run, Run read) {
-        Linear offset = read.from.minus(run.from);
+        Polynomial offset = read.from.minus(run.from);
         return (run.from.equals(ZERO) && run.count.equals(length))
                 || (offset.isConstant()
                         && run.count.isConstant()
@@ -244,7 +244,7 @@ public final class StoredRuns {
     private @Nullable Run elements(Address address, int count, Set<Fact> facts) {
         int perElement = array.elementBytes() / address.element().bytes();
         if (perElement == 1) {
-            return new Run(linear(address.index(), facts), Linear.of(count), 0, By.DONE);
+            return new Run(linear(address.index(), facts), Polynomial.of(count), 0, By.DONE);
         }
         Expr index = address.index();
         int field = 0;
@@ -267,14 +267,14 @@ public final class StoredRuns {
                 : null;
     }
 
-    private Linear linear(Expr whole, Set<Fact> facts) {
-        return Linear.of(whole, expr -> {
+    private Polynomial linear(Expr whole, Set<Fact> facts) {
+        return Polynomial.of(whole, expr -> {
             for (Fact fact : facts) {
                 if (fact instanceof Equal equal && equal.variable.read().equals(expr)) {
                     return equal.value;
                 }
             }
-            return Linear.of(formulas.of(expr).orElse(expr).rewrite(this::canonical));
+            return Polynomial.of(formulas.of(expr).orElse(expr).rewrite(this::canonical));
         });
     }
 
@@ -310,9 +310,9 @@ public final class StoredRuns {
         }
     }
 
-    private boolean isPositive(Linear count) {
-        int groups = count.terms().getOrDefault(Builtin.GROUP_SIZE.query(), 0);
-        return count.terms().size() == (groups > 0 && groups <= LONGEST_OWN_RUN ? 1 : 0)
+    private boolean isPositive(Polynomial count) {
+        int groups = count.coefficientOf(Builtin.GROUP_SIZE.query()).constant();
+        return count.withoutConstant().terms().size() == (groups > 0 && groups <= LONGEST_OWN_RUN ? 1 : 0)
                 && count.constant() >= (groups > 0 ? 0 : 1);
     }
 

@@ -45,7 +45,7 @@ final class CarryAcrossBarriers {
                     .ifPresent(
                             formula -> before.add(new Stmt.Assign(section.origin(), copy(variable, copies), formula)));
         }
-        return Stmts.concat(before, Stmts.copy(section.body(), copies));
+        return Stmts.concat(before, Stmts.rename(section.body(), copies));
     }
 
     private static long operationsForEachItem(Expr formula) {
@@ -81,7 +81,7 @@ final class CarryAcrossBarriers {
                 }
             }
         }
-        return Stmts.concat(Stmts.concat(before, Stmts.copy(section.body(), copies)), after);
+        return Stmts.concat(Stmts.concat(before, Stmts.rename(section.body(), copies)), after);
     }
 
     private static Variable copy(Variable variable, Map<Variable, Variable> copies) {

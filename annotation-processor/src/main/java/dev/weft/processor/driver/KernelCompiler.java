@@ -5,6 +5,7 @@ import dev.weft.processor.analysis.KernelSummary;
 import dev.weft.processor.analysis.MemoryUse;
 import dev.weft.processor.check.SizeRules;
 import dev.weft.processor.check.UniformityRule;
+import dev.weft.processor.gpu.AccessPattern;
 import dev.weft.processor.ir.KernelAbi;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Memory;
@@ -29,8 +30,10 @@ import dev.weft.processor.target.jvm.JavaTarget;
 import dev.weft.processor.target.opencl.OpenClTarget;
 import dev.weft.processor.target.ptx.PtxTarget;
 import dev.weft.processor.target.spirv.SpirvTarget;
+import dev.weft.processor.version.AssumeLayout;
 import dev.weft.processor.version.CostModel;
 import dev.weft.processor.version.ProveAtLaunch;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +76,7 @@ final class KernelCompiler {
     /** Of every stage and target. */
     static Stream<Pass> allPasses() {
         return Stream.concat(
-                        Stream.of(CHECKS, SHARED, ProveAtLaunch.VERSIONING),
+                        Stream.of(CHECKS, SHARED, ProveAtLaunch.VERSIONING, AssumeLayout.VERSIONING),
                         TARGETS.stream().flatMap(target -> Stream.of(target.tuning(), target.lowering())))
                 .flatMap(table -> table.passes().stream());
     }
@@ -91,30 +94,39 @@ final class KernelCompiler {
         List<Memory> localArrays = MemoryUse.in(optimised.body(), Memory.Space::isLocal);
         KernelIr kernel = optimised.calledBy(
                 KernelAbi.of(optimised.body(), localArrays, summary.uses(KernelSummary.Feature.SUB_GROUPS)));
+        KernelIr proved = passes.run("twin", ProveAtLaunch.VERSIONING, kernel);
+        proved = proved.calledBy(kernel.abi().forTwin(proved.body()));
+        KernelIr usual = proved.isTwin() ? passes.run("tuned twin", AssumeLayout.VERSIONING, proved) : proved;
         return new LoweredKernel(
                 summary,
                 source.dependencies(),
-                lower(kernel, target -> passes.run(target.id(), target.lowering(), kernel)),
-                twin(kernel));
+                AccessPattern.groupWidth(usual),
+                lower("", kernel, targets, _ -> kernel),
+                twins(kernel, proved, usual));
     }
 
-    /** Every target is asked whether it gains, so that the choice of targets does not decide whether there is a twin. */
-    private Optional<LoweredKernel.Version> twin(KernelIr kernel) {
-        KernelIr proved = passes.run("twin", ProveAtLaunch.VERSIONING, kernel);
-        KernelIr twin = proved.calledBy(kernel.abi().forTwin(proved.body()));
-        Function<Target, KernelIr> tuned = target -> passes.run(target.id() + " twin", target.tuning(), twin);
-        boolean isWorthIt = twin.isTwin()
-                && (CostModel.savesEnough(kernel.body(), twin.body())
-                        || TARGETS.stream().map(tuned).anyMatch(other -> !other.equals(twin)));
-        return isWorthIt
-                ? Optional.of(lower(
-                        twin, target -> passes.run(target.id() + " twin", target.lowering(), tuned.apply(target))))
-                : Optional.empty();
+    private List<LoweredKernel.Version> twins(KernelIr kernel, KernelIr proved, KernelIr usual) {
+        List<LoweredKernel.Version> twins = new ArrayList<>();
+        List<Target> drivers = targets.stream().filter(Target::isForDrivers).toList();
+        Function<Target, KernelIr> tuned = target -> passes.run(target.id() + " tuned twin", target.tuning(), usual);
+        boolean isTuned = usual.isTuned()
+                && !drivers.isEmpty()
+                && CostModel.gainsByLayout(usual, tuned.apply(drivers.getFirst()));
+        if (proved.isTwin() && CostModel.savesEnough(kernel.body(), proved.body())) {
+            twins.add(lower(
+                    " twin", proved, targets, target -> passes.run(target.id() + " twin", target.tuning(), proved)));
+        }
+        if (isTuned) {
+            twins.add(lower(" tuned twin", usual, drivers, tuned));
+        }
+        return twins;
     }
 
-    private LoweredKernel.Version lower(KernelIr shared, Function<Target, KernelIr> lowering) {
+    private LoweredKernel.Version lower(
+            String stage, KernelIr shared, List<Target> wanted, Function<Target, KernelIr> tuned) {
         Map<Target, KernelIr> lowered = new LinkedHashMap<>();
-        targets.forEach(target -> lowered.put(target, Verifier.verified(lowering.apply(target))));
+        wanted.forEach(target -> lowered.put(
+                target, Verifier.verified(passes.run(target.id() + stage, target.lowering(), tuned.apply(target)))));
         return new LoweredKernel.Version(shared, lowered);
     }
 }

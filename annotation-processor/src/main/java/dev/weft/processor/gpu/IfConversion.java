@@ -1,8 +1,12 @@
 package dev.weft.processor.gpu;
 
+import dev.weft.processor.analysis.BarrierSlice;
+import dev.weft.processor.analysis.MemoryUse;
 import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.GuardedLoad;
+import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Stmt;
@@ -10,102 +14,136 @@ import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs both sides of cheap branches, and keeps what the side that was taken gives. A GPU waits for a branch's loads
- * before it leaves the branch, so those of the next item could not start.
+ * Turns cheap branches that touch memory into straight code, in which each access and check has a predicate. A GPU waits
+ * for a branch's loads before it leaves the branch, so those of the next iteration or item could not start.
  */
 final class IfConversion {
-    private final Expr turn;
-    private final List<Stmt> result = new ArrayList<>();
+    private final GpuCosts costs;
+    private final Predicate<Stmt> steers;
 
-    private IfConversion(Expr turn) {
-        this.turn = turn;
+    IfConversion(GpuCosts costs, Predicate<Stmt> steers) {
+        this.costs = costs;
+        this.steers = steers;
     }
 
-    /** For the body of an unrolled loop, whose branches may take down {@link DeferredStore}s. */
-    static List<Stmt> apply(List<Stmt> body, Expr turn) {
-        IfConversion pass = new IfConversion(turn);
+    /** In loops. {@link JamItems} sees to its own. */
+    static KernelIr apply(KernelIr kernel, GpuCosts costs) {
+        return kernel.withBody(new IfConversion(costs, BarrierSlice.steering(kernel)).list(kernel.body(), false));
+    }
+
+    List<Stmt> list(List<Stmt> body, boolean isRepeated) {
+        List<Stmt> result = new ArrayList<>();
         for (Stmt stmt : body) {
-            if (stmt instanceof Stmt.If branch && Stmts.walk(List.of(stmt)).allMatch(pass::isCheapAndHarmless)) {
-                pass.branch(branch, branch.condition(), Exprs.TRUE);
+            if (stmt instanceof Stmt.Loop loop) {
+                result.add(loop.withBody(list(loop.body(), loop.hint() != Stmt.Hint.ROLLED)));
+            } else if (isRepeated
+                    && stmt instanceof Stmt.If branch
+                    && !steers.test(stmt)
+                    && Stmts.check(branch).isEmpty()) {
+                convert(branch, result);
             } else {
-                pass.result.add(Stmts.mapBodies(stmt, inner -> apply(inner, turn)));
+                result.add(Stmts.mapBodies(stmt, inner -> list(inner, isRepeated)));
             }
         }
-        return pass.result;
+        return result;
     }
 
-    private boolean isCheapAndHarmless(Stmt stmt) {
-        // Only the slots of a held write are indexed by the turn.
-        boolean isHeld =
-                stmt instanceof Stmt.Store store && store.address().index().equals(turn);
-        return (stmt instanceof Stmt.Assign || stmt instanceof Stmt.If || isHeld)
-                && Stmts.operands(stmt).stream().flatMap(Expr::walk).allMatch(IfConversion::isCheap);
+    private void convert(Stmt.If branch, List<Stmt> result) {
+        if (!branch.otherwise().isEmpty()
+                && last(branch.then()) instanceof Stmt.Store one
+                && last(branch.otherwise()) instanceof Stmt.Store other
+                && one.address().equals(other.address())
+                && Exprs.reads(one.address().index()).noneMatch(Stmts.assigned(List.of(branch))::contains)) {
+            // One store after the branch can be part of a vector.
+            Variable stored = Variable.mutable("stored", one.value().type());
+            convert((Stmt.If) Stmts.mapBodies(branch, side -> ending(side, stored)), result);
+            result.add(new Stmt.Store(one.origin(), one.address(), stored.read()));
+        } else if (isCheap(List.of(branch), costs)
+                && !MemoryUse.all(List.of(branch)).isEmpty()) {
+            flatten(List.of(branch), Exprs.TRUE, result);
+        } else {
+            result.add(Stmts.mapBodies(branch, inner -> list(inner, true)));
+        }
     }
 
-    private static boolean isCheap(Expr expr) {
-        return switch (expr) {
-            case Expr.Call _ -> false;
-            case Expr.Load load -> load.address().memory().isGlobal();
-            case Expr.Apply apply ->
-                switch (apply.op()) {
-                    case DIVIDE, REMAINDER -> apply.type().isInteger() && apply.second() instanceof Expr.Constant;
-                    default -> apply.op() != Op.SQRT && !apply.op().is(Op.Trait.APPROXIMATE);
-                };
-            default -> true;
-        };
+    private static @Nullable Stmt last(List<Stmt> side) {
+        return side.isEmpty() ? null : side.getLast();
+    }
+
+    private static List<Stmt> ending(List<Stmt> side, Variable stored) {
+        Stmt.Store store = (Stmt.Store) side.getLast();
+        return Stmts.concat(
+                side.subList(0, side.size() - 1), List.of(new Stmt.Assign(store.origin(), stored, store.value())));
+    }
+
+    /** A quotient or root that is not wanted is likely to have the extreme operands that are slow. */
+    static boolean isCheap(List<Stmt> body, GpuCosts costs) {
+        return isFlattenable(body)
+                && GpuCosts.weight(body) <= costs.branchWeight()
+                && Stmts.expressions(body)
+                        .noneMatch(expr -> expr instanceof Expr.Apply apply
+                                && apply.type().isFloating()
+                                && (apply.op() == Op.DIVIDE || apply.op() == Op.SQRT));
+    }
+
+    private static boolean isFlattenable(List<Stmt> body) {
+        return body.stream()
+                .allMatch(stmt -> stmt instanceof Stmt.If branch
+                        ? Stmts.check(stmt).isPresent()
+                                || (isFlattenable(branch.then()) && isFlattenable(branch.otherwise()))
+                        : stmt instanceof Stmt.Assign || Stmts.isPlainWrite(stmt));
     }
 
     /** {@code reached} is whether the item, had it branched, would have come here. */
-    private void branch(Stmt.If branch, Expr condition, Expr reached) {
-        Origin origin = branch.origin();
-        Expr taken = Stmts.define(result, origin, "taken", Exprs.and(reached, condition));
-        list(branch.then(), taken);
-        if (!branch.otherwise().isEmpty()) {
-            list(branch.otherwise(), Stmts.define(result, origin, "not_taken", Exprs.and(reached, Exprs.not(taken))));
-        }
-    }
-
-    private void list(List<Stmt> body, Expr reached) {
+    static void flatten(List<Stmt> body, Expr reached, List<Stmt> result) {
         for (Stmt stmt : body) {
             Origin origin = stmt.origin();
-            Expr operand = speculate(Stmts.operands(stmt).getLast(), reached);
             switch (stmt) {
-                case Stmt.If branch -> branch(branch, operand, reached);
+                case Stmt.If check
+                when Stmts.check(check).isPresent() ->
+                    result.add(Stmts.mapOperands(check, fails -> Exprs.and(reached, fails)));
+                case Stmt.If branch -> {
+                    Expr taken = Stmts.hold(result, origin, "taken", Exprs.and(reached, branch.condition()));
+                    flatten(branch.then(), taken, result);
+                    if (!branch.otherwise().isEmpty()) {
+                        Expr notTaken = Stmts.define(result, origin, "not_taken", Exprs.and(reached, Exprs.not(taken)));
+                        flatten(branch.otherwise(), notTaken, result);
+                    }
+                }
                 // A variable that is assigned only here is read only where this was reached, so it needs no select.
-                case Stmt.Assign(Origin _, Variable target, Expr _) ->
+                case Stmt.Assign(Origin _, Variable target, Expr value) ->
                     result.add(new Stmt.Assign(
                             origin,
                             target,
                             target.isMutable()
                                     ? Exprs.select(
                                             reached,
-                                            Stmts.define(result, origin, target.name(), operand),
+                                            Stmts.hold(result, origin, target.name(), speculate(value, reached)),
                                             target.read())
-                                    : operand));
-                case Stmt.Store(Origin _, Address slot, Expr _) ->
-                    result.add(new Stmt.Store(
+                                    : speculate(value, reached)));
+                default ->
+                    result.add(Stmts.when(
                             origin,
-                            slot,
-                            Exprs.select(reached, Stmts.define(result, origin, "held", operand), new Expr.Load(slot))));
-                default -> throw new IllegalArgumentException(stmt + " has an effect");
+                            reached,
+                            Stmts.mapOperands(
+                                    stmt,
+                                    operand -> Exprs.hasLoad(operand)
+                                            ? Stmts.define(result, origin, "held", speculate(operand, reached))
+                                            : operand)));
             }
         }
     }
 
-    /**
-     * Lets an item work out what it might not have reached. Unless it is {@code safe}, its loads read element 0, which every
-     * buffer has, and its arithmetic may wrap.
-     */
-    static Expr speculate(Expr whole, Expr safe) {
-        return whole.rewrite(expr -> switch (expr) {
-            case Expr.Load(Address address) -> {
-                Expr index = Exprs.unwidened(address.index());
-                yield new Expr.Load(address.at(Exprs.select(safe, index, Exprs.zero(index.type()))));
-            }
-            case Expr.Apply apply -> Exprs.apply(apply.op().wrapping(), apply.type(), apply.operands());
-            default -> expr;
-        });
+    private static Expr speculate(Expr whole, Expr reached) {
+        return guarded(Exprs.speculated(whole), reached);
+    }
+
+    private static Expr guarded(Expr expr, Expr reached) {
+        Expr outer = expr.mapOperands(operand -> guarded(operand, reached));
+        return outer instanceof Expr.Load(Address at) ? new GuardedLoad(at, reached).toExpr() : outer;
     }
 }

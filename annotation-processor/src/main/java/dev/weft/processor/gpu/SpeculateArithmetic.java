@@ -1,14 +1,13 @@
 package dev.weft.processor.gpu;
 
-import dev.weft.processor.analysis.InductionVariable;
-import dev.weft.processor.analysis.MemoryUse;
+import dev.weft.processor.analysis.BarrierSlice;
+import dev.weft.processor.analysis.CountedLoop;
+import dev.weft.processor.analysis.Declarations;
 import dev.weft.processor.analysis.TaintAnalysis;
-import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Label;
-import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Routine;
@@ -17,12 +16,13 @@ import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 /**
  * Lets a GPU overlap the iterations of a loop that divides {@code float}s or takes their roots. NVIDIA rounds those
@@ -44,7 +44,7 @@ public final class SpeculateArithmetic {
 
     private static final int FRACTION_BITS = 0x7F_FFFF;
 
-    private final Stmt.Loop loop;
+    private final CountedLoop loop;
     private final Origin origin;
     private final GpuCosts costs;
     private final Intrinsics quick;
@@ -61,103 +61,105 @@ public final class SpeculateArithmetic {
      */
     public record Intrinsics(Expr isAvailable, Routine divide, Routine sqrt, Routine allInStep) {}
 
-    private SpeculateArithmetic(Stmt.Loop loop, GpuCosts costs, Intrinsics quick) {
+    private SpeculateArithmetic(CountedLoop loop, GpuCosts costs, Intrinsics quick) {
         this.loop = loop;
         this.costs = costs;
         this.quick = quick;
-        origin = loop.origin();
+        origin = loop.loop().origin();
     }
 
-    /** A private array might overflow the registers too. */
-    static Optional<KernelIr> apply(KernelIr kernel, GpuCosts costs, Intrinsics quick) {
-        boolean suits = !kernel.options().fastMath()
-                && Stmts.size(kernel.body()) <= costs.speculatedSize()
-                && MemoryUse.in(kernel.body(), Memory.Space.PRIVATE::equals).isEmpty();
-        return Batches.apply(
-                kernel,
-                loop -> suits && gains(loop, costs),
-                (loop, carried) -> new SpeculateArithmetic(loop, costs, quick).batches(carried));
+    static KernelIr apply(KernelIr kernel, GpuCosts costs, Intrinsics quick) {
+        if (kernel.options().fastMath() || Stmts.walk(kernel.body()).noneMatch(SpeculateArithmetic::hasSlowPart)) {
+            return kernel;
+        }
+        Declarations declarations = new Declarations(kernel.body(), _ -> true);
+        return kernel.withBody(list(kernel.body(), BarrierSlice.steering(kernel), loop -> {
+            Set<Variable> carried = Stmts.assigned(loop.loop().body());
+            carried.removeAll(declarations.within(loop.loop().body()));
+            return new SpeculateArithmetic(loop, costs, quick).batches(carried);
+        }));
     }
 
-    private static boolean gains(Stmt.Loop loop, GpuCosts costs) {
-        return !loop.unroll()
-                && Stmts.walk(loop.body()).allMatch(stmt -> stmt instanceof Stmt.Assign || stmt instanceof Stmt.If)
-                && Stmts.size(loop.body()) <= costs.arithmeticBatchSize()
+    /** Items leave the batches at different times, but must run together whatever leads them to the same barriers. */
+    private static List<Stmt> list(List<Stmt> body, Predicate<Stmt> steers, Function<CountedLoop, Stmt> batches) {
+        return body.stream()
+                .map(stmt -> Optional.of(stmt)
+                        .flatMap(_ -> stmt instanceof Stmt.Loop loop && !steers.test(loop) && gains(loop)
+                                ? CountedLoop.of(loop)
+                                : Optional.empty())
+                        .map(batches)
+                        .orElseGet(() -> Stmts.mapBodies(stmt, inner -> list(inner, steers, batches))))
+                .toList();
+    }
+
+    private static boolean gains(Stmt.Loop loop) {
+        return loop.hint() == Stmt.Hint.NONE
+                && Stmts.walk(loop.body())
+                        .allMatch(stmt -> stmt instanceof Stmt.Assign
+                                || stmt instanceof Stmt.LoadVector
+                                || stmt instanceof Stmt.If
+                                || stmt instanceof Stmt.Fault)
                 && Stmts.walk(loop.body()).anyMatch(SpeculateArithmetic::hasSlowPart)
-                && wholeBatchRemains(loop, costs.batchIterations()).isPresent()
-                && !steersALoad(loop.body());
+                && !steersAnAccess(loop.body());
     }
 
-    /** A wrong result lives until its batch ends, and could meanwhile send an unchecked load out of bounds. */
-    private static boolean steersALoad(List<Stmt> body) {
+    /** A wrong result lives until its batch ends, and could meanwhile fail a check, or send a load out of bounds. */
+    private static boolean steersAnAccess(List<Stmt> body) {
         TaintAnalysis results = new TaintAnalysis(body, SpeculateArithmetic::hasSlowPart);
         Predicate<Expr> isDoubtful = expr -> hasSlowPart(expr) || results.reaches(expr);
         return Stmts.walk(body, Stmt.If.class)
                         .anyMatch(branch -> results.steers(branch)
-                                && !MemoryUse.read(Stmts.concat(branch.then(), branch.otherwise()))
-                                        .isEmpty())
-                || Stmts.expressions(body).anyMatch(expr -> switch (expr) {
-                    case Expr.Load(Address at) -> isDoubtful.test(at.index());
-                    case Expr.Select(Expr condition, Expr one, Expr other) ->
-                        isDoubtful.test(condition)
-                                && Stream.of(one, other)
-                                        .flatMap(Exprs::loads)
-                                        .findAny()
-                                        .isPresent();
-                    default -> false;
-                });
+                                && Stmts.walk(Stmts.concat(branch.then(), branch.otherwise()))
+                                        .anyMatch(stmt -> stmt instanceof Stmt.Fault
+                                                || Stmts.addresses(stmt)
+                                                        .findAny()
+                                                        .isPresent()))
+                || Stmts.walk(body).flatMap(Stmts::addresses).anyMatch(at -> isDoubtful.test(at.index()))
+                || Stmts.expressions(body)
+                        .anyMatch(expr -> expr instanceof Expr.Select(Expr condition, Expr one, Expr other)
+                                && isDoubtful.test(condition)
+                                && (Exprs.hasLoad(one) || Exprs.hasLoad(other)));
     }
 
-    /** For a counter that rises by a constant to a limit. A difference that wraps is negative, and so too small. */
-    private static Optional<Expr> wholeBatchRemains(Stmt.Loop loop, int iterations) {
-        Stmt.Assign step = InductionVariable.step(loop).orElse(null);
-        if (step != null
-                && step.value() instanceof Expr.Apply sum
-                && sum.op().wrapping() == Op.ADD
-                && sum.first().equals(step.target().read())
-                && sum.second() instanceof Expr.Constant stride
-                && stride.bits() > 0
-                && stride.bits() <= Integer.MAX_VALUE / iterations
-                && loop.condition() instanceof Expr.Apply test
-                && (test.op() == Op.LESS || test.op() == Op.LESS_OR_EQUAL)
-                && Exprs.unwidened(test.first()).equals(sum.first())
-                && Exprs.reads(test.second()).noneMatch(Stmts.reassigned(loop.body())::contains)) {
-            Expr room = Exprs.binary(Op.SUBTRACT, test.second(), test.first());
-            Expr needed = Exprs.integer(room.type(), (iterations - 1) * stride.bits());
-            return Optional.of(Exprs.and(test, room.is(Op.GREATER, needed)));
+    private Stmt batches(Set<Variable> carried) {
+        int iterations = costs.batch(loop.work());
+        if (iterations == 1) {
+            return loop.loop();
         }
-        return Optional.empty();
-    }
-
-    private Stmt batches(List<Variable> carried) {
-        int iterations = costs.batchIterations();
-        Expr remains = wholeBatchRemains(loop, iterations).orElseThrow();
         Variable credit = Variable.mutable("credit", Type.INT);
+        Variable turn = Variable.mutable("turn", Type.INT);
         List<Stmt> batch = new ArrayList<>();
         List<Stmt> again = new ArrayList<>();
         for (Variable variable : carried) {
-            Variable before = Variable.value(variable.name() + "_before", variable.type());
-            batch.add(assign(before, variable.read()));
-            again.add(assign(variable, before.read()));
+            if (!variable.equals(loop.counter())) {
+                again.add(assign(variable, Stmts.define(batch, origin, variable.name() + "_before", variable.read())));
+            }
         }
-        again.addAll(Stmts.repeat(origin, "iteration", iterations, Stmt.Hint.NONE, _ -> iteration(carried)));
+        Expr offset =
+                Exprs.binary(Op.MULTIPLY, loop.step(), Exprs.convert(loop.step().type(), turn.read()));
+        List<Stmt> exact = Stmts.concat(
+                loop.iteration(Exprs.binary(Op.ADD, loop.counter().read(), offset)), List.of(add(turn, 1)));
+        again.add(assign(turn, Exprs.ofInt(0)));
+        again.add(new Stmt.Loop(
+                origin, new Label("again"), turn.read().is(Op.LESS, iterations), exact, Stmt.Hint.ROLLED, true));
         again.add(add(credit, -costs.priceOfAMiss()));
+
         batch.add(assign(sure, Exprs.TRUE));
-        batch.addAll(Stmts.repeat(origin, "iteration", iterations, Stmt.Hint.UNROLL, _ -> quicken(iteration(carried))));
+        IntStream.range(0, iterations).forEach(each -> batch.addAll(quicken(loop.iteration(loop.after(each)))));
         batch.add(new Stmt.If(origin, quick.allInStep.call(sure.read()), List.of(add(credit, 1)), again));
-        Expr goesOn = Exprs.and(remains, credit.read().is(Op.GREATER_OR_EQUAL, 0));
-        return Stmts.when(
+        batch.add(assign(loop.counter(), loop.after(iterations)));
+
+        Expr goesOn = Exprs.and(loop.hasRoomFor(iterations), credit.read().is(Op.GREATER_OR_EQUAL, 0));
+        Stmt rest = Stmts.duplicate(List.of(loop.loop().withHint(Stmt.Hint.ROLLED)), Map.of())
+                .getFirst();
+        return new Stmt.If(
                 origin,
                 quick.isAvailable,
-                assign(credit, Exprs.ofInt(MISSES_ALLOWED * costs.priceOfAMiss())),
-                new Stmt.Loop(origin, new Label("batches"), goesOn, batch, Stmt.Hint.NONE, loop.brief()));
-    }
-
-    /** A copy of the loop's body, with variables of its own but for those that are carried. */
-    private List<Stmt> iteration(List<Variable> carried) {
-        Map<Variable, Variable> copies = new HashMap<>();
-        Stmts.assigned(loop.body()).forEach(old -> copies.put(old, carried.contains(old) ? old : old.another()));
-        return Stmts.copy(loop.body(), copies);
+                List.of(
+                        assign(credit, Exprs.ofInt(MISSES_ALLOWED * costs.priceOfAMiss())),
+                        loop.rolled(new Label("batches"), goesOn, batch),
+                        rest),
+                List.of(loop.loop()));
     }
 
     private List<Stmt> quicken(List<Stmt> body) {

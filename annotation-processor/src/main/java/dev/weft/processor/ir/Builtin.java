@@ -74,7 +74,15 @@ public enum Builtin {
         if (this == GROUP_SIZE && !shape.isEmpty()) {
             return Exprs.ofInt(shape.get(0) * shape.get(1) * shape.get(2));
         }
+        if (this == SUB_GROUP_COUNT && !shape.isEmpty() && options.subGroupSize() > 0) {
+            return Exprs.ofInt(Math.ceilDiv(shape.get(0) * shape.get(1) * shape.get(2), options.subGroupSize()));
+        }
         return this == SUB_GROUP_SIZE && options.subGroupSize() > 0 ? Exprs.ofInt(options.subGroupSize()) : on(axis);
+    }
+
+    /** The number of a place in a grid, in which x counts fastest. */
+    public static Expr flatten(Builtin id, Builtin size) {
+        return id.on(0).plus(size.on(0).times(id.on(1).plus(size.on(1).times(id.on(2)))));
     }
 
     public Expr query() {

@@ -71,6 +71,32 @@ public final class Exprs {
                 : value;
     }
 
+    /** The low 32 bits of an integer, with as much of its arithmetic as possible done in {@code int}s. */
+    public static Expr truncated(Expr value) {
+        if (value.type() == Type.INT) {
+            return value;
+        }
+        return switch (value) {
+            case Expr.Select(Expr condition, Expr one, Expr other) ->
+                select(condition, truncated(one), truncated(other));
+            case Expr.Apply apply ->
+                switch (apply.op().wrapping()) {
+                    case ADD, SUBTRACT, MULTIPLY, AND, OR, XOR ->
+                        binary(apply.op().wrapping(), truncated(apply.first()), truncated(apply.second()));
+                    default -> value.toInt();
+                };
+            default -> value.toInt();
+        };
+    }
+
+    /** The same value, without any promise that it does not wrap: it may be worked out where nothing asked for it. */
+    public static Expr speculated(Expr whole) {
+        return whole.rewrite(expr ->
+                expr instanceof Expr.Apply(Op op, Type type, List<Expr> operands) && op.is(Op.Trait.NO_WRAP)
+                        ? apply(op.wrapping(), type, operands)
+                        : expr);
+    }
+
     /** Java's cast, to the narrow types too. */
     public static Expr cast(Primitive type, Expr operand) {
         Expr converted = convert(Type.of(type), operand);
@@ -124,6 +150,10 @@ public final class Exprs {
 
     public static Stream<Address> addresses(Expr expr) {
         return expr.walk().filter(Expr.Load.class::isInstance).map(load -> ((Expr.Load) load).address());
+    }
+
+    public static boolean hasLoad(Expr expr) {
+        return expr instanceof Expr.Load || expr.operands().stream().anyMatch(Exprs::hasLoad);
     }
 
     public static Stream<Memory> loads(Expr expr) {

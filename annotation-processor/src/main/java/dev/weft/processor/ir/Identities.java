@@ -15,6 +15,7 @@ final class Identities {
                 widenedFloat(first)
                         .map(narrow -> Exprs.convert(Type.DOUBLE, Exprs.unary(apply.op(), narrow)))
                         .orElse(apply);
+            case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> comparison(apply);
             default -> apply.type().isInteger() && apply.op().isInfix() ? arithmetic(apply) : apply;
         };
     }
@@ -36,6 +37,15 @@ final class Identities {
                     .orElse(apply);
         }
         return apply;
+    }
+
+    /** Ints compare alike whether or not they are widened. */
+    private static Expr comparison(Expr.Apply apply) {
+        Expr left = Exprs.unwidened(apply.first());
+        Expr right = Exprs.unwidened(apply.second());
+        return apply.first().type() == Type.LONG && left.type() == Type.INT && right.type() == Type.INT
+                ? left.is(apply.op(), right)
+                : apply;
     }
 
     private static boolean isLossless(Type from, Type to) {

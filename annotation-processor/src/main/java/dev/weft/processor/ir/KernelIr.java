@@ -1,8 +1,10 @@
 package dev.weft.processor.ir;
 
 import dev.weft.processor.model.Signature;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +44,22 @@ public record KernelIr(
         return new KernelIr(signature, origin, arguments, needsIntX, size, library, fixedAbi, other, body);
     }
 
+    /** A twin, whose guard has these conditions too. */
+    public KernelIr requiring(Collection<Expr> conditions) {
+        Contract.Guard guard = Objects.requireNonNull(contract.guard());
+        List<Expr> all = Stream.concat(guard.conditions().stream(), conditions.stream())
+                .filter(condition -> !condition.equals(Exprs.TRUE))
+                .distinct()
+                .toList();
+        return under(contract.guardedBy(new Contract.Guard(guard.terms(), all)));
+    }
+
+    /** As if its annotation had said so. */
+    public KernelIr withOptions(Signature.Options other) {
+        Signature changed = new Signature(signature.method(), signature.groups(), other, signature.parameters());
+        return new KernelIr(changed, origin, arguments, needsIntX, size, library, fixedAbi, contract, body);
+    }
+
     public KernelIr calledBy(KernelAbi abi) {
         return new KernelIr(signature, origin, arguments, needsIntX, size, library, abi, contract, body);
     }
@@ -61,6 +79,11 @@ public record KernelIr(
 
     public boolean isTwin() {
         return contract.guard() != null;
+    }
+
+    /** Whether it is the twin that takes only the usual launches, and of which passes may ask more. */
+    public boolean isTuned() {
+        return contract.overlap().isRuledOut();
     }
 
     public List<Argument.Array> arrays() {

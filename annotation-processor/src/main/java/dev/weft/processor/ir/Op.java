@@ -131,6 +131,21 @@ public enum Op {
         };
     }
 
+    public boolean isOrdering() {
+        return mirrored() != this;
+    }
+
+    /** The same comparison, seen from the other side. */
+    public Op mirrored() {
+        return switch (this) {
+            case LESS -> GREATER;
+            case LESS_OR_EQUAL -> GREATER_OR_EQUAL;
+            case GREATER -> LESS;
+            case GREATER_OR_EQUAL -> LESS_OR_EQUAL;
+            default -> this;
+        };
+    }
+
     public boolean isInfix() {
         return arity == 2 && !Character.isLetter(symbol.charAt(0));
     }

@@ -231,21 +231,31 @@ public final class Stmts {
                         .orElse(stmt));
     }
 
-    /** The statements with labels of their own, and other variables wherever they read or {@link Stmt.Assign} these. */
-    public static List<Stmt> copy(List<Stmt> body, Map<Variable, Variable> copies) {
-        UnaryOperator<Variable> own = variable -> copies.getOrDefault(variable, variable);
+    /** The statements with labels of their own, and other variables wherever they read or assign these. */
+    public static List<Stmt> rename(List<Stmt> body, Map<Variable, Variable> names) {
+        UnaryOperator<Variable> own = variable -> names.getOrDefault(variable, variable);
         Map<Label, Label> labels = new HashMap<>();
-        walk(body).forEach(stmt -> Flow.label(stmt).ifPresent(old -> labels.put(old, new Label(old.name()))));
+        visit(body, stmt -> Flow.label(stmt).ifPresent(old -> labels.put(old, new Label(old.name()))));
         UnaryOperator<Label> fresh = label -> labels.getOrDefault(label, label);
         return map(body, stmt -> switch (mapOperands(
                 stmt, operand -> operand.substitute(read -> own.apply(read).read()))) {
-            case Stmt.Assign s -> new Stmt.Assign(s.origin(), own.apply(s.target()), s.value());
             case Stmt.Loop s ->
                 new Stmt.Loop(s.origin(), fresh.apply(s.label()), s.condition(), s.body(), s.hint(), s.brief());
             case Stmt.Block s -> new Stmt.Block(s.origin(), fresh.apply(s.label()), s.body());
             case Stmt.Exit s -> new Stmt.Exit(s.origin(), fresh.apply(s.label()));
-            case Stmt other -> other;
+            // These have nothing to map, and no statement may stand in two places.
+            case Stmt.Barrier s -> new Stmt.Barrier(s.origin(), s.operation(), s.scope());
+            case Stmt.Fence s -> new Stmt.Fence(s.origin());
+            case Stmt.Poll s when s.target() == null -> new Stmt.Poll(s.origin(), null);
+            case Stmt other -> mapTargets(other, own);
         });
+    }
+
+    /** As {@link #rename}, and the other values that it defines are its own too, so it may stand beside the original. */
+    public static List<Stmt> duplicate(List<Stmt> body, Map<Variable, Variable> names) {
+        Map<Variable, Variable> all = new HashMap<>(names);
+        assigned(body).stream().filter(old -> !old.isMutable()).forEach(old -> all.putIfAbsent(old, old.another()));
+        return rename(body, all);
     }
 
     /** Sends the jumps to one label to another. */
@@ -271,6 +281,23 @@ public final class Stmts {
                         && branch.then().getFirst() instanceof Stmt.Fault fault
                 ? Optional.of(fault)
                 : Optional.empty();
+    }
+
+    /** Whether it is a check of an index, which nothing relies on but the access that has that index. */
+    public static boolean isIndexCheck(Stmt stmt) {
+        return check(stmt)
+                .map(fault -> fault.site().kind())
+                .filter(kind -> kind == FaultSite.Kind.INDEX || kind == FaultSite.Kind.VIEW_INDEX)
+                .isPresent();
+    }
+
+    /** Whether it changes memory, and gives the item nothing and orders nothing. */
+    public static boolean isPlainWrite(Stmt stmt) {
+        return stmt instanceof Stmt.Store
+                || stmt instanceof Stmt.StoreVector
+                || (stmt instanceof Stmt.Atomic atomic
+                        && atomic.target() == null
+                        && atomic.op().isRelaxed());
     }
 
     /** The variables that the statements assign, in order. */
@@ -305,23 +332,19 @@ public final class Stmts {
         return variable.read();
     }
 
+    /** As {@link #define}, unless the value is a constant, a question or a name that will keep its meaning. */
+    public static Expr hold(List<Stmt> body, Origin origin, String name, Expr value) {
+        boolean lasts = value instanceof Expr.Read(Variable variable)
+                ? !variable.isMutable()
+                : value instanceof Expr.Constant || value instanceof Expr.Query;
+        return lasts ? value : define(body, origin, name, value);
+    }
+
     public static Stmt when(Origin origin, Expr condition, Stmt... then) {
         return new Stmt.If(origin, condition, List.of(then), List.of());
     }
 
     public static List<Stmt> concat(List<Stmt> first, List<Stmt> second) {
         return Stream.concat(first.stream(), second.stream()).toList();
-    }
-
-    /** A loop that gives its body the number of each turn, from 0. Once unrolled, a private array that this indexes stays in registers. */
-    public static List<Stmt> repeat(
-            Origin origin, String name, int turns, Stmt.Hint hint, Function<Expr, List<Stmt>> body) {
-        Variable turn = Variable.mutable(name, Type.INT);
-        List<Stmt> stepped = concat(
-                body.apply(turn.read()),
-                List.of(new Stmt.Assign(origin, turn, turn.read().plus(1))));
-        return List.of(
-                new Stmt.Assign(origin, turn, Exprs.ofInt(0)),
-                new Stmt.Loop(origin, new Label(name + "s"), turn.read().is(Op.LESS, turns), stepped, hint, true));
     }
 }

@@ -2,22 +2,25 @@ package dev.weft.processor.launcher;
 
 import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.weft.processor.analysis.KernelSummary;
 import dev.weft.processor.ir.Contract;
+import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.store.Library;
 import dev.weft.processor.target.Target;
 import dev.weft.processor.target.jvm.JavaPrinter;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 
@@ -55,22 +58,54 @@ public final class CodeWriter {
         code.type.addField(FieldSpec.builder(CODE, "CODE", Modifier.STATIC, Modifier.FINAL)
                 .initializer("new $T()", self)
                 .build());
-        kernel.twin().ifPresent(version -> {
-            ClassName twin = self.nestedClass("Shortcut");
-            Printout shortcut = new Printout(version, kernel.summary(), stem + "_shortcut", twin, SHORTCUT);
-            shortcut.type.addMethod(JavaPrinter.admits(version.shared()));
-            Contract contract = shortcut.contractOfDrivers();
-            code.type
-                    .addType(shortcut.build(FORMAT + ", " + contract.items().count() + ", "
-                            + contract.overlap().isRuledOut()))
-                    .addMethod(MethodSpec.methodBuilder("shortcut")
-                            .addAnnotation(Override.class)
-                            .addModifiers(Modifier.PROTECTED)
-                            .returns(SHORTCUT)
-                            .addStatement("return new $T()", twin)
-                            .build());
-        });
+        kernel.groupWidth().ifPresent(width -> code.description.say("groupWidth", width));
+        addTwins(code, self, kernel.twins(), kernel.summary(), stem, List.of());
         type.addType(code.build("" + FORMAT));
+    }
+
+    /** Each is a class inside the one before, and tests only the conditions that are not {@code met} already. */
+    private void addTwins(
+            Printout outer,
+            ClassName outerName,
+            List<LoweredKernel.Version> twins,
+            KernelSummary summary,
+            String stem,
+            List<Expr> met) {
+        if (twins.isEmpty()) {
+            return;
+        }
+        KernelIr shared = twins.getFirst().shared();
+        Contract contract = twins.getFirst().contract();
+        Contract.Guard guard = Objects.requireNonNull(contract.guard());
+        ClassName name = outerName.nestedClass(shared.isTuned() ? "Tuned" : "Shortcut");
+        Printout twin = new Printout(
+                twins.getFirst(), summary, stem + (shared.isTuned() ? "_tuned" : "_shortcut"), name, SHORTCUT);
+        twin.type.addMethod(JavaPrinter.admits(shared, guard.without(met)));
+        override(twin, "itemAxis", TypeName.INT, contract.items().axis(), 0);
+        override(twin, "needsThreads", TypeName.BOOLEAN, contract.items().needThreads(), false);
+        long coinciding = IntStream.range(0, shared.arrays().size())
+                .filter(array -> contract.overlap()
+                        .coinciding()
+                        .contains(shared.arrays().get(array).memory()))
+                .mapToLong(array -> 1L << array)
+                .sum();
+        override(twin, "coincidingArrays", TypeName.LONG, "0b" + Long.toBinaryString(coinciding) + "L", "0b0L");
+        addTwins(twin, name, twins.subList(1, twins.size()), summary, stem, guard.conditions());
+        outer.type.addType(twin.build(FORMAT + ", " + contract.items().count() + ", "
+                + contract.overlap().isRuledOut()));
+        override(outer, "shortcut", SHORTCUT, CodeBlock.of("new $T()", name), "null");
+    }
+
+    /** Unless the method that it inherits gives the same. */
+    private static void override(Printout code, String method, TypeName type, Object value, Object inherited) {
+        if (!value.equals(inherited)) {
+            code.type.addMethod(MethodSpec.methodBuilder(method)
+                    .addAnnotation(Override.class)
+                    .addModifiers(Modifier.PROTECTED)
+                    .returns(type)
+                    .addStatement("return $L", value)
+                    .build());
+        }
     }
 
     /** One kernel or twin, as its targets print it. */
@@ -79,7 +114,6 @@ public final class CodeWriter {
         final DescriptionWriter description;
         private final String stem;
         private final Set<String> traits = new TreeSet<>();
-        private final Set<Contract> contracts = new HashSet<>();
         private Map.@Nullable Entry<Target, KernelIr> printing;
         private boolean hasJava;
 
@@ -104,7 +138,6 @@ public final class CodeWriter {
         public void file(String extension, String entryPoint, byte[] code) {
             resources.put(stem + extension, code);
             description.say("code", Objects.requireNonNull(printing).getKey().id(), "/" + stem + extension, entryPoint);
-            contracts.add(printing.getValue().contract());
         }
 
         @Override
@@ -116,14 +149,6 @@ public final class CodeWriter {
         public TypeSpec.Builder kernelClass() {
             hasJava = true;
             return type;
-        }
-
-        /** A twin is planned before its target is chosen. */
-        Contract contractOfDrivers() {
-            if (contracts.size() > 1) {
-                throw new IllegalStateException("the targets disagree on how many items a thread runs");
-            }
-            return contracts.stream().findAny().orElse(Contract.NONE);
         }
 
         TypeSpec build(String arguments) {

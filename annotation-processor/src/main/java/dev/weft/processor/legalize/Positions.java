@@ -117,7 +117,7 @@ public record Positions(Signature.Options options, boolean groups, boolean flat,
             case RANGE_SIZE_ON_AXIS, GROUP_COUNT_ON_AXIS, GROUP_ON_AXIS, FAULT_SLOT, PRINT_CAPACITY -> query;
             case GROUP_SIZE_ON_AXIS, SUB_GROUP_SIZE -> query.builtin().in(options, axis);
             case LOCAL_ON_AXIS -> localOnAxis(query);
-            case LOCAL_INDEX -> flat ? query : flatten(Builtin.LOCAL_ON_AXIS, Builtin.GROUP_SIZE_ON_AXIS);
+            case LOCAL_INDEX -> flat ? query : Builtin.flatten(Builtin.LOCAL_ON_AXIS, Builtin.GROUP_SIZE_ON_AXIS);
             case ITEM_ON_AXIS ->
                 coordinate(Builtin.GROUP_ON_AXIS, axis)
                         .times(coordinate(Builtin.GROUP_SIZE_ON_AXIS, axis))
@@ -126,7 +126,7 @@ public record Positions(Signature.Options options, boolean groups, boolean flat,
             case RANGE_SIZE -> product(Builtin.RANGE_SIZE_ON_AXIS, 0);
             case GROUP_SIZE -> product(Builtin.GROUP_SIZE_ON_AXIS, 0);
             case GROUP_COUNT -> product(Builtin.GROUP_COUNT_ON_AXIS, 0);
-            case GROUP_INDEX -> flatten(Builtin.GROUP_ON_AXIS, Builtin.GROUP_COUNT_ON_AXIS);
+            case GROUP_INDEX -> Builtin.flatten(Builtin.GROUP_ON_AXIS, Builtin.GROUP_COUNT_ON_AXIS);
             case ITEM_INDEX -> itemIndex();
             case IN_RANGE ->
                 IntStream.range(0, 3)
@@ -166,7 +166,7 @@ public record Positions(Signature.Options options, boolean groups, boolean flat,
     }
 
     private Expr itemIndex() {
-        Expr point = flatten(Builtin.ITEM_ON_AXIS, Builtin.RANGE_SIZE_ON_AXIS);
+        Expr point = Builtin.flatten(Builtin.ITEM_ON_AXIS, Builtin.RANGE_SIZE_ON_AXIS);
         if (!groups) {
             return point;
         }
@@ -179,10 +179,6 @@ public record Positions(Signature.Options options, boolean groups, boolean flat,
                         .times(Builtin.GROUP_SIZE.query().toLong())
                         .plus(Builtin.LOCAL_INDEX.query().toLong()));
         return Exprs.select(Exprs.or(rows.is(Op.EQUAL, 1), Builtin.IN_RANGE.query()), point, padding);
-    }
-
-    private static Expr flatten(Builtin id, Builtin size) {
-        return id.on(0).plus(size.on(0).times(id.on(1).plus(size.on(1).times(id.on(2)))));
     }
 
     private static Expr product(Builtin size, int fromAxis) {

@@ -3,15 +3,17 @@ package dev.weft.processor.opt;
 import dev.weft.processor.pass.Pass;
 import dev.weft.processor.pass.PassTable;
 
-/** The passes that every target shares. Drivers optimise well, so these aim only at checks and at readable output. */
+/** The passes that every target shares. They aim at checks and at readable output. */
 public final class Optimiser {
     /** Required, since Java refuses code that cannot be reached. */
     public static final Pass TIDY = Pass.required("tidy", Pass.ofBody(TidyControlFlow::apply));
 
+    public static final Pass REMOVE_DEAD_CODE = Pass.optional("remove-dead-code", Pass.ofBody(RemoveDeadCode::apply))
+            .after("tidy", "what cannot be reached keeps values alive");
+
     public static final PassTable CLEAN = PassTable.of(
             TIDY,
-            Pass.optional("remove-dead-code", Pass.ofBody(RemoveDeadCode::apply))
-                    .after("tidy", "what cannot be reached keeps values alive"),
+            REMOVE_DEAD_CODE,
             Pass.optional("inline-temporaries", Pass.ofBody(InlineTemporaries::apply))
                     .after("remove-dead-code", "dead reads would count as reads"),
             TIDY);

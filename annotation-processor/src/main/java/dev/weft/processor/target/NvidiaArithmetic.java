@@ -23,11 +23,10 @@ public final class NvidiaArithmetic {
 
     /** By the library's routine that each stands for. */
     public static final Map<String, Routine> CONVERSIONS =
-            Map.of("FloatMethods_float16ToFloat", FROM_HALF, "FloatMethods_floatToFloat16", TO_HALF);
+            Map.of(GpuCosts.FROM_HALF, FROM_HALF, GpuCosts.TO_HALF, TO_HALF);
 
     /** One table, so that its passes run once for both. */
     public static final PassTable TUNING = GpuPasses.tuning(
-            GpuCosts.H100,
             Optional.of(new SpeculateArithmetic.Intrinsics(IS_AVAILABLE.call(), DIVIDE, SQRT, ALL_IN_STEP)));
 
     private NvidiaArithmetic() {}

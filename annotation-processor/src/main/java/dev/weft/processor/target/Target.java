@@ -11,10 +11,15 @@ import dev.weft.processor.pass.PassTable;
  * A language that kernels are compiled to. It owns its passes, the costs that they weigh, and its printer.
  *
  * @param id what the run time and the processor's option call it
- * @param tuning what only a twin gains by. Each pass returns the very kernel that it was given if it has nothing to do
+ * @param tuning what only a twin gains by
  * @param lowering leaves only what the printer can say
  */
 public record Target(String id, PassTable tuning, PassTable lowering, CodePrinter printer) {
+    /** The JVM gains nothing by what the tuned twin assumes. */
+    public boolean isForDrivers() {
+        return !tuning.passes().isEmpty();
+    }
+
     public interface CodePrinter {
         void print(KernelIr kernel, KernelSummary summary, Output output);
     }

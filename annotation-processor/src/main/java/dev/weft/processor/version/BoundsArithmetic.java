@@ -7,14 +7,11 @@ import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Variable;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Interval arithmetic, written out for the host to do. Every result is demanded to fit an {@code int}, so the host's
@@ -36,15 +33,12 @@ record BoundsArithmetic(HostTerms terms) {
     Optional<Bounds> apply(Op op, Bounds a, Bounds b) {
         return switch (op.wrapping()) {
             case ADD -> fitting(combine(Op.ADD_EXACT, a, b, b.low(), b.high()));
-            // Two values that vary mostly do so together, as in i - i % 4.
-            case SUBTRACT ->
-                a.isPoint() || b.isPoint()
-                        ? fitting(combine(Op.SUBTRACT_EXACT, a, b, b.high(), b.low()))
-                        : Optional.empty();
+            case SUBTRACT -> fitting(combine(Op.SUBTRACT_EXACT, a, b, b.high(), b.low()));
             case MULTIPLY -> rank(a) > rank(b) ? multiply(b, a) : multiply(a, b);
-            case DIVIDE -> dividing(a, b, combine(op, a, b, divisor(b.high()), divisor(b.low())));
+            case DIVIDE -> dividing(op, a, b, combine(op, a, b, divisor(b.high()), divisor(b.low())));
             case REMAINDER ->
                 dividing(
+                        op,
                         a,
                         b,
                         a.isPoint() && b.isPoint()
@@ -66,6 +60,38 @@ record BoundsArithmetic(HostTerms terms) {
     Bounds union(Bounds a, Bounds b) {
         return a.between(terms.of(Op.MIN, a.low(), b.low()), terms.of(Op.MAX, a.high(), b.high()))
                 .given(b.demands());
+    }
+
+    /** A value that is the one or the other, as the host can tell. */
+    Bounds choice(HostPredicate test, Bounds a, Bounds b) {
+        Expr holds = test.condition();
+        return new Bounds(
+                terms.named(Exprs.select(holds, a.low(), b.low())),
+                terms.named(Exprs.select(holds, a.high(), b.high())),
+                a.asInt(),
+                test.demands().and(a.demands()).and(b.demands()));
+    }
+
+    /** Of a table's elements, at the indices that there may be. */
+    Optional<Bounds> element(List<Expr.Constant> table, Bounds index) {
+        if (table.isEmpty() || table.stream().anyMatch(element -> element.bits() != (int) element.bits())) {
+            return Optional.empty();
+        }
+        LongSummaryStatistics all =
+                table.stream().mapToLong(Expr.Constant::bits).summaryStatistics();
+        Expr low = Exprs.ofLong(all.getMax());
+        Expr high = Exprs.ofLong(all.getMin());
+        for (int i = 0; i < table.size(); i++) {
+            Expr isReached =
+                    Exprs.and(index.low().is(Op.LESS_OR_EQUAL, i), index.high().is(Op.GREATER_OR_EQUAL, i));
+            low = terms.named(
+                    Exprs.select(isReached, terms.of(Op.MIN, low, table.get(i).bits()), low));
+            high = terms.named(
+                    Exprs.select(isReached, terms.of(Op.MAX, high, table.get(i).bits()), high));
+        }
+        return index.between(low, index.isPoint() ? low : high)
+                .given(natural(index).and(Preconditions.that(index.high().is(Op.LESS, table.size()))))
+                .ifPossible();
     }
 
     /** A multiple of 8 that is below 32 is at most 24. */
@@ -145,8 +171,17 @@ record BoundsArithmetic(HostTerms terms) {
         return terms.of(Op.MAX, value, 1);
     }
 
-    private static Optional<Bounds> dividing(Bounds a, Bounds b, Bounds result) {
-        return result.given(natural(a).and(Preconditions.atLeast(1, b.low()))).ifPossible();
+    private static Optional<Bounds> dividing(Op op, Bounds a, Bounds b, Bounds result) {
+        Expr quick = result.asInt();
+        // Nothing is negative, which later passes could not tell.
+        if (b.asInt() instanceof Expr.Constant by && Long.bitCount(by.bits()) == 1) {
+            quick = op == Op.DIVIDE
+                    ? Exprs.binary(Op.SHIFT_RIGHT, a.asInt(), Exprs.ofInt(Long.numberOfTrailingZeros(by.bits())))
+                    : Exprs.binary(Op.AND, a.asInt(), by.plus(-1));
+        }
+        return result.computedAs(quick)
+                .given(natural(a).and(Preconditions.atLeast(1, b.low())))
+                .ifPossible();
     }
 
     private static Optional<Bounds> fitting(Bounds result) {
@@ -180,16 +215,10 @@ record BoundsArithmetic(HostTerms terms) {
 
         /** Leaves out the terms of proofs that came to nothing. */
         Contract.Guard guard(Origin origin, Preconditions demands) {
-            Set<Variable> needed =
-                    demands.conditions().stream().flatMap(Exprs::reads).collect(Collectors.toCollection(HashSet::new));
-            List<Stmt.Assign> terms = new ArrayList<>();
-            for (Map.Entry<Expr, Variable> term : List.copyOf(names.entrySet()).reversed()) {
-                if (needed.contains(term.getValue())) {
-                    Exprs.reads(term.getKey()).forEach(needed::add);
-                    terms.add(new Stmt.Assign(origin, term.getValue(), term.getKey()));
-                }
-            }
-            return new Contract.Guard(terms.reversed(), List.copyOf(demands.conditions()));
+            List<Stmt.Assign> terms = names.entrySet().stream()
+                    .map(term -> new Stmt.Assign(origin, term.getValue(), term.getKey()))
+                    .toList();
+            return new Contract.Guard(terms, List.copyOf(demands.conditions())).without(List.of());
         }
     }
 }

@@ -1,12 +1,15 @@
 package dev.weft.processor.version;
 
+import dev.weft.processor.analysis.MemoryUse;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.KernelIr;
+import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
 import java.util.List;
+import java.util.Set;
 
 /** Weighs a twin's gain against the time that it takes to compile, and the room that it takes in a jar. */
 public final class CostModel {
@@ -18,16 +21,22 @@ public final class CostModel {
 
     private CostModel() {}
 
-    /** A shape that is chosen at launch depends on the build, and so on which twin is taken. */
     static boolean mayHaveTwin(KernelIr kernel) {
-        return Stmts.size(kernel.body()) <= LARGEST_KERNEL
-                && !(kernel.hasGroups() && kernel.options().groupSize().isEmpty());
+        return Stmts.size(kernel.body()) <= LARGEST_KERNEL;
     }
 
     public static boolean savesEnough(List<Stmt> kernel, List<Stmt> twin) {
         long saved = overhead(kernel) - overhead(twin);
         return overheadOfLoops(twin) < overheadOfLoops(kernel)
                 || (saved > 0 && saved * EXPRESSIONS_FOR_A_SAVING >= Stmts.size(kernel));
+    }
+
+    /** Whether the tuned twin has an array to read through the read-only path, several items, or vectors of its own. */
+    public static boolean gainsByLayout(KernelIr before, KernelIr after) {
+        Set<Memory> written = MemoryUse.written(after.body());
+        return MemoryUse.in(after.body(), Memory.Space.GLOBAL::equals).stream()
+                        .anyMatch(array -> !written.contains(array))
+                || !after.contract().equals(before.contract());
     }
 
     /** Counts checks and 64-bit multiplications. */

@@ -11,7 +11,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The bounds of what an item can ask about its place. Of groups, they are known only if the annotation fixes them. */
+/** The bounds of what an item can ask about its place. */
 record PositionBounds(BoundsArithmetic arithmetic, Signature signature) {
     /** What {@code inRange()} means. */
     static final List<Expr> IN_RANGE = Stream.concat(
@@ -28,18 +28,14 @@ record PositionBounds(BoundsArithmetic arithmetic, Signature signature) {
     private Optional<Bounds> of(Builtin builtin, int axis) {
         return switch (builtin) {
             case RANGE_SIZE_ON_AXIS -> arithmetic.known(builtin.on(axis));
-            case GROUP_SIZE_ON_AXIS, GROUP_SIZE ->
-                builtin.in(signature.options(), axis) instanceof Expr.Constant size
-                        ? arithmetic.known(size)
-                        : Optional.empty();
+            case GROUP_SIZE_ON_AXIS, SUB_GROUP_SIZE ->
+                signature.groups() ? arithmetic.known(builtin.in(signature.options(), axis)) : Optional.empty();
+            case GROUP_SIZE -> product(each -> of(Builtin.GROUP_SIZE_ON_AXIS, each));
             case GROUP_COUNT_ON_AXIS ->
-                apply(
-                        Op.ADD,
-                        apply(
-                                Op.DIVIDE,
-                                lessOne(of(Builtin.RANGE_SIZE_ON_AXIS, axis)),
-                                of(Builtin.GROUP_SIZE_ON_AXIS, axis)),
-                        one());
+                parts(of(Builtin.RANGE_SIZE_ON_AXIS, axis), of(Builtin.GROUP_SIZE_ON_AXIS, axis));
+            case SUB_GROUP_COUNT -> parts(of(Builtin.GROUP_SIZE, 0), of(Builtin.SUB_GROUP_SIZE, 0));
+            case SUB_GROUP_INDEX -> below(of(Builtin.SUB_GROUP_COUNT, 0));
+            case LANE -> below(apply(Op.MIN, of(Builtin.SUB_GROUP_SIZE, 0), of(Builtin.GROUP_SIZE, 0)));
             case RANGE_SIZE -> product(each -> of(Builtin.RANGE_SIZE_ON_AXIS, each));
             case GROUP_COUNT -> product(each -> of(Builtin.GROUP_COUNT_ON_AXIS, each));
             case GROUP_ON_AXIS -> below(of(Builtin.GROUP_COUNT_ON_AXIS, axis));
@@ -48,9 +44,13 @@ record PositionBounds(BoundsArithmetic arithmetic, Signature signature) {
             case LOCAL_INDEX -> below(of(Builtin.GROUP_SIZE, 0));
             case ITEM_ON_AXIS -> below(items(axis));
             case ITEM_INDEX -> below(signature.groups() ? paddedIndices() : product(this::items));
-            case IN_RANGE, FAULT_SLOT, PRINT_CAPACITY, SUB_GROUP_SIZE, SUB_GROUP_COUNT, SUB_GROUP_INDEX, LANE ->
-                Optional.empty();
+            case IN_RANGE, FAULT_SLOT, PRINT_CAPACITY -> Optional.empty();
         };
+    }
+
+    /** How many of a size it takes to cover the whole. */
+    private Optional<Bounds> parts(Optional<Bounds> whole, Optional<Bounds> size) {
+        return apply(Op.ADD, apply(Op.DIVIDE, lessOne(whole), size), one());
     }
 
     /** How many run along an axis, padding included. */

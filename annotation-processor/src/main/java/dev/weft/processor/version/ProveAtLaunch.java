@@ -1,5 +1,6 @@
 package dev.weft.processor.version;
 
+import dev.weft.processor.analysis.CountedLoop;
 import dev.weft.processor.analysis.InductionVariable;
 import dev.weft.processor.analysis.KnownBits;
 import dev.weft.processor.analysis.Ranges;
@@ -11,7 +12,9 @@ import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Flow;
 import dev.weft.processor.ir.KernelIr;
+import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
+import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
@@ -21,12 +24,15 @@ import dev.weft.processor.pass.Pass;
 import dev.weft.processor.pass.PassTable;
 import dev.weft.processor.version.BoundsArithmetic.HostTerms;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -54,6 +60,7 @@ public final class ProveAtLaunch {
     private final SearchBudget budget = new SearchBudget();
     private final Set<Variable> partsOfIndices;
     private final Set<Variable> inNarrowedIndices = new HashSet<>();
+    private final Set<Variable> unbounded = new HashSet<>();
     private Preconditions demands = Preconditions.NONE;
 
     private ProveAtLaunch(KnownBits zeros, Set<Variable> partsOfIndices) {
@@ -69,10 +76,54 @@ public final class ProveAtLaunch {
                 () -> new SymbolicBounds(new BoundsArithmetic(terms), kernel.signature(), zeros);
         ProveAtLaunch survey = new ProveAtLaunch(zeros, Set.of());
         survey.list(kernel.body(), atStart.get());
-        ProveAtLaunch pass = new ProveAtLaunch(zeros, withSources(survey.inNarrowedIndices, kernel.body()));
-        List<Stmt> body = pass.list(kernel.body(), atStart.get());
-        return kernel.under(kernel.contract().guardedBy(terms.guard(kernel.origin(), pass.demands.and(SMALL_RANGE))))
+        Set<Variable> parts = withSources(survey.inNarrowedIndices, kernel.body());
+        // A long that was only sometimes worked out as an int would no longer look like a counter.
+        parts.removeIf(part -> part.isMutable() && part.type() == Type.LONG && survey.unbounded.contains(part));
+        ProveAtLaunch pass = new ProveAtLaunch(zeros, parts);
+        List<Stmt> body = retyped(pass.list(kernel.body(), atStart.get()));
+        return kernel.under(kernel.contract()
+                        .guardedBy(terms.guard(
+                                kernel.origin(), pass.demands.and(SMALL_RANGE).and(smallArrays(kernel)))))
                 .withBody(body);
+    }
+
+    /** Makes an {@code int} of each changing {@code long} that is only ever given one. */
+    private static List<Stmt> retyped(List<Stmt> body) {
+        Map<Variable, Variable> ints = new HashMap<>();
+        Stmts.assignments(body).forEach((variable, places) -> {
+            if (variable.isMutable()
+                    && variable.type() == Type.LONG
+                    && places.stream()
+                            .allMatch(stmt -> stmt instanceof Stmt.Assign assign
+                                    && assign.value().toInt().toLong().equals(assign.value()))) {
+                ints.put(variable, Variable.mutable(variable.name(), Type.INT));
+            }
+        });
+        return Stmts.map(body, original -> {
+            Stmt stmt = Stmts.mapOperands(
+                    original,
+                    operand -> operand.substitute(read -> Exprs.convert(
+                            read.type(), ints.getOrDefault(read, read).read())));
+            return stmt instanceof Stmt.Assign(Origin origin, Variable target, Expr value) && ints.containsKey(target)
+                    ? new Stmt.Assign(origin, ints.getOrDefault(target, target), value.toInt())
+                    : stmt;
+        });
+    }
+
+    /** Any index that is in bounds is then its own low 32 bits, however it is worked out. */
+    private static Preconditions smallArrays(KernelIr kernel) {
+        Map<Memory, Integer> fields = Stmts.walk(kernel.body())
+                .flatMap(Stmts::addresses)
+                .collect(Collectors.toMap(
+                        Address::memory,
+                        at -> at.memory().elementBytes() / at.element().bytes(),
+                        Math::max));
+        return kernel.arrays().stream()
+                .filter(array -> fields.containsKey(array.memory()))
+                .map(array -> Preconditions.that(array.length()
+                        .read()
+                        .is(Op.LESS_OR_EQUAL, Contract.LARGEST_INDEX / fields.getOrDefault(array.memory(), 1))))
+                .reduce(Preconditions.NONE, Preconditions::and);
     }
 
     private List<Stmt> list(List<Stmt> body, SymbolicBounds known) {
@@ -105,7 +156,7 @@ public final class ProveAtLaunch {
         boolean isFixed = Stmts.check(check)
                 .filter(fault -> fault.limit() instanceof Expr.Constant length && length.bits() > 0)
                 .isPresent();
-        return toPass(check, known)
+        return toPass(Exprs.not(check.condition()), known)
                 .map(needed -> demand(needed, isFixed ? UnaryOperator.identity() : known::ifReached))
                 .orElse(false);
     }
@@ -130,20 +181,37 @@ public final class ProveAtLaunch {
         SymbolicBounds entry = known.copy();
         known.forget(Stmts.reassigned(loop.body()));
         SymbolicBounds inside = known.copy();
-        InductionVariable.step(loop)
-                .ifPresent(step ->
-                        known.ofCounter(loop, step, entry).ifPresent(bounds -> inside.assign(step.target(), bounds)));
+        Expr condition = loop.condition();
+        Stmt.Assign step = InductionVariable.step(loop).orElse(null);
+        Bounds counter =
+                step == null ? null : known.ofCounter(loop, step, entry).orElse(null);
+        if (step != null && counter != null) {
+            inside.assign(step.target(), counter);
+            condition = CountedLoop.of(loop)
+                    .filter(_ -> partsOfIndices.contains(step.target()))
+                    .flatMap(counted -> narrowLimit(counted, known))
+                    .orElse(condition);
+        }
         inside.assume(loop.condition(), true);
-        return loop.withBody(list(loop.body(), inside));
+        return loop.withCondition(condition).withBody(list(loop.body(), inside));
+    }
+
+    /** A counter's bounds rest on its limit's, so little more is demanded. */
+    private Optional<Expr> narrowLimit(CountedLoop loop, SymbolicBounds known) {
+        Expr counter = loop.counter().read();
+        return demandInt(loop.limit(), known)
+                .map(limit -> counter.is(loop.relation(), Exprs.convert(counter.type(), limit)));
     }
 
     private Stmt assign(Stmt.Assign assign, SymbolicBounds known) {
         Variable target = assign.target();
         Expr value = assign.value();
-        // A long counter that was stepped as an int would no longer look like one to the JIT.
-        boolean narrows = partsOfIndices.contains(target) && (!target.isMutable() || target.type() == Type.INT);
-        Optional<Expr> narrowed =
-                narrows ? demandInt(value, known).map(exact -> Exprs.convert(target.type(), exact)) : Optional.empty();
+        Optional<Expr> narrowed = partsOfIndices.contains(target)
+                ? demandInt(value, known).map(exact -> Exprs.convert(target.type(), exact))
+                : Optional.empty();
+        if (known.of(value).isEmpty()) {
+            unbounded.add(target);
+        }
         Stmt result = new Stmt.Assign(assign.origin(), target, narrowed.orElseGet(() -> narrowLoads(value, known)));
         known.assign(target, value);
         return result;
@@ -211,23 +279,31 @@ public final class ProveAtLaunch {
     }
 
     /** What a launch must meet for a check to pass in every item. */
-    private Optional<Preconditions> toPass(Stmt.If check, SymbolicBounds known) {
-        Expr safe = Exprs.not(check.condition());
+    private Optional<Preconditions> toPass(Expr safe, SymbolicBounds known) {
         return HostPredicate.of(safe, known)
                 .map(claim -> claim.demands().and(Preconditions.that(claim.condition())))
-                .or(() -> safe instanceof Expr.Apply test ? forEveryItem(test, known) : Optional.empty())
+                .or(() -> switch (safe) {
+                    case Expr.Apply test -> forEveryItem(test, known);
+                    case Expr.Select(Expr first, Expr second, Expr otherwise)
+                    when otherwise.equals(Exprs.FALSE) ->
+                        toPass(first, known)
+                                .flatMap(one -> toPass(second, known).map(one::and));
+                    default -> Optional.empty();
+                })
                 .filter(Preconditions::arePossible);
     }
 
     private Optional<Preconditions> forEveryItem(Expr.Apply test, SymbolicBounds known) {
         if (test.op() == Op.IN_BOUNDS) {
-            return known.of(test.second())
-                    .filter(Bounds::isPoint)
-                    .flatMap(length -> known.of(test.first())
-                            .map(index -> index.demands()
-                                    .and(length.demands())
-                                    .and(Preconditions.atLeast(0, index.low()))
-                                    .and(Preconditions.that(index.high(), Op.LESS, length.low()))));
+            return inOrder(Exprs.ofInt(0), test.first(), 0, known)
+                    .flatMap(start ->
+                            inOrder(test.first(), test.second(), 1, known).map(start::and));
+        }
+        if (test.op().isOrdering()) {
+            int gap = test.op() == Op.LESS || test.op() == Op.GREATER ? 1 : 0;
+            return test.op() == Op.LESS || test.op() == Op.LESS_OR_EQUAL
+                    ? inOrder(test.first(), test.second(), gap, known)
+                    : inOrder(test.second(), test.first(), gap, known);
         }
         return test.op() == Op.EQUAL
                         && test.second().equals(Exprs.zero(test.second().type()))
@@ -242,5 +318,18 @@ public final class ProveAtLaunch {
                                                 .is(Op.EQUAL, 0)))
                                 .reduce(Preconditions.NONE, Preconditions::and))
                 : Optional.empty();
+    }
+
+    /** What a launch must meet for the greater to exceed the lesser by at least the gap. */
+    private static Optional<Preconditions> inOrder(Expr lesser, Expr greater, int gap, SymbolicBounds known) {
+        return known.of(lesser)
+                .flatMap(a -> known.of(greater)
+                        .flatMap(b -> a.isPoint() || b.isPoint()
+                                ? Optional.of(a.demands()
+                                        .and(b.demands())
+                                        .and(Preconditions.that(
+                                                a.high(), gap == 0 ? Op.LESS_OR_EQUAL : Op.LESS, b.low())))
+                                : known.difference(greater, lesser)
+                                        .map(rest -> rest.demands().and(Preconditions.atLeast(gap, rest.low())))));
     }
 }

@@ -1,12 +1,16 @@
 package dev.weft.processor.version;
 
 import dev.weft.processor.analysis.KnownBits;
+import dev.weft.processor.analysis.Polynomial;
 import dev.weft.processor.analysis.SearchBudget;
+import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.Signature;
 import dev.weft.processor.version.BoundsArithmetic.HostTerms;
@@ -25,6 +29,7 @@ import java.util.stream.Stream;
  */
 final class SymbolicBounds {
     private static final int LARGEST_EXPRESSION = 64;
+    private static final int LARGEST_TABLE = 32;
     private static final int MOST_LIMITS_ON_A_VALUE = 16;
 
     private final BoundsArithmetic arithmetic;
@@ -100,7 +105,8 @@ final class SymbolicBounds {
         if (fact instanceof Expr.Apply test && test.first().type().isInteger()) {
             Optional<Bounds> left = of(test.first());
             of(test.second()).ifPresent(right -> propagate(test.first(), new Limit(test.op(), right)));
-            left.ifPresent(bounds -> propagate(test.second(), new Limit(Limit.mirror(test.op()), bounds)));
+            left.ifPresent(
+                    bounds -> propagate(test.second(), new Limit(test.op().mirrored(), bounds)));
         }
     }
 
@@ -121,7 +127,7 @@ final class SymbolicBounds {
         Optional<Bounds> now = recursive ? of(value) : Optional.empty();
         forget(Set.of(variable));
         now.ifPresent(bounds -> assign(variable, bounds));
-        if (!recursive && Exprs.loads(value).findAny().isEmpty()) {
+        if (!recursive && Exprs.loads(value).allMatch(SymbolicBounds::isTable)) {
             definitions.put(variable, value);
         }
     }
@@ -237,7 +243,11 @@ final class SymbolicBounds {
             case Expr.Query query -> positions.of(query);
             case Expr.Call call -> inlined(call).flatMap(this::of);
             case Expr.Select select -> Exprs.loads(select).findAny().isPresent() ? Optional.empty() : either(select);
+            case Expr.Load(Address at)
+            when isTable(at.memory()) -> element(at).map(bounds -> bounds.computedAs(expr.toInt()));
             case Expr.Apply apply when apply.op() == Op.CONVERT -> of(apply.first());
+            case Expr.Apply apply
+            when apply.op().wrapping() == Op.SUBTRACT -> difference(apply.first(), apply.second());
             case Expr.Apply apply
             when apply.op() == Op.NEGATE -> of(Exprs.binary(Op.SUBTRACT, Exprs.zero(expr.type()), apply.first()));
             case Expr.Apply apply
@@ -247,13 +257,59 @@ final class SymbolicBounds {
         };
     }
 
+    /** Two values that vary mostly do so together, as in {@code i - i % 4}. So what varies in both must cancel. */
+    Optional<Bounds> difference(Expr left, Expr right) {
+        return of(left).flatMap(a -> of(right).flatMap(b -> {
+            Optional<Bounds> loose = arithmetic.apply(Op.SUBTRACT, a, b);
+            if (a.isPoint() || b.isPoint()) {
+                return loose;
+            }
+            Polynomial rest = expand(left).minus(expand(right));
+            return Optional.of(rest.toExpr())
+                    .filter(_ ->
+                            rest.isSmall() && rest.terms().entrySet().stream().allMatch(this::isNotSubtracted))
+                    .flatMap(this::of)
+                    .flatMap(exact -> loose.map(wide -> exact.given(wide.demands())));
+        }));
+    }
+
+    private boolean isNotSubtracted(Map.Entry<Polynomial.Product, Integer> term) {
+        return term.getValue() > 0
+                || term.getKey().factors().stream()
+                        .allMatch(factor -> of(factor).filter(Bounds::isPoint).isPresent());
+    }
+
+    private Polynomial expand(Expr whole) {
+        return Polynomial.of(
+                whole,
+                leaf -> Optional.of(root(leaf))
+                        .filter(root -> !root.equals(leaf))
+                        .flatMap(root -> budget.spend(() -> Optional.of(expand(root))))
+                        .orElseGet(() -> Polynomial.of(leaf)));
+    }
+
+    private static boolean isTable(Memory memory) {
+        return memory.space() == Memory.Space.CONSTANT
+                && !memory.holdsRecords()
+                && Type.of(memory.unit()).isInteger()
+                && memory.fixedLength() <= LARGEST_TABLE;
+    }
+
+    /** Of the elements that the index can reach. */
+    private Optional<Bounds> element(Address at) {
+        return of(at.index()).flatMap(index -> arithmetic.element(at.memory().contents(), index));
+    }
+
     private Optional<Bounds> either(Expr.Select select) {
         Expr condition = select.condition();
         return assuming(condition, true)
                 .of(select.ifTrue())
                 .flatMap(a -> assuming(condition, false)
                         .of(select.ifFalse())
-                        .map(b -> arithmetic.union(a, b).computedAs(Exprs.select(condition, a.asInt(), b.asInt()))));
+                        .map(b -> HostPredicate.of(root(condition), this)
+                                .map(onHost -> arithmetic.choice(onHost, a, b))
+                                .orElseGet(() -> arithmetic.union(a, b))
+                                .computedAs(Exprs.select(condition, a.asInt(), b.asInt()))));
     }
 
     /** The bounds, inside a loop, of a counter that moves towards a limit. This knows nothing of what the loop assigns; {@code entry} is from before it. */
@@ -298,23 +354,12 @@ final class SymbolicBounds {
                 : Optional.empty();
     }
 
-    private static boolean isSmall(Expr expr) {
+    static boolean isSmall(Expr expr) {
         return expr.walk().count() <= LARGEST_EXPRESSION;
     }
 
     /** What a branch has shown of a value: it stands in this relation to another, which has these bounds. */
     private record Limit(Op relation, Bounds other) {
-        /** The same relation, seen from the other side. */
-        static Op mirror(Op relation) {
-            return switch (relation) {
-                case LESS -> Op.GREATER;
-                case LESS_OR_EQUAL -> Op.GREATER_OR_EQUAL;
-                case GREATER -> Op.LESS;
-                case GREATER_OR_EQUAL -> Op.LESS_OR_EQUAL;
-                default -> relation;
-            };
-        }
-
         boolean isUpper() {
             return relation == Op.LESS || relation == Op.LESS_OR_EQUAL;
         }

@@ -43,6 +43,7 @@ public final class LoadedKernel implements CompiledKernel {
     private final boolean sizesLocalArrays;
     private List<Shortcut> twins = List.of();
     private int version;
+    private boolean isTuned;
     private int groupWidth;
 
     public interface LocalLengths {
@@ -144,7 +145,9 @@ public final class LoadedKernel implements CompiledKernel {
         List<Shortcut> further = twin.kernel().twins;
         twins = further.isEmpty() ? List.of(twin) : List.of(twin, further.getFirst());
         for (int index = 0; index < twins.size(); index++) {
-            twins.get(index).kernel().version = index + 1;
+            LoadedKernel each = twins.get(index).kernel();
+            each.version = index + 1;
+            each.isTuned = twins.get(index).needsDisjointArrays() && !each.targets.contains(JAVA);
         }
     }
 
@@ -153,7 +156,7 @@ public final class LoadedKernel implements CompiledKernel {
         return twins;
     }
 
-    /** 0 for a kernel as written, 1 for a proved twin and 2 for a tuned one. */
+    /** 0 for a kernel as written, and for a twin its place among the {@link #twins}, from 1. */
     public int version() {
         return version;
     }
@@ -165,7 +168,7 @@ public final class LoadedKernel implements CompiledKernel {
 
     @Override
     public boolean isTuned() {
-        return version > 1;
+        return isTuned;
     }
 
     /** As {@link KernelDescription#groupWidth} says, or 0. */

@@ -44,11 +44,10 @@ public final class Planner {
         this.device = device;
         this.builds = builds;
         defaultGroups = new DefaultGroups(kernel, device);
-        int most = !runsCompiledCode || device.policies().contains(DevicePolicy.NO_SHORTCUTS)
-                ? 0
-                : device.runsOnlyJava() ? 1 : 2;
-        twins = List.copyOf(
-                kernel.twins().subList(0, Math.min(most, kernel.twins().size())));
+        boolean takesAny = runsCompiledCode && !device.policies().contains(DevicePolicy.NO_SHORTCUTS);
+        twins = kernel.twins().stream()
+                .filter(twin -> takesAny && !(twin.kernel().isTuned() && device.runsOnlyJava()))
+                .toList();
         twinsLeft = twins.size();
         require(Feature.FP64, device.fp64() != Fp64.NONE, "double", "FP64. Use float, and an f after each literal");
         require(Feature.INT64_ATOMICS, device.hasInt64Atomics(), "a 64-bit atomic", "such atomics");
@@ -159,15 +158,14 @@ public final class Planner {
         for (int version = arrays == null ? most : lastAllowing(arrays, most); version > 0; version--) {
             Shortcut twin = twins.get(version - 1);
             BuiltKernel build = builds.ifBuilt(twin.kernel(), launch.rank);
-            launch.take(twin.kernel(), twin.itemsPerThread(), twin.itemAxis());
+            launch.take(twin.kernel(), itemsPerThread(twin, range, launch), twin.itemAxis());
             // A shape that the kernel can see must be the same in every version.
             if (!fit(
-                            range,
-                            launch,
-                            fixed,
-                            defaultGroups.areVisible(range) ? written : build,
-                            build == null ? written : build)
-                    || !gains(twin, launch, arrays == null && range.countsGroups())) {
+                    range,
+                    launch,
+                    fixed,
+                    defaultGroups.areVisible(range) ? written : build,
+                    build == null ? written : build)) {
                 continue;
             } else if (build != null && !runs(build, launch, written)) {
                 isAnyTooSmall = true;
@@ -209,15 +207,13 @@ public final class Planner {
         return most;
     }
 
-    private boolean gains(Shortcut twin, Draft launch, boolean isTakenAsLong) {
-        if (twin.itemAxis() > 0 && launch.size[twin.itemAxis()] < twin.itemsPerThread()) {
-            return false;
-        }
-        return !twin.needsThreads()
-                || isTakenAsLong
-                || device.policies().contains(DevicePolicy.EAGER_SHORTCUTS)
-                || launch.threads(0) * launch.threads(1) * launch.threads(2)
-                        >= (long) FILLING_THREADS * device.computeUnits();
+    private int itemsPerThread(Shortcut twin, RangeSpec range, Draft launch) {
+        double items = (double) launch.size[0] * launch.size[1] * launch.size[2];
+        boolean isShort = !range.countsGroups()
+                && items / twin.itemsPerThread() < (double) FILLING_THREADS * device.computeUnits();
+        return twin.needsThreads() && isShort && !device.policies().contains(DevicePolicy.EAGER_SHORTCUTS)
+                ? 1
+                : twin.itemsPerThread();
     }
 
     /** Whether a twin's build has room for the groups, and the sub-groups that the kernel would see. */

@@ -78,6 +78,9 @@ class TwinsTest extends OnFakeDevice {
         @Override
         protected void describe(KernelDescription kernel) {
             describeAny(kernel);
+            if (isTuned) {
+                kernel.lacksJava();
+            }
         }
 
         @Override
@@ -158,14 +161,14 @@ class TwinsTest extends OnFakeDevice {
     void itemsMayLieAlongY() {
         axis = 1;
         assertEquals("tuned 16x17 of 256x1", run(Range.of(4096, 65), 0));
-        assertEquals("proved 16x3 of 256x1", run(Range.of(4096, 3), 0));
-        assertEquals("proved 256x1 of 256x1", run(Range.of(65536), 0));
+        assertEquals("tuned 16x1 of 256x1", run(Range.of(4096, 3), 0));
+        assertEquals("tuned 256x1 of 256x1", run(Range.of(65536), 0));
     }
 
     @Test
     void aTwinThatNeedsThreadsGets384ForEachComputeUnit() {
         assertEquals("tuned 12x1 of 128x1", run(Range.of(4 * 4 * 384), 0));
-        assertEquals("proved 24x1 of 256x1", run(Range.of(4 * 4 * 384 - 4), 0));
+        assertEquals("tuned 24x1 of 256x1", run(Range.of(4 * 4 * 384 - 4), 0));
         DeviceOptions eager = DeviceOptions.defaults().with(DevicePolicy.EAGER_SHORTCUTS, true);
         assertEquals("tuned 1x1 of 16x1", runOn(newDriver().open(eager), Range.of(5)));
     }

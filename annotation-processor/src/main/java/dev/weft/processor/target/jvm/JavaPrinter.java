@@ -17,7 +17,6 @@ import dev.weft.processor.ir.Names;
 import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Stmt;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -81,8 +80,7 @@ public final class JavaPrinter {
     }
 
     /** Writes a twin's guard as its {@code admits} method. */
-    public static MethodSpec admits(KernelIr twin) {
-        Contract.Guard guard = Objects.requireNonNull(twin.contract().guard());
+    public static MethodSpec admits(KernelIr twin, Contract.Guard guard) {
         JavaExpressions expressions = new JavaExpressions(JavaText.names(), new Homes(List.of()));
         List<Expr> all = Stream.concat(guard.terms().stream().map(Stmt.Assign::value), guard.conditions().stream())
                 .toList();

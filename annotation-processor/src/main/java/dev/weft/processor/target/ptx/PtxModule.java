@@ -5,9 +5,7 @@ import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Names;
 import dev.weft.processor.ir.Routine;
-import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.target.Aliasing;
-import dev.weft.processor.target.NvidiaArithmetic;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -91,13 +89,7 @@ final class PtxModule {
         if (!shape.isEmpty()) {
             text.append(".reqntid " + shape.get(0) + ", " + shape.get(1) + ", " + shape.get(2) + "\n");
         }
-        if (Stmts.expressions(kernel.body()).anyMatch(NvidiaArithmetic.IS_AVAILABLE.call()::equals)) {
-            // Left alone, the assembler may aim for 32 registers, and run a batch's iterations one after another.
-            text.append(".maxnreg 64\n");
-        } else if (!shape.isEmpty()) {
-            RegisterLimit.of(kernel.body(), shape.get(0) * shape.get(1) * shape.get(2))
-                    .ifPresent(limit -> text.append(".maxnreg " + limit + "\n"));
-        }
+        RegisterLimit.of(kernel).ifPresent(limit -> text.append(".maxnreg " + limit + "\n"));
         text.append(function.code.body(entry.declarations()));
     }
 }

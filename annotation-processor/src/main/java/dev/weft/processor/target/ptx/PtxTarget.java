@@ -9,6 +9,7 @@ import dev.weft.processor.gpu.GpuCosts;
 import dev.weft.processor.gpu.GpuPasses;
 import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Builtin;
+import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Limits;
@@ -21,6 +22,7 @@ import dev.weft.processor.legalize.JavaSemantics;
 import dev.weft.processor.legalize.LinkLibrary;
 import dev.weft.processor.legalize.UseInstructions;
 import dev.weft.processor.model.Primitive;
+import dev.weft.processor.model.Signature;
 import dev.weft.processor.opt.Optimiser;
 import dev.weft.processor.opt.ReduceDivision;
 import dev.weft.processor.opt.SeparateOffsets;
@@ -51,6 +53,8 @@ public final class PtxTarget {
             Optional.of((origin, index, word) ->
                     new Stmt.Store(origin, new Address(Entry.ECHO, Primitive.LONG, index), word)));
 
+    private static final Pass IN_WARPS = Pass.required("fix-sub-group-size", PtxTarget::inWarps);
+
     private static final PassTable LOWERING = PassTable.of(
                     Pass.required("link-library", kernel -> LinkLibrary.apply(kernel, Approximations::has)))
             .then(GpuPasses.LOWERING
@@ -59,8 +63,7 @@ public final class PtxTarget {
             .then(CAPABILITIES.expansions())
             .then(
                     UseInstructions.pass(NvidiaArithmetic.CONVERSIONS, Exprs.TRUE),
-                    Pass.required("fix-sub-group-size", Pass.ofBody(PtxTarget::inWarps))
-                            .after("expand-sub-groups", "that asks for the size"),
+                    IN_WARPS.after("expand-sub-groups", "that asks for the size"),
                     Pass.optional("unroll-loops", Pass.ofBody(PtxTarget::unroll))
                             .after("fix-sub-group-size", "loops over lanes can then be counted"),
                     Optimiser.splitPrivateArrays(new UnrollLoops.Budget(COSTS.splitLength(), COSTS.unrolledSize())),
@@ -70,13 +73,26 @@ public final class PtxTarget {
                             .after("split-private-arrays", "unrolling turns counters into offsets"))
             .then(Optimiser.CLEAN);
 
-    public static final Target TARGET = new Target("ptx", NvidiaArithmetic.TUNING, LOWERING, PtxTarget::print);
+    public static final Target TARGET =
+            new Target("ptx", PassTable.of(IN_WARPS).then(NvidiaArithmetic.TUNING), LOWERING, PtxTarget::print);
 
     private PtxTarget() {}
 
-    private static List<Stmt> inWarps(List<Stmt> body) {
-        return Routine.rewriteThroughCalls(
-                body, expr -> expr.equals(Builtin.SUB_GROUP_SIZE.query()) ? Exprs.ofInt(WARP) : expr);
+    /** Returns the very kernel if it asks nothing of sub-groups, so that targets go on sharing the passes that follow. */
+    private static KernelIr inWarps(KernelIr kernel) {
+        if (Stmts.expressions(Routine.withCallees(kernel.body()))
+                .noneMatch(expr ->
+                        expr instanceof Expr.Query query && query.builtin().is(Builtin.Trait.OF_SUB_GROUPS))) {
+            return kernel;
+        }
+        Signature.Options old = kernel.options();
+        Signature.Options fixed = new Signature.Options(old.groupSize(), WARP, old.checked(), old.fastMath());
+        return kernel.withOptions(fixed)
+                .withBody(Routine.rewriteThroughCalls(
+                        kernel.body(),
+                        expr -> expr instanceof Expr.Query(Builtin builtin, int axis)
+                                ? builtin.in(fixed, axis)
+                                : expr));
     }
 
     private static List<Stmt> unroll(List<Stmt> body) {

@@ -1,6 +1,10 @@
 package dev.weft.processor.target.ptx;
 
 import dev.weft.processor.analysis.Declarations;
+import dev.weft.processor.analysis.MemoryUse;
+import dev.weft.processor.ir.KernelIr;
+import dev.weft.processor.ir.Memory;
+import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Variable;
@@ -8,14 +12,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
- * Keeps room for two groups on a multiprocessor where the kernel's variables allow it. Left alone, the assembler may take
- * one register more than that allows, and the only group then has nothing to overlap its barriers with.
+ * Tells the assembler how many registers to use, where it would choose badly by itself. It takes a limit as an aim too.
+ * Without one it may aim for 32 and run a batch's iterations one after another, or take one register more than leaves
+ * room for a second group to overlap its barriers with.
  */
 final class RegisterLimit {
     private static final int OF_A_MULTIPROCESSOR = 65_536;
     private static final int OF_A_THREAD = 255;
+
+    /** The most that leaves room for the largest group. */
+    private static final int FOR_BATCHES = 64;
 
     /** A thread is given registers so many at a time. */
     private static final int STEP = 8;
@@ -29,18 +39,31 @@ final class RegisterLimit {
     private final Map<Variable, Integer> last = new HashMap<>();
     private int place;
 
-    private RegisterLimit() {}
+    private RegisterLimit(List<Stmt> body) {
+        list(body);
+    }
 
-    /** None where three groups might fit: the assembler uses all that it is allowed. */
-    static OptionalInt of(List<Stmt> body, int groupSize) {
-        int forTwo = OF_A_MULTIPROCESSOR / (2 * groupSize) / STEP * STEP;
-        if (forTwo >= OF_A_THREAD) {
-            return OptionalInt.empty();
+    static OptionalInt of(KernelIr kernel) {
+        List<Stmt> body = kernel.body();
+        RegisterLimit lifetimes = new RegisterLimit(body);
+        // The assembler can make do with fewer by loading later.
+        Set<Variable> loaded = Stmts.walk(body)
+                .filter(stmt -> MemoryUse.read(stmt).anyMatch(Memory::isGlobal))
+                .flatMap(stmt -> Stmts.targets(stmt).stream())
+                .filter(target -> !target.isMutable())
+                .collect(Collectors.toSet());
+        int inRoutines = Routine.calledBy(body).stream()
+                .mapToInt(routine -> new RegisterLimit(routine.body()).mostLive(Set.of()))
+                .max()
+                .orElse(0);
+        boolean hasBatches = Stmts.walk(body, Stmt.Loop.class).anyMatch(loop -> loop.hint() == Stmt.Hint.ROLLED);
+        if (hasBatches && lifetimes.mostLive(loaded) + inRoutines + SPARE <= FOR_BATCHES) {
+            return OptionalInt.of(FOR_BATCHES);
         }
-        RegisterLimit lifetimes = new RegisterLimit();
-        lifetimes.list(body);
-        int live = lifetimes.mostLive();
-        return live > OF_A_MULTIPROCESSOR / (3 * groupSize) && live + SPARE <= forTwo
+        int group = kernel.options().groupSize().stream().reduce(1, (a, b) -> a * b);
+        int forTwo = OF_A_MULTIPROCESSOR / (2 * group) / STEP * STEP;
+        int live = lifetimes.mostLive(Set.of());
+        return forTwo < OF_A_THREAD && live > OF_A_MULTIPROCESSOR / (3 * group) && live + SPARE <= forTwo
                 ? OptionalInt.of(forTwo)
                 : OptionalInt.empty();
     }
@@ -62,10 +85,10 @@ final class RegisterLimit {
         }
     }
 
-    private int mostLive() {
+    private int mostLive(Set<Variable> except) {
         int[] changes = new int[place + 1];
         first.forEach((variable, start) -> {
-            int registers = variable.type().bits() / Integer.SIZE;
+            int registers = except.contains(variable) ? 0 : variable.type().bits() / Integer.SIZE;
             changes[start] += registers;
             changes[last.getOrDefault(variable, start)] -= registers;
         });

@@ -1,7 +1,6 @@
 package dev.weft.processor.target.spirv;
 
 import dev.weft.processor.analysis.KernelSummary;
-import dev.weft.processor.gpu.GpuCosts;
 import dev.weft.processor.gpu.GpuPasses;
 import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Expr;
@@ -21,7 +20,7 @@ public final class SpirvTarget {
 
     public static final Target TARGET = new Target(
             "spir-v",
-            GpuPasses.tuning(GpuCosts.H100, Optional.empty()),
+            GpuPasses.tuning(Optional.empty()),
             GpuPasses.LOWERING.then(CAPABILITIES.expansions()),
             SpirvTarget::print);
 
