@@ -20,14 +20,8 @@ class OptionsTest {
     @Test
     void listsAreReadAsPeopleWriteThem() {
         Options options = Options.of(Map.of(
-                Options.DISABLE,
-                " Vectorize; hoist-checks\r\n",
-                Options.DUMP,
-                "TIDY",
-                Options.TARGETS,
-                "SPIRV, OpenCL C"));
-        assertEquals(
-                new PassManager.Options(false, Set.of("vectorize", "hoist-checks"), Set.of("tidy")), options.passes());
+                Options.DISABLE, " Schedule; jam-items\r\n", Options.DUMP, "TIDY", Options.TARGETS, "SPIRV, OpenCL C"));
+        assertEquals(new PassManager.Options(false, Set.of("schedule", "jam-items"), Set.of("tidy")), options.passes());
         assertEquals(
                 List.of("opencl-c", "spir-v"),
                 options.targets().stream().map(Target::id).toList());

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.MatchResult;
@@ -25,6 +26,10 @@ import java.util.stream.Stream;
 /**
  * Reads a kernel in the syntax that {@link Printer} writes, after a first line such as {@code kernel groups=8x8 lanes=32
  * unchecked (n: int, x: float[], tile: local float[64])}. A name such as {@code t1} is a temporary.
+ *
+ * <p>After the options, {@code twin} or {@code tuned} makes it that twin, and {@code in_place} lets the latter's arrays
+ * coincide. An argument may be a {@code view float[]} of one axis, or a table such as {@code constant int(3, 1)}. Routines
+ * of the user's come first, each after a line such as {@code routine half (v: int)}.
  */
 public final class IrReader {
     private static final Pattern TOKEN = Pattern.compile("[@$]?[\\w.]+|>>>|<<|>>|[<>=!]=|[-+*]!|\\S");
@@ -38,6 +43,7 @@ public final class IrReader {
     private final Map<String, Variable> variables = new HashMap<>();
     private final Map<String, Memory> memories = new HashMap<>();
     private final Map<String, Label> labels = new HashMap<>();
+    private final Map<String, Routine> routines = new HashMap<>();
     private final Deque<String> lines;
     private Deque<String> tokens = new ArrayDeque<>();
 
@@ -64,6 +70,10 @@ public final class IrReader {
 
     private KernelIr kernel() {
         nextLine();
+        while (take("routine")) {
+            routine();
+            nextLine();
+        }
         expect("kernel");
         boolean groups = take("groups");
         List<Integer> shape = take("=")
@@ -74,18 +84,44 @@ public final class IrReader {
                 : List.of();
         int lanes = take("lanes") && take("=") ? Integer.parseInt(tokens.remove()) : 0;
         Signature.Options options = new Signature.Options(shape, lanes, !take("unchecked"), false);
+        boolean isTuned = take("tuned");
+        boolean isTwin = isTuned || take("twin");
+        boolean isInPlace = take("in_place");
         List<Argument> arguments = new ArrayList<>();
         list(() -> declare(arguments));
         List<Stmt> body = body(0);
         Signature signature =
                 new Signature(new MethodRef(ClassRef.ofTopLevel("K"), "k", ""), groups, options, List.of());
+        Contract contract = Contract.NONE
+                .guardedBy(isTwin ? new Contract.Guard(List.of(), List.of()) : null)
+                .given(new Overlap(isTuned, isInPlace ? Set.copyOf(memories.values()) : Set.of()));
         return KernelIr.of(signature, ORIGIN, arguments, ORIGIN, (int) Stmts.size(body), LIBRARY, body)
-                .calledBy(KernelAbi.of(body, List.of(), false));
+                .calledBy(KernelAbi.of(body, List.of(), false))
+                .under(contract);
+    }
+
+    private void routine() {
+        String name = tokens.remove();
+        List<Argument> arguments = new ArrayList<>();
+        List<Variable> parameters =
+                list(() -> declare(arguments)).stream().map(variables::get).toList();
+        List<Stmt> body = body(2);
+        Type result = ((Stmt.Return) body.getLast()).value().type();
+        routines.put(name, new Routine(name, Routine.Kind.USERS, parameters, body, result));
+        variables.clear();
     }
 
     private String declare(List<Argument> arguments) {
         String name = tokens.remove();
         expect(":");
+        if (take("constant")) {
+            Primitive element = constant(Primitive.class);
+            List<Expr.Constant> contents = list(() -> (Expr.Constant) operand());
+            Expr length = Exprs.ofLong(contents.size());
+            memories.put(name, new Memory(name, Memory.Space.CONSTANT, element, element.bytes(), length, contents));
+            return name;
+        }
+        boolean isView = take("view");
         Memory.Space space =
                 take("local") ? Memory.Space.LOCAL : take("private") ? Memory.Space.PRIVATE : Memory.Space.GLOBAL;
         Primitive element = constant(Primitive.class);
@@ -106,8 +142,8 @@ public final class IrReader {
                     memory,
                     parameter(name + "_offset", Type.LONG),
                     variables.get(name + "_length"),
-                    List.of(),
-                    List.of()));
+                    isView ? List.of(parameter(name + "_extent", Type.LONG)) : List.of(),
+                    isView ? List.of(parameter(name + "_stride", Type.LONG)) : List.of()));
         }
         return name;
     }
@@ -147,6 +183,7 @@ public final class IrReader {
             }
             case "block" -> new Stmt.Block(ORIGIN, label(), body(indent + 2));
             case "exit" -> new Stmt.Exit(ORIGIN, label());
+            case "return" -> new Stmt.Return(ORIGIN, expression());
             case "section" -> new Stmt.Section(ORIGIN, constant(Stmt.Repeat.class), body(indent + 2));
             case "barrier" -> new Stmt.Barrier(ORIGIN, keyword, constant(Scope.class));
             case "agree" -> new Stmt.Agree(ORIGIN, "broadcast", Scope.GROUP, expression());
@@ -249,6 +286,9 @@ public final class IrReader {
         List<Expr> operands = list(this::expression);
         if (token.matches("int|long|float|double")) {
             return Exprs.convert(Type.Scalar.valueOf(upper), operands.getFirst());
+        }
+        if (routines.containsKey(token)) {
+            return routines.get(token).call(operands.toArray(Expr[]::new));
         }
         if (token.matches("[A-Z]\\w*_\\w+")) {
             // A routine of the library's, which converts its operand.

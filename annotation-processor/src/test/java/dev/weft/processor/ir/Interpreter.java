@@ -1,26 +1,20 @@
-package dev.weft.processor.version;
+package dev.weft.processor.ir;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.weft.processor.ir.Contract;
-import dev.weft.processor.ir.Expr;
-import dev.weft.processor.ir.Folding;
-import dev.weft.processor.ir.Op;
-import dev.weft.processor.ir.Stmt;
-import dev.weft.processor.ir.Type;
-import dev.weft.processor.ir.Variable;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 
 /**
  * Runs integer IR for one item, and lists what it stores and whether it faults. A promise not to
- * wrap that is broken, or a store out of bounds, fails the test.
+ * wrap that is broken, or a store out of bounds, fails the test. What a global array holds depends on the index alone.
  */
-final class Interpreter {
+public final class Interpreter {
     private final Map<Variable, Long> values;
     private final ToLongFunction<Expr.Query> position;
     private final List<String> trace = new ArrayList<>();
@@ -28,18 +22,26 @@ final class Interpreter {
     /** A guard may wrap, in a launch that it then refuses. */
     private boolean isKernel;
 
-    Interpreter(Map<Variable, Long> arguments, ToLongFunction<Expr.Query> position) {
+    private Consumer<Stmt> observer = _ -> {};
+
+    public Interpreter(Map<Variable, Long> arguments, ToLongFunction<Expr.Query> position) {
         values = new HashMap<>(arguments);
         this.position = position;
     }
 
-    List<String> trace(List<Stmt> body) {
+    public List<String> trace(List<Stmt> body) {
+        return trace(body, _ -> {});
+    }
+
+    /** The observer sees each statement just before it runs. */
+    public List<String> trace(List<Stmt> body, Consumer<Stmt> observer) {
+        this.observer = observer;
         isKernel = true;
         run(body);
         return trace;
     }
 
-    boolean admits(Contract.Guard guard) {
+    public boolean admits(Contract.Guard guard) {
         run(List.copyOf(guard.terms()));
         return guard.conditions().stream().allMatch(test -> evaluate(test) != 0);
     }
@@ -50,6 +52,7 @@ final class Interpreter {
     }
 
     private boolean run(Stmt stmt) {
+        observer.accept(stmt);
         switch (stmt) {
             case Stmt.Assign assign -> values.put(assign.target(), evaluate(assign.value()));
             case Stmt.Store store -> {
@@ -78,12 +81,18 @@ final class Interpreter {
         return true;
     }
 
-    private long evaluate(Expr expr) {
+    public long evaluate(Expr expr) {
         return switch (expr) {
             case Expr.Constant constant -> constant.bits();
             case Expr.Read(Variable variable) -> values.get(variable);
             case Expr.Query query -> position.applyAsLong(query);
             case Expr.Select select -> evaluate(evaluate(select.condition()) != 0 ? select.ifTrue() : select.ifFalse());
+            case Expr.Load(Address at) -> {
+                long index = evaluate(at.index());
+                yield at.memory().isGlobal()
+                        ? index % 7 - 2
+                        : at.memory().contents().get(Math.toIntExact(index)).bits();
+            }
             case Expr.Apply apply -> {
                 long a = evaluate(apply.first());
                 long b = apply.operands().size() > 1 ? evaluate(apply.second()) : 0;
