@@ -264,12 +264,14 @@ final class SymbolicBounds {
             if (a.isPoint() || b.isPoint()) {
                 return loose;
             }
+            // What remains only gives bounds. It may name variables that are not in scope here.
             Polynomial rest = expand(left).minus(expand(right));
             return Optional.of(rest.toExpr())
                     .filter(_ ->
                             rest.isSmall() && rest.terms().entrySet().stream().allMatch(this::isNotSubtracted))
                     .flatMap(this::of)
-                    .flatMap(exact -> loose.map(wide -> exact.given(wide.demands())));
+                    .flatMap(exact ->
+                            loose.map(wide -> exact.given(wide.demands()).computedAs(wide.asInt())));
         }));
     }
 

@@ -5,8 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Interpreter;
 import dev.weft.processor.ir.IrReader;
 import dev.weft.processor.ir.KernelIr;
+import dev.weft.processor.ir.Printer;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
@@ -18,10 +20,15 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -34,6 +41,9 @@ class SymbolicBoundsTest {
     private static final long[] EXTREMES = {
         Integer.MIN_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE - 2, 1 << 30, 1 << 16, -65537
     };
+
+    private static final String ARGUMENTS =
+            " (n: int, m: int, a: int[], b: private int[16], table: constant int(3, 0, 17, -2))\n";
 
     private final Random random = new Random(Long.getLong("weft.test.seed", 1));
     private final List<String> inScope = new ArrayList<>();
@@ -61,6 +71,43 @@ class SymbolicBoundsTest {
         assertEquals(atLaunch, refusals > KERNELS);
     }
 
+    /** Each needs one of the proofs, which random kernels might otherwise stop reaching unnoticed. */
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+                   ; int(@item_on_axis.0) + n               ; (v + int(@item_on_axis.1)) - v
+                   ; (n > 2) ? 0 : 9999                     ; v + int(@item_on_axis.0)
+                   ; table[int(@item_on_axis.1)]            ; v * int(@item_on_axis.0)
+            groups ; @local_index                           ; (@group_size - 1) - v
+            groups ; int(@group_index) * @sub_group_count   ; v + @sub_group_index
+            groups ; @sub_group_index * @sub_group_size     ; v + @lane
+            """)
+    void theHostProves(String groups, String value, String index) {
+        assertProved(Objects.toString(groups, ""), "v = " + value + "\n" + access("", "long(" + index + ")", "a"));
+    }
+
+    @Test
+    void theHostProvesBothHalvesOfASlicesCheck() {
+        assertProved("", "from = @item_on_axis.0 * long(n)\n" + slice("", "from", "from + long(m)"));
+    }
+
+    @Test
+    void aLongCounterBecomesAnInt() {
+        KernelIr twin = assertProved(
+                "",
+                "$k = @item_index\nloop turns ($k < long(n))\n" + access("  ", "$k", "a") + "  $k = $k + long(m)\n");
+        assertEquals(Type.INT, IrReader.variable(twin, "k").type());
+    }
+
+    private KernelIr assertProved(String options, String body) {
+        KernelIr written = IrReader.read("kernel " + options + ARGUMENTS + body);
+        KernelIr twin = ProveAtLaunch.apply(written);
+        assertEquals(0, checks(twin), () -> Printer.print(twin));
+        long admitted =
+                IntStream.range(0, 300).filter(_ -> agree(written, twin)).count();
+        assertTrue(admitted > 10 && admitted < 300, admitted + " launches were admitted");
+        return twin;
+    }
+
     private static long checks(KernelIr kernel) {
         return Stmts.walk(kernel.body(), Stmt.Fault.class).count();
     }
@@ -78,16 +125,21 @@ class SymbolicBoundsTest {
                                     : random.nextLong(-2, 12));
         }
         long[] size = {random.nextLong(1, 10), random.nextLong(1, 4), 1};
-        long[] group = written.hasGroups() ? new long[] {4, 2, 1} : new long[] {1, 1, 1};
+        long[] group = !written.hasGroups()
+                ? new long[] {1, 1, 1}
+                : written.options().groupSize().isEmpty()
+                        ? new long[] {random.nextLong(1, 6), random.nextLong(1, 3), 1}
+                        : new long[] {4, 2, 1};
+        long lanes = 1L << random.nextInt(4);
         if (proved.isTwin()
-                && !new Interpreter(arguments, query -> size[query.axis()])
+                && !new Interpreter(arguments, query -> ofLaunch(query, size, group, lanes))
                         .admits(proved.contract().guard())) {
             return false;
         }
         for (long x = 0; x < Math.ceilDiv(size[0], group[0]) * group[0]; x++) {
             for (long y = 0; y < Math.ceilDiv(size[1], group[1]) * group[1]; y++) {
                 long[] item = {x, y, 0};
-                ToLongFunction<Expr.Query> position = query -> position(query, item, size, group);
+                ToLongFunction<Expr.Query> position = query -> position(query, item, size, group, lanes);
                 assertEquals(
                         new Interpreter(arguments, position).trace(written.body()),
                         new Interpreter(arguments, position).trace(proved.body()),
@@ -97,14 +149,26 @@ class SymbolicBoundsTest {
         return true;
     }
 
-    private static long position(Expr.Query query, long[] item, long[] size, long[] group) {
+    private static long ofLaunch(Expr.Query query, long[] size, long[] group, long lanes) {
+        return switch (query.builtin()) {
+            case RANGE_SIZE_ON_AXIS -> size[query.axis()];
+            case GROUP_SIZE_ON_AXIS -> group[query.axis()];
+            case GROUP_SIZE -> group[0] * group[1];
+            case SUB_GROUP_SIZE -> lanes;
+            case SUB_GROUP_COUNT -> Math.ceilDiv(group[0] * group[1], lanes);
+            default -> throw new IllegalArgumentException(query.toString());
+        };
+    }
+
+    private static long position(Expr.Query query, long[] item, long[] size, long[] group, long lanes) {
         int axis = query.axis();
         boolean inRange = item[0] < size[0] && item[1] < size[1];
         long local = item[0] % group[0] + group[0] * (item[1] % group[1]);
         long groupIndex = item[0] / group[0] + Math.ceilDiv(size[0], group[0]) * (item[1] / group[1]);
         return switch (query.builtin()) {
             case ITEM_ON_AXIS -> item[axis];
-            case RANGE_SIZE_ON_AXIS -> size[axis];
+            case LANE -> local % lanes;
+            case SUB_GROUP_INDEX -> local / lanes;
             case LOCAL_ON_AXIS -> item[axis] % group[axis];
             case GROUP_ON_AXIS -> item[axis] / group[axis];
             case LOCAL_INDEX -> local;
@@ -112,7 +176,7 @@ class SymbolicBoundsTest {
             case IN_RANGE -> inRange ? 1 : 0;
             case ITEM_INDEX ->
                 inRange ? item[0] + size[0] * item[1] : size[0] * size[1] + groupIndex * group[0] * group[1] + local;
-            default -> throw new IllegalArgumentException(query.toString());
+            default -> ofLaunch(query, size, group, lanes);
         };
     }
 
@@ -128,10 +192,18 @@ class SymbolicBoundsTest {
                 "int(@range_size_on_axis.0)"));
         inScope.addAll(
                 groups
-                        ? List.of("@local_index", "@local_on_axis.0", "int(@group_on_axis.1)", "int(@group_index)")
+                        ? List.of(
+                                "@local_index",
+                                "@local_on_axis.0",
+                                "int(@group_on_axis.1)",
+                                "int(@group_index)",
+                                "@group_size",
+                                "@sub_group_size",
+                                "@sub_group_count",
+                                "@sub_group_index",
+                                "@lane")
                         : List.of());
-        return "kernel " + (groups ? "groups=4x2" : "") + " (n: int, m: int, a: int[], b: private int[16])\n"
-                + statements("", 2, groups);
+        return "kernel " + (groups ? any("groups=4x2", "groups") : "") + ARGUMENTS + statements("", 2, groups);
     }
 
     private String statements(String indent, int depth, boolean groups) {
@@ -160,27 +232,47 @@ class SymbolicBoundsTest {
                 default -> {
                     String counter = "$" + name;
                     boolean rises = random.nextInt(4) > 0;
-                    text.append(indent + counter + " = " + number(1) + "\n");
+                    boolean isLong = random.nextInt(3) == 0;
+                    UnaryOperator<String> typed = value -> isLong ? "long(" + value + ")" : value;
+                    text.append(indent + counter + " = " + typed.apply(number(1)) + "\n");
                     text.append(indent + "loop l" + name + " (" + counter
-                            + (rises ? any(" < ", " <= ") : any(" > ", " >= ")) + number(1) + ")\n");
-                    inScope.add(counter);
+                            + (rises ? any(" < ", " <= ") : any(" > ", " >= ")) + typed.apply(number(1)) + ")\n");
+                    inScope.add("int(" + counter + ")");
                     text.append(statements(inner, depth - 1, groups));
                     text.append(inner + counter + " = " + counter + (rises ? " + " : " - ")
-                            + any("1", "1", "2", "4", "m") + "\n");
+                            + typed.apply(any("1", "1", "2", "4", "m")) + "\n");
                 }
             }
         }
-        String index = "i" + names++;
-        String[] array = any("a a_length", "a a_length", "b 16L").split(" ", -1);
-        text.append(indent + index + " = long(" + number(2) + ")\n")
-                .append(indent + "if (not(in_bounds(" + index + ", " + array[1] + ")))\n")
-                .append(indent + "  fault index (0L, " + index + ", " + array[1] + ")\n")
-                .append(indent + array[0] + "[" + index + "] = 0\n");
+        if (random.nextInt(6) == 0) {
+            String from = "long(" + number(1) + ")";
+            text.append(slice(indent, from, from + " + long(" + number(1) + ")"));
+        }
+        text.append(access(indent, "long(" + number(2) + ")", any("a", "a", "b")));
         inScope.subList(outer, inScope.size()).clear();
         return text.toString();
     }
 
+    private String access(String indent, String index, String array) {
+        return """
+                %1$s%2$s = %3$s
+                %1$sif (not(in_bounds(%2$s, %4$s)))
+                %1$s  fault index (0L, %2$s, %4$s)
+                %1$s%5$s[%2$s] = 0
+                """.formatted(indent, "i" + names++, index, array.equals("a") ? "a_length" : "16L", array);
+    }
+
+    private static String slice(String indent, String from, String to) {
+        return """
+                %1$sif (not((%2$s >= 0L) ? (((%3$s) >= %2$s) ? ((%3$s) <= a_length) : false) : false))
+                %1$s  fault argument (0L, %2$s, a_length)
+                """.formatted(indent, from, to);
+    }
+
     private String condition() {
+        if (random.nextInt(10) == 0) {
+            return "(a[" + number(0) + "] > 0)";
+        }
         String test = "(" + number(1) + any(" < ", " < ", " <= ", " > ", " >= ", " == ", " != ") + number(1) + ")";
         return random.nextInt(5) > 0
                 ? test
@@ -196,7 +288,9 @@ class SymbolicBoundsTest {
         }
         String left = number(depth - 1);
         String right = number(depth - 1);
-        return switch (random.nextInt(8)) {
+        return switch (random.nextInt(11)) {
+            case 4 -> "((" + left + " + " + right + ") - " + left + ")";
+            case 5 -> "table[" + left + " & 3]";
             case 0 -> any("min", "max") + "(" + left + ", " + right + ")";
             case 1 -> "(" + left + any(" << ", " >> ", " >>> ") + any("1", "2", "31", "m") + ")";
             case 2 -> "(" + condition() + " ? " + left + " : " + right + ")";
