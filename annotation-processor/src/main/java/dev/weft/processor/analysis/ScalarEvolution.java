@@ -21,6 +21,9 @@ import java.util.function.UnaryOperator;
  * A loop's counter is its start plus an unknown number of steps.
  */
 public final class ScalarEvolution {
+    /** In expressions. A factor holds the earlier ones that it is made of, so it may double at each step of a hash. */
+    private static final int LARGEST_FACTOR = 64;
+
     private final boolean hasGroups;
     private final Map<Variable, Polynomial> values = new HashMap<>();
 
@@ -109,7 +112,9 @@ public final class ScalarEvolution {
         int by = operands.getLast().constant();
         if (operands.size() == 2 && operands.getLast().isConstant()) {
             boolean shifts = op == Op.SHIFT_RIGHT || op == Op.SHIFT_RIGHT_UNSIGNED;
-            if ((shifts || (op == Op.DIVIDE && by > 0)) && first.factors().allMatch(ScalarEvolution::isKnownAtLaunch)) {
+            if ((shifts || (op == Op.DIVIDE && by > 0))
+                    && first.parts().count() <= LARGEST_FACTOR
+                    && first.factors().allMatch(ScalarEvolution::isKnownAtLaunch)) {
                 return Polynomial.of(Exprs.binary(op, first.toExpr(), Exprs.ofInt(by)), Polynomial::of);
             }
             // Low bits that only the constant can set carry nothing into the rest.
