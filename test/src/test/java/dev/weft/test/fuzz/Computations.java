@@ -156,7 +156,21 @@ final class Computations {
                 .add(1, () -> term("(# ? # : #)", condition(place), left, value(place, 0)))
                 .addIf(number.isIntegral(), 1, () -> term("(# #)", left, dice.pick(">> 3", "& 255", "/ 3", "% 7")))
                 .addIf(divides, 8, () -> quotient(place, left))
+                .add(1, () -> function(left, value(place, 0)))
                 .make();
+    }
+
+    /** A call of a new helper that takes only numbers, and so stays a routine until the optimiser copies it in. */
+    private Code function(Code first, Code second) {
+        String name = "function" + names++;
+        String opening = dice.pick(
+                "",
+                "if (p > q) return q - p;\n",
+                "if (p < 0) p = -p;\n",
+                "for (int k = 0; k < 3; k++) p = p * q + k;\n");
+        String result = divides && !number.isIntegral() ? "p / (q * q + 1)" : "p * q + p";
+        helpers.add(statement("static # #(# p, # q) {\n#return #;\n}", number, name, number, number, opening, result));
+        return term("#(#, #)", name, first, second);
     }
 
     private Code quotient(Place place, Code dividend) {
@@ -234,6 +248,7 @@ final class Computations {
                 .addIf(isOpen, 3, () -> falling(place, depth))
                 .addIf(isOpen, 1, () -> nearTheEdge(place, depth))
                 .addIf(isOpen && isFirst, 3, () -> overEntries(place, "", dice.pick("1", "1", "2"), depth))
+                .addIf(isFirst && !place.isInTeam, 4, () -> nest(place))
                 .addIf(isOpen && !place.isInTeam, 1, () -> overCarriedRows(place))
                 .add(3, () -> {
                     String counter = declare("int", "q");
@@ -246,6 +261,36 @@ final class Computations {
                             block(within(place, Axis.FEW, counter), 0));
                 })
                 .make();
+    }
+
+    /** As in k-means, each round works a value out afresh from the cell's own row, and only then uses it. */
+    private Code nest(Place place) {
+        String round = counter();
+        String column = counter();
+        Place outer = within(place, Axis.LENGTH, round);
+        Place afresh = outer.inner();
+        afresh.accumulators.clear();
+        afresh.values.retainAll(List.of("s"));
+        Code start = accumulator(afresh);
+        Place inner = within(afresh, Axis.LENGTH, column);
+        Code own = accesses.input(accesses.walkedSpot(inner));
+        Code other = accesses.input(new Spot(inner.counters.getLast(), outer.counters.getLast(), false));
+        Code sweep = accumulation(inner, term("(# # #)", own, dice.pick("-", "*"), other));
+        String result = inner.accumulators.getFirst();
+        outer.values.addAll(List.of(result, result));
+        List<Code> body = new ArrayList<>(List.of(
+                start,
+                forLoop(
+                        column,
+                        "0",
+                        "< " + dice.pick("n", "n", "n", "n / 2", "Math.min(n, x)", round),
+                        "+= " + dice.pick("1", "1", "2", "stride"),
+                        List.of(dice.oneIn(4) ? statement("if (#) #", condition(inner), sweep) : sweep)),
+                accumulation(outer, term("#", result))));
+        body.addAll(dice.repeat(0, 2, () -> step(outer, dice.between(0, 1))));
+        return dice.oneIn(4)
+                ? forLoop(round, "n - 1", ">= 0", "-= " + dice.pick("1", "2"), body)
+                : forLoop(round, "0", "< " + limit(place), "+= " + stride(place), body);
     }
 
     /** The inside of a loop. */

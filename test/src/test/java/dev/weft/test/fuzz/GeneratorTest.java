@@ -8,8 +8,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -74,6 +76,25 @@ class GeneratorTest {
                 judge.failuresOf(LongStream.range(0, 8).mapToObj(family::kernel).toList()));
         assertTrue(judge.tally().shareOfTwins("cpu") > 0.5, judge.tally()::toString);
         assertTrue(judge.tally().kernelsChangedBy("prove-at-launch") > 4, judge.tally()::toString);
+    }
+
+    /** Few seeds, so these are the passes that a family is meant for. */
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            ELEMENTWISE; 8 ; assume-layout jam-items number-values schedule vectorize-accesses share-addresses
+            LOOPS      ; 32; inline-routines write-out-loops hoist-invariants predicate-loops jam-loops convert-branches batch-loops
+            """)
+    void arrayKernelsReachThePassesForGpus(Family family, int count, String passes) {
+        Judge judge = new Judge(List.of(), List.of("opencl-c"), UnaryOperator.identity(), new Tally());
+        assertEquals(
+                List.of(),
+                judge.failuresOf(
+                        LongStream.range(0, count).mapToObj(family::kernel).toList()));
+        assertEquals(
+                List.of(),
+                Stream.of(passes.split(" "))
+                        .filter(pass -> judge.tally().kernelsChangedBy(pass) == 0)
+                        .toList());
     }
 
     @Test

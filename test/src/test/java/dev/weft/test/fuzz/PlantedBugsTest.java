@@ -45,20 +45,20 @@ class PlantedBugsTest {
         assertCaught(device, PlantedBugsTest::readLeftOperandsLast);
     }
 
-    /** Only vectorised code tests whether a thread's items are whole. */
+    /** Only a thread of several items works out which is its first. */
     @DeviceTest
     void theGuiltyPassIsNamed(Device device) {
         assumeTrue(
                 device.info().id().startsWith("opencl:") && device.info().fp64() != Fp64.NONE,
                 "it needs OpenCL C with double");
         Judge judge = new Judge(
-                List.of(device.info().id()), source -> source.replace("if (whole) {", "if (whole) { return;"));
+                List.of(device.info().id()), source -> source.replace("int first = ", "return; int first = "));
         Failure failure = LongStream.range(0, 60)
                 .mapToObj(seed -> judge.failuresOf(List.of(Family.ELEMENTWISE.kernel(seed))))
                 .flatMap(List::stream)
                 .findFirst()
                 .orElseThrow();
-        assertTrue(judge.blamed(failure).detail().endsWith("The first guilty pass is vectorize."));
+        assertTrue(judge.blamed(failure).detail().endsWith("The first guilty pass is jam-items."));
     }
 
     /** A variable is saved when a later operand may change it. This reads the variable, not the copy. */
