@@ -182,7 +182,7 @@ class BuildsTest {
     @Test
     void outputIsTheSameInEveryRunAndLocale() throws IOException {
         Map<Path, String> english = generate(Locale.US);
-        assertEquals(4, english.size());
+        assertEquals(8, english.size());
         for (String tag : new String[] {"tr-TR", "de-DE", "ar-EG"}) {
             assertEquals(english, generate(Locale.forLanguageTag(tag)));
         }
@@ -200,7 +200,7 @@ class BuildsTest {
         Locale before = Locale.getDefault();
         Locale.setDefault(locale);
         try (Stream<Path> files = Files.walk(build.succeeds().output())) {
-            return files.filter(file -> file.toString().matches(".*\\.(java|cl|spv)"))
+            return files.filter(file -> file.toString().matches(".*\\.(java|cl|spv|ptx)"))
                     .collect(Collectors.toMap(
                             build.output()::relativize, BuildsTest::bytesOf, (a, _) -> a, TreeMap::new));
         } finally {

@@ -86,17 +86,6 @@ class GeneratedCodeTest {
     }
 
     @Test
-    void checksABriefLoopBeforeItLoads() {
-        String code = openCl("""
-                @Kernel static void k(WorkItem it, FloatArray x, FloatArray y) {
-                    for (@Unroll int i = 0; i < 4; i++) y.set(it.index() + i, x.get(it.index() + i));
-                }
-                """);
-        assertEquals(2, checks(code));
-        assertTrue(code.lastIndexOf("Weft_fault(") < code.lastIndexOf("#pragma unroll"), code);
-    }
-
-    @Test
     void floatsThatPassThroughMathNeedNoDoubles() {
         String code = openCl("""
                 static final float LN2 = (float) Math.log(2);

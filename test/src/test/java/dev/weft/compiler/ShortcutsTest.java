@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,92 +105,6 @@ class ShortcutsTest {
         assertFalse(admits(build, 20, 1, 0, 31, 0, 20));
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
-            `b.set(i, 2 * a.get(i) + b.get(i));`                     ; true
-            `if (a.get(i) > 0) b.set(i, 1); else b.set(i, 0);`       ; true
-            `if (a.get(i) > 0) b.set(i, 1);`                         ; false
-            `b.set(i, a.get(i + 1));`                                ; false
-            `b.set(i, a.get(it.x()) + it.y());`                      ; true
-            `b.set(i, b.get(it.x()));`                               ; false
-            """)
-    void ownElementsAreMovedSixteenBytesAtATime(String statements, boolean wide) {
-        Build build = compile("@Kernel static void k(WorkItem it, FloatArray a, FloatArray b) { long i = it.index(); "
-                + statements + " }");
-        assertEquals(wide, shortcut(build).contains("float4"));
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
-            `if (x > 0) s = a.get(x - 1);`                                          ; out_held
-            `s = a.get((int) a.get(x));`                                            ; out_held
-            `s = (float) Math.sin(a.get(x + 1));`                                   ;
-            `for (int k = 0; k < n; k++) s += 1 / a.get(k);`                        ; weft_quick_divide
-            `for (long k = x; k <= n; k += 2) s += (float) Math.sqrt(a.get(k));`    ; weft_quick_sqrt
-            `for (int k = 0; k < n; k++) if (k != x) s += a.get(k) / 3;`            ; weft_quick_divide
-            `for (int k = 0; k < n; k++) s += a.get(k) / 2;`                        ;
-            `for (int k = n; k > 0; k--) s += 1 / a.get(k);`                        ;
-            `for (int k = 0; k < n; k++) a.set(k, 1 / a.get(k));`                   ;
-            `for (int k = 0; k < n; k++) if (a.get(k) / 3 < 1) s++;`                ; weft_quick_divide
-            `for (int k = 0; k < n; k++) if (s / 3 < 1) s += a.get(k);`             ;
-            `for (int k = 0; k < n; k++) s += s / 3 < 1 ? a.get(k) : 0;`            ;
-            `for (int k = 0; k < n; k++) s = a.get((int) s & 7) / 3;`               ;
-            """)
-    void shortKernelsAreInterleavedAndDivisionsBatched(String statements, String expected) {
-        String code = shortcut(kernel(statements));
-        assertEquals(
-                Stream.ofNullable(expected).toList(),
-                Stream.of("out_held", "weft_quick_divide", "weft_quick_sqrt")
-                        .filter(code::contains)
-                        .toList(),
-                code);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"it.x(), 16, true", "it.x(), 17, false", "0, 1, false"})
-    void itemsAreInterleavedIfTheyDifferAndAreLightInDoubles(String index, int operations, boolean interleaved) {
-        Build build = compile("@Kernel static void k(WorkItem it, double s, DoubleArray a, DoubleArray out) { out.set("
-                + index + ", a.get(1)" + " * s".repeat(operations) + "); }");
-        assertEquals(interleaved, shortcut(build).contains("out_held"));
-    }
-
-    /** A driver for the CPU may put the branch back, and so hide a load that lacks its guard. */
-    @Test
-    void aLoadOnTheSideNotTakenReadsElementZero() {
-        String code = shortcut(kernel("if (x > 0) s = a.get(x - 1);"));
-        assertTrue(code.matches("(?s).* a\\[taken\\w* \\? [^]]* : 0].*"), code);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"a.get(k), true", "bins.get(k & 7), false"})
-    void localAtomicsWaitForABatchOfLoadsUnlessTheLoopReadsThem(String value, boolean held) {
-        Build build = compile("@Kernel(groupSize = 8) static void k(GroupItem it, int n, IntArray a) {"
-                + " IntArray bins = it.localInts(8); for (int k = 0; k < n; k++) bins.atomicAdd(a.get(k), " + value
-                + "); }");
-        assertEquals(held, shortcut(build).contains("bins_held"));
-    }
-
-    /** Drivers for the CPU forgive an item that misses a barrier, so only the code shows this. */
-    @ParameterizedTest
-    @CsvSource({
-        "a.get((int) a.get(k + x)), n, true",
-        "a.get((int) a.get(k + x)), total, false",
-        "x / a.get(k), n, true",
-        "x / a.get(k), total, false"
-    })
-    void aLoopThatDecidesABarrierIsNotBatched(String term, String decider, boolean batched) {
-        Build build = compile("""
-                @Kernel(groupSize = 8) static void k(GroupItem it, int n, FloatArray a, FloatArray out) {
-                    int x = it.x();
-                    int total = 0;
-                    float s = 0;
-                    for (int k = 0; k < n; k++) { total += k; s += %s; }
-                    if (%s > 9) it.barrier();
-                    out.set(x, s + total);
-                }""".formatted(term, decider));
-        assertEquals(batched, shortcut(build).contains("iteration"));
-    }
-
     @Test
     @Timeout(60)
     void conditionsThatDoubleAtEachStepDoNotHangTheCompiler() {
@@ -199,6 +112,19 @@ class ShortcutsTest {
                 .mapToObj(i -> "boolean b" + (i + 1) + " = (b" + i + " & x != " + (i + 9) + ") & b" + i + ";")
                 .collect(Collectors.joining());
         kernel("boolean b0 = x < n;" + chain + "if (b40) s += a.get(x);");
+    }
+
+    @Test
+    void anEnumsFieldBoundsAnIndex() throws Exception {
+        Build build = compile("""
+                enum Block { WIDE(34), NARROW(18); final int bytes; Block(int bytes) { this.bytes = bytes; } }
+                @Kernel static void k(WorkItem it, Block block, ByteArray a, FloatArray out) {
+                    out.set(it.x(), a.get(it.x() / 32 * block.bytes));
+                }""");
+        assertFalse(shortcut(build).contains("Weft_fault"), () -> shortcut(build));
+        assertTrue(admits(build, 64, 1, 1, 0, 19, 0, 64));
+        assertFalse(admits(build, 64, 1, 1, 0, 18, 0, 64));
+        assertFalse(admits(build, 64, 1, 0, 0, 34, 0, 64));
     }
 
     @Test

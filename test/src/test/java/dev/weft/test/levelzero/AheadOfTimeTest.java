@@ -141,6 +141,7 @@ class AheadOfTimeTest {
         return files.stream();
     }
 
+    /** {@code doubles} is built twice: its twin for the launch, and itself for the plan. */
     private void assertLoads(SimulatedGpu gpu, int doubles, boolean prebuilt) throws Exception {
         Path dumps = Files.createTempDirectory(folder, "dumps");
         String output = gpu.run(
@@ -159,11 +160,12 @@ class AheadOfTimeTest {
                     List.of(
                             "Prebuilt.divide requires none",
                             "Prebuilt.doubles requires " + doubles,
-                            "Prebuilt.sixteen requires 16"),
+                            "Prebuilt.sixteen requires 16",
+                            "Prebuilt.doubles requires " + doubles),
                     output.lines().filter(line -> line.contains("requires")).toList());
         }
         assertEquals(
-                prebuilt ? 3 : 0,
+                prebuilt ? 4 : 0,
                 output.lines().filter(line -> line.contains("ahead of time")).count(),
                 output);
         assertEquals(
@@ -178,7 +180,7 @@ class AheadOfTimeTest {
         long ours = compiled.stream()
                 .filter(kernel -> kernel.matches(".*(divide|doubles|sixteen).*"))
                 .count();
-        assertEquals(prebuilt ? 0 : 3, ours, compiled::toString);
+        assertEquals(prebuilt ? 0 : 4, ours, compiled::toString);
     }
 
     @Test

@@ -25,7 +25,7 @@ class OclocTest {
     @ValueSource(strings = {"pvc", "acm-g10"})
     void everyModuleCompiles(String gpu, @TempDir Path folder) throws Exception {
         List<String> modules = Modules.FOR_INTEL.writeTo(folder).stream()
-                .filter(name -> ALL || gpu.equals("pvc") || name.endsWith("_shortcut.spv"))
+                .filter(name -> ALL || gpu.equals("pvc") || name.matches(".*_(shortcut|tuned)\\.spv"))
                 .toList();
         assertFalse(modules.isEmpty());
         Files.write(
