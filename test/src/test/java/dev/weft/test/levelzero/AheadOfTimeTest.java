@@ -119,6 +119,14 @@ class AheadOfTimeTest {
     }
 
     @Test
+    void bothTwinsAreBuiltToo() throws IOException {
+        aot("--", echo(), "-device", "x");
+        for (String twin : List.of("shortcut", "tuned")) {
+            assertEquals(argumentsOf("divide_0.spv.aot1-any"), argumentsOf("divide_0_" + twin + ".spv.aot1-any"));
+        }
+    }
+
+    @Test
     void mistakesAreNamed() throws IOException {
         assertTrue(refusal("--", script("echo the log >&2; exit 3")).matches("(?s).*Prebuilt.divide .* 3:\nthe log"));
         assertTrue(refusal("--", script("true")).contains("built no binary"));

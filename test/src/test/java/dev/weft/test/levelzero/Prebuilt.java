@@ -17,7 +17,7 @@ final class Prebuilt {
 
     @Kernel
     static void divide(WorkItem it, FloatArray x) {
-        x.set(0, x.get(1) / x.get(2));
+        x.set(it.x(), 3 / x.get(it.x()));
     }
 
     @Kernel
