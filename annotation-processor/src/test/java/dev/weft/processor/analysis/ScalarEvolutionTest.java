@@ -75,15 +75,15 @@ class ScalarEvolutionTest {
     /** Holds each stored value against zero, and against each store that is certain to have run before it. */
     private void compare(KernelIr kernel) {
         ScalarEvolution evolution = new ScalarEvolution(kernel);
-        Map<Stmt, Polynomial> forms = new IdentityHashMap<>();
+        IdentityHashMap<Stmt, Polynomial> forms = new IdentityHashMap<>();
         evolution.visit(kernel.body(), stmt -> {
             if (stmt instanceof Stmt.Store store) {
                 forms.put(store, evolution.of(store.value()));
             }
         });
-        Map<Stmt, List<Stmt>> earlier = new IdentityHashMap<>();
+        IdentityHashMap<Stmt, List<Stmt>> earlier = new IdentityHashMap<>();
         findEarlier(kernel.body(), List.of(), earlier);
-        Map<Stmt, Integer> latest = new IdentityHashMap<>();
+        IdentityHashMap<Stmt, Integer> latest = new IdentityHashMap<>();
         Interpreter item = item(kernel);
         item.trace(kernel.body(), stmt -> {
             if (stmt instanceof Stmt.Store store) {
@@ -114,7 +114,7 @@ class ScalarEvolutionTest {
         return form.factors().flatMap(Exprs::reads).anyMatch(variable -> !variable.isParameter());
     }
 
-    private static void findEarlier(List<Stmt> body, List<Stmt> outer, Map<Stmt, List<Stmt>> earlier) {
+    private static void findEarlier(List<Stmt> body, List<Stmt> outer, IdentityHashMap<Stmt, List<Stmt>> earlier) {
         List<Stmt> stores = new ArrayList<>(outer);
         for (Stmt stmt : body) {
             Stmts.bodies(stmt).forEach(inner -> findEarlier(inner, stores, earlier));
