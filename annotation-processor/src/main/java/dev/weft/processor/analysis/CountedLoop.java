@@ -85,8 +85,7 @@ public record CountedLoop(Stmt.Loop loop, Variable counter, Expr step, Op relati
 
     private static boolean isInvariant(Expr expr, Stmt.Loop loop) {
         return expr instanceof Expr.Constant
-                || (Exprs.loads(expr).findAny().isEmpty()
-                        && Exprs.reads(expr).noneMatch(Stmts.assigned(loop.body())::contains));
+                || (!Exprs.hasLoad(expr) && Exprs.reads(expr).noneMatch(Stmts.assigned(loop.body())::contains));
     }
 
     public boolean rises() {

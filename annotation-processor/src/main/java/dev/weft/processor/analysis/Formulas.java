@@ -29,7 +29,7 @@ public final class Formulas {
                 .filter(_ -> value.walk().allMatch(this::isFormula))
                 .map(_ -> value.rewrite(
                         expr -> expr instanceof Expr.Read(Variable read) ? formulas.getOrDefault(read, expr) : expr))
-                .filter(formula -> formula.walk().count() <= LARGEST);
+                .filter(formula -> formula.size() <= LARGEST);
     }
 
     private boolean isFormula(Expr expr) {

@@ -108,9 +108,8 @@ public record KernelSummary(
     }
 
     private static boolean asksOfSubGroups(Expr expr) {
-        return expr.walk()
-                .anyMatch(part ->
-                        part instanceof Expr.Query query && query.builtin().is(Builtin.Trait.OF_SUB_GROUPS));
+        return expr.has(
+                part -> part instanceof Expr.Query query && query.builtin().is(Builtin.Trait.OF_SUB_GROUPS));
     }
 
     private static boolean isDouble(Argument argument) {

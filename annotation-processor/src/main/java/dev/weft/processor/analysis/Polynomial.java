@@ -90,11 +90,13 @@ public record Polynomial(Map<Product, Integer> terms) {
 
     /** Whether it is no larger than the index of a view with four axes can be. */
     public boolean isSmall() {
-        return terms.keySet().stream()
-                        .flatMap(product -> product.powers.values().stream())
-                        .mapToInt(Integer::intValue)
-                        .sum()
-                <= 48;
+        int factors = 0;
+        for (Product product : terms.keySet()) {
+            for (int power : product.powers.values()) {
+                factors += power;
+            }
+        }
+        return factors <= 48;
     }
 
     public int constant() {
@@ -138,6 +140,9 @@ public record Polynomial(Map<Product, Integer> terms) {
     }
 
     public Polynomial plus(Polynomial other) {
+        if (terms.isEmpty() || other.terms.isEmpty()) {
+            return terms.isEmpty() ? other : this;
+        }
         Map<Product, Integer> sum = new LinkedHashMap<>(terms);
         other.terms.forEach((product, coefficient) -> add(sum, product, coefficient));
         return new Polynomial(sum);

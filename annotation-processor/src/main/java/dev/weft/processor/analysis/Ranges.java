@@ -64,13 +64,13 @@ public final class Ranges {
     public void forget(Set<Variable> variables) {
         if (!variables.isEmpty()) {
             variables.forEach(variable -> here.remove(variable.read()));
-            conditions.keySet().removeIf(condition -> Exprs.reads(condition).anyMatch(variables::contains));
+            conditions.keySet().removeIf(condition -> Exprs.readsAny(condition, variables));
         }
     }
 
     /** Learns that a check has passed. It narrows no range: an item that failed it may still have barriers to meet. */
     public void remember(Expr condition, boolean holds) {
-        if (Exprs.loads(condition).findAny().isEmpty()) {
+        if (!Exprs.hasLoad(condition)) {
             boolean changes = Exprs.reads(condition).anyMatch(read -> read.isMutable());
             (changes ? conditions : lasting).put(condition, holds);
         }

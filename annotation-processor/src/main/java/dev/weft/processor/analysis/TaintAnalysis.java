@@ -27,7 +27,7 @@ public final class TaintAnalysis {
 
     /** Whether the expression reads a tainted variable. */
     public boolean reaches(Expr expr) {
-        return Exprs.reads(expr).anyMatch(tainted::contains);
+        return Exprs.readsAny(expr, tainted);
     }
 
     /** Whether taint decides when a loop or block is left, or which way a branch goes. */
@@ -40,7 +40,7 @@ public final class TaintAnalysis {
     }
 
     private boolean reaches(Stmt stmt) {
-        return isSource.test(stmt) || Stmts.reads(stmt).anyMatch(tainted::contains);
+        return isSource.test(stmt) || Stmts.operands(stmt).stream().anyMatch(this::reaches);
     }
 
     private void spread(List<Stmt> body, boolean steered) {

@@ -51,9 +51,8 @@ final class CarryAcrossBarriers {
     private static long operationsForEachItem(Expr formula) {
         return formula.walk()
                 .filter(part -> !part.operands().isEmpty())
-                .filter(part -> part.walk()
-                        .anyMatch(leaf -> leaf instanceof Expr.Query query
-                                && query.builtin().uniformOver() != Scope.GROUP))
+                .filter(part -> part.has(leaf ->
+                        leaf instanceof Expr.Query query && query.builtin().uniformOver() != Scope.GROUP))
                 .count();
     }
 

@@ -50,7 +50,7 @@ public final class SerializeOperations {
         Origin origin = store.origin();
         List<Stmt> result = new ArrayList<>();
         UnaryOperator<Expr> saved =
-                value -> Exprs.loads(value).findAny().isEmpty() ? value : Stmts.define(result, origin, "saved", value);
+                value -> !Exprs.hasLoad(value) ? value : Stmts.define(result, origin, "saved", value);
         Stmt.StoreVector safe = (Stmt.StoreVector) Stmts.mapOperands(store, saved);
         for (int lane = 0; lane < safe.values().size(); lane++) {
             result.add(new Stmt.Store(

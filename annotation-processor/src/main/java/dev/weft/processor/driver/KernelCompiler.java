@@ -94,32 +94,26 @@ final class KernelCompiler {
         List<Memory> localArrays = MemoryUse.in(optimised.body(), Memory.Space::isLocal);
         KernelIr kernel = optimised.calledBy(
                 KernelAbi.of(optimised.body(), localArrays, summary.uses(KernelSummary.Feature.SUB_GROUPS)));
-        KernelIr proved = passes.run("twin", ProveAtLaunch.VERSIONING, kernel);
-        proved = proved.calledBy(kernel.abi().forTwin(proved.body()));
-        KernelIr usual = proved.isTwin() ? passes.run("tuned twin", AssumeLayout.VERSIONING, proved) : proved;
-        return new LoweredKernel(
-                summary,
-                source.dependencies(),
-                AccessPattern.groupWidth(usual),
-                lower("", kernel, targets, _ -> kernel),
-                twins(kernel, proved, usual));
-    }
+        LoweredKernel.Version general = lower("", kernel, targets, _ -> kernel);
+        KernelIr twin = passes.run("twin", ProveAtLaunch.VERSIONING, kernel);
+        KernelIr proved = twin.calledBy(kernel.abi().forTwin(twin.body()));
+        boolean tunes = proved.isTwin() && !CostModel.isTunedByHand(written);
+        KernelIr usual = tunes ? passes.run("tuned twin", AssumeLayout.VERSIONING, proved) : proved;
 
-    private List<LoweredKernel.Version> twins(KernelIr kernel, KernelIr proved, KernelIr usual) {
         List<LoweredKernel.Version> twins = new ArrayList<>();
-        List<Target> drivers = targets.stream().filter(Target::isForDrivers).toList();
-        Function<Target, KernelIr> tuned = target -> passes.run(target.id() + " tuned twin", target.tuning(), usual);
-        boolean isTuned = usual.isTuned()
-                && !drivers.isEmpty()
-                && CostModel.gainsByLayout(usual, tuned.apply(drivers.getFirst()));
         if (proved.isTwin() && CostModel.savesEnough(kernel.body(), proved.body())) {
-            twins.add(lower(
-                    " twin", proved, targets, target -> passes.run(target.id() + " twin", target.tuning(), proved)));
+            twins.add(lower(" twin", proved, targets, target -> tunes ? tune(" twin", target, proved) : proved));
         }
-        if (isTuned) {
+        List<Target> drivers = targets.stream().filter(Target::isForDrivers).toList();
+        Function<Target, KernelIr> tuned = target -> tune(" tuned twin", target, usual);
+        if (usual.isTuned() && !drivers.isEmpty() && CostModel.gainsByLayout(usual, tuned.apply(drivers.getFirst()))) {
             twins.add(lower(" tuned twin", usual, drivers, tuned));
         }
-        return twins;
+        return new LoweredKernel(summary, source.dependencies(), AccessPattern.groupWidth(usual), general, twins);
+    }
+
+    private KernelIr tune(String stage, Target target, KernelIr twin) {
+        return passes.run(target.id() + stage, target.tuning(), twin);
     }
 
     private LoweredKernel.Version lower(

@@ -41,7 +41,7 @@ final class Jam {
     }
 
     boolean varies(Expr expr) {
-        return varying.reaches(expr) || expr.walk().anyMatch(isPosition);
+        return varying.reaches(expr) || expr.has(isPosition);
     }
 
     private boolean varies(Stmt stmt) {

@@ -118,7 +118,7 @@ final class JamItems {
                 boolean holds = GpuCosts.weight(branch.then()) >= GpuCosts.weight(branch.otherwise());
                 List<Stmt> side = holds ? branch.then() : branch.otherwise();
                 Optional<Expr> test = formulas.of(holds ? branch.condition() : Exprs.not(branch.condition()))
-                        .filter(formula -> formula.walk().anyMatch(this::isPosition) && isLikely(formula, true));
+                        .filter(formula -> formula.has(this::isPosition) && isLikely(formula, true));
                 if (test.isPresent() && 3 * GpuCosts.weight(side) >= whole) {
                     assumed.add(Exprs.speculated(test.get()));
                     result.addAll(assume(side, formulas, whole));

@@ -1,8 +1,10 @@
 package dev.weft.processor.ir;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -53,21 +55,46 @@ public sealed interface Expr {
 
     /** This expression and all those inside it, outermost first. */
     default Stream<Expr> walk() {
-        Stream.Builder<Expr> all = Stream.builder();
-        visit(all);
-        return all.build();
+        List<Expr> all = new ArrayList<>();
+        visit(all::add);
+        return all.stream();
     }
 
     default void visit(Consumer<Expr> visitor) {
         visitor.accept(this);
-        operands().forEach(operand -> operand.visit(visitor));
+        List<Expr> operands = operands();
+        for (int i = 0; i < operands.size(); i++) {
+            operands.get(i).visit(visitor);
+        }
+    }
+
+    /** Whether the test holds for this expression or any inside it. */
+    default boolean has(Predicate<Expr> test) {
+        List<Expr> operands = operands();
+        boolean found = test.test(this);
+        for (int i = 0; !found && i < operands.size(); i++) {
+            found = operands.get(i).has(test);
+        }
+        return found;
+    }
+
+    /** In expressions. */
+    default int size() {
+        List<Expr> operands = operands();
+        int size = 1;
+        for (int i = 0; i < operands.size(); i++) {
+            size += operands.get(i).size();
+        }
+        return size;
     }
 
     /** Replaces each variable once, folding as it goes. */
     default Expr substitute(Function<Variable, Expr> values) {
-        return this instanceof Read(Variable variable)
-                ? values.apply(variable)
-                : mapOperands(operand -> operand.substitute(values));
+        if (this instanceof Read(Variable variable)) {
+            Expr value = values.apply(variable);
+            return value instanceof Read(Variable same) && same.equals(variable) ? this : value;
+        }
+        return mapOperands(operand -> operand.substitute(values));
     }
 
     /**
@@ -78,8 +105,20 @@ public sealed interface Expr {
         return rule.apply(mapOperands(operand -> operand.rewrite(rule)));
     }
 
+    /** Gives this very expression if no operand changes. Most passes change few, so that saves most of their time. */
+    @SuppressWarnings("ReferenceEquality")
     default Expr mapOperands(UnaryOperator<Expr> mapper) {
-        List<Expr> mapped = operands().stream().map(mapper).toList();
+        List<Expr> operands = operands();
+        Expr[] results = new Expr[operands.size()];
+        boolean changes = false;
+        for (int i = 0; i < results.length; i++) {
+            results[i] = mapper.apply(operands.get(i));
+            changes |= results[i] != operands.get(i);
+        }
+        if (!changes) {
+            return this;
+        }
+        List<Expr> mapped = List.of(results);
         return switch (this) {
             case Constant _, Read _, Query _ -> this;
             case Apply apply -> Exprs.apply(apply.op, apply.type, mapped);
@@ -117,7 +156,7 @@ public sealed interface Expr {
 
     record Apply(Op op, Type type, List<Expr> operands) implements Expr {
         public Expr first() {
-            return operands.getFirst();
+            return operands.get(0);
         }
 
         public Expr second() {

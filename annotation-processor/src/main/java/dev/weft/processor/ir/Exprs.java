@@ -1,7 +1,9 @@
 package dev.weft.processor.ir;
 
 import dev.weft.processor.model.Primitive;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Builds expressions, folding constants and identities that hold bit for bit. */
@@ -139,21 +141,47 @@ public final class Exprs {
 
     public static Expr apply(Op op, Type type, List<Expr> operands) {
         Expr.Apply apply = new Expr.Apply(op, type, operands);
-        return !op.is(Op.Trait.APPROXIMATE) && operands.stream().allMatch(Expr.Constant.class::isInstance)
-                ? Folding.evaluate(apply)
-                : Identities.simplify(apply);
+        boolean isConstant = !op.is(Op.Trait.APPROXIMATE);
+        for (int i = 0; isConstant && i < operands.size(); i++) {
+            isConstant = operands.get(i) instanceof Expr.Constant;
+        }
+        return isConstant ? Folding.evaluate(apply) : Identities.simplify(apply);
     }
 
     public static Stream<Variable> reads(Expr expr) {
-        return expr.walk().filter(Expr.Read.class::isInstance).map(read -> ((Expr.Read) read).variable());
+        List<Variable> all = new ArrayList<>();
+        collectReads(expr, all);
+        return all.stream();
+    }
+
+    static void collectReads(Expr whole, List<Variable> all) {
+        whole.visit(expr -> {
+            if (expr instanceof Expr.Read(Variable variable)) {
+                all.add(variable);
+            }
+        });
+    }
+
+    public static boolean readsAny(Expr whole, Set<Variable> variables) {
+        return whole.has(expr -> expr instanceof Expr.Read(Variable variable) && variables.contains(variable));
     }
 
     public static Stream<Address> addresses(Expr expr) {
-        return expr.walk().filter(Expr.Load.class::isInstance).map(load -> ((Expr.Load) load).address());
+        List<Address> all = new ArrayList<>();
+        collectAddresses(expr, all);
+        return all.stream();
+    }
+
+    static void collectAddresses(Expr whole, List<Address> all) {
+        whole.visit(expr -> {
+            if (expr instanceof Expr.Load(Address at)) {
+                all.add(at);
+            }
+        });
     }
 
     public static boolean hasLoad(Expr expr) {
-        return expr instanceof Expr.Load || expr.operands().stream().anyMatch(Exprs::hasLoad);
+        return expr.has(Expr.Load.class::isInstance);
     }
 
     public static Stream<Memory> loads(Expr expr) {

@@ -1,5 +1,7 @@
 package dev.weft.processor.ir;
 
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -96,13 +98,14 @@ public enum Op {
     private final int arity;
     private final String symbol;
 
-    @SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable.
+    @SuppressWarnings("ImmutableEnumChecker") // It is never changed.
     private final Set<Trait> traits;
 
     Op(int arity, String symbol, Trait... traits) {
         this.arity = arity;
         this.symbol = symbol;
-        this.traits = Set.of(traits);
+        this.traits = EnumSet.noneOf(Trait.class);
+        this.traits.addAll(List.of(traits));
     }
 
     /** The operation that a method of {@code Math} or {@code FloatMath} with this name is. */

@@ -25,6 +25,7 @@ public final class Stmts {
             // The commonest are spared a copy.
             case Stmt.Assign assign -> List.of(assign.value());
             case Stmt.If branch -> List.of(branch.condition());
+            case Stmt.Store store -> List.of(store.address().index(), store.value());
             default -> {
                 List<Expr> operands = new ArrayList<>();
                 mapOperands(stmt, operand -> {
@@ -128,7 +129,9 @@ public final class Stmts {
 
     /** The variables that the statement itself reads. */
     public static Stream<Variable> reads(Stmt stmt) {
-        return operands(stmt).stream().flatMap(Exprs::reads);
+        List<Variable> all = new ArrayList<>();
+        operands(stmt).forEach(operand -> Exprs.collectReads(operand, all));
+        return all.stream();
     }
 
     /** What the statement accesses other than through a {@link Expr.Load}. */
@@ -155,7 +158,10 @@ public final class Stmts {
 
     /** Every place that the statement itself touches. */
     public static Stream<Address> addresses(Stmt stmt) {
-        return Stream.concat(address(stmt).stream(), operands(stmt).stream().flatMap(Exprs::addresses));
+        List<Address> all = new ArrayList<>();
+        address(stmt).ifPresent(all::add);
+        operands(stmt).forEach(operand -> Exprs.collectAddresses(operand, all));
+        return all.stream();
     }
 
     public static Stream<Memory> memories(Stmt stmt) {
@@ -164,9 +170,9 @@ public final class Stmts {
 
     /** All statements, nested ones too, in the order of the text. */
     public static Stream<Stmt> walk(List<Stmt> body) {
-        Stream.Builder<Stmt> all = Stream.builder();
-        visit(body, all);
-        return all.build();
+        List<Stmt> all = new ArrayList<>();
+        visit(body, all::add);
+        return all.stream();
     }
 
     public static <S extends Stmt> Stream<S> walk(List<Stmt> body, Class<S> kind) {
@@ -176,17 +182,18 @@ public final class Stmts {
     private static void visit(List<Stmt> body, Consumer<Stmt> visitor) {
         for (Stmt stmt : body) {
             visitor.accept(stmt);
-            for (List<Stmt> inner : bodies(stmt)) {
-                visit(inner, visitor);
+            if (!(stmt instanceof Stmt.Assign)) {
+                bodies(stmt).forEach(inner -> visit(inner, visitor));
             }
         }
     }
 
     /** All expressions, nested ones too, of all statements. */
     public static Stream<Expr> expressions(List<Stmt> body) {
-        Stream.Builder<Expr> all = Stream.builder();
-        visit(body, stmt -> operands(stmt).forEach(operand -> operand.visit(all)));
-        return all.build();
+        List<Expr> all = new ArrayList<>();
+        Consumer<Expr> collector = all::add;
+        visit(body, stmt -> operands(stmt).forEach(operand -> operand.visit(collector)));
+        return all.stream();
     }
 
     /** In expressions. */

@@ -165,7 +165,7 @@ final class Allocations {
                 case Expr.Load _ -> Optional.empty();
                 default -> Optional.of(expr);
             };
-            return known.filter(value -> value.walk().count() <= LARGEST_LENGTH_EXPRESSION)
+            return known.filter(value -> value.size() <= LARGEST_LENGTH_EXPRESSION)
                     .orElseThrow(
                             () -> context.refuse(
                                     "the length of a local array must be known at launch; write it"

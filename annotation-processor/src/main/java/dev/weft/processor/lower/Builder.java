@@ -154,15 +154,14 @@ final class Builder {
     Value bounded(Value value) {
         return value.map(
                 "part",
-                (name, leaf) ->
-                        leaf.walk().count() > LARGEST_EXPRESSION ? define(name, leaf, Variable.Kind.VALUE) : leaf);
+                (name, leaf) -> leaf.size() > LARGEST_EXPRESSION ? define(name, leaf, Variable.Kind.VALUE) : leaf);
     }
 
     /** The same value. If a double is used only on the way to it, this line is the one that a refusal will name. */
     Value owningItsDoubles(Value value) {
         return value.map(
                 "result",
-                (name, leaf) -> leaf.type() != Type.DOUBLE && leaf.walk().anyMatch(part -> part.type() == Type.DOUBLE)
+                (name, leaf) -> leaf.type() != Type.DOUBLE && leaf.has(part -> part.type() == Type.DOUBLE)
                         ? define(name, leaf, Variable.Kind.VALUE)
                         : leaf);
     }
@@ -200,7 +199,7 @@ final class Builder {
     }
 
     private static boolean isStable(Expr expr) {
-        return Exprs.loads(expr).findAny().isEmpty() && Exprs.reads(expr).noneMatch(variable -> variable.isMutable());
+        return !Exprs.hasLoad(expr) && Exprs.reads(expr).noneMatch(variable -> variable.isMutable());
     }
 
     private static boolean isTrivial(Expr expr) {

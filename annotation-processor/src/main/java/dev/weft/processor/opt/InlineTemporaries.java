@@ -51,11 +51,11 @@ final class InlineTemporaries {
     }
 
     private static Expr inline(Expr whole, Map<Variable, Integer> movable, List<@Nullable Stmt> earlier) {
-        long[] size = {whole.walk().count()};
+        long[] size = {whole.size()};
         return whole.rewrite(expr -> {
             Integer place = expr instanceof Expr.Read(Variable variable) ? movable.get(variable) : null;
             if (place != null && earlier.get(place) instanceof Stmt.Assign definition) {
-                size[0] += definition.value().walk().count();
+                size[0] += definition.value().size();
                 if (size[0] <= LARGEST_RESULT) {
                     earlier.set(place, null);
                     return definition.value();

@@ -89,7 +89,7 @@ public final class SeparateOffsets {
     }
 
     private static boolean isCheap(Expr rest) {
-        return rest.walk().count() <= LARGEST_REPEATED
+        return rest.size() <= LARGEST_REPEATED
                 && rest.walk().allMatch(expr -> switch (expr) {
                     case Expr.Apply apply -> apply.op() != Op.DIVIDE && apply.op() != Op.REMAINDER;
                     case Expr.Load _, Expr.Call _ -> false;

@@ -25,6 +25,14 @@ public final class CostModel {
         return Stmts.size(kernel.body()) <= LARGEST_KERNEL;
     }
 
+    /** Whoever drops a group kernel's checks and unrolls its loops has laid it out by hand, and gets just that. */
+    public static boolean isTunedByHand(KernelIr asWritten) {
+        // The loops that clear private arrays are the only ones that start out brief.
+        return asWritten.hasGroups()
+                && !asWritten.options().checked()
+                && Stmts.walk(asWritten.body(), Stmt.Loop.class).anyMatch(loop -> loop.unroll() && !loop.brief());
+    }
+
     public static boolean savesEnough(List<Stmt> kernel, List<Stmt> twin) {
         long saved = overhead(kernel) - overhead(twin);
         return overheadOfLoops(twin) < overheadOfLoops(kernel)

@@ -5,14 +5,16 @@ import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.model.Signature;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The bounds of what an item can ask about its place. */
-record PositionBounds(BoundsArithmetic arithmetic, Signature signature) {
+final class PositionBounds {
     /** What {@code inRange()} means. */
     static final List<Expr> IN_RANGE = Stream.concat(
                     IntStream.range(0, 3)
@@ -21,8 +23,18 @@ record PositionBounds(BoundsArithmetic arithmetic, Signature signature) {
                     Stream.of(Builtin.ITEM_INDEX.query().is(Op.LESS, Builtin.RANGE_SIZE.query())))
             .toList();
 
+    private final BoundsArithmetic arithmetic;
+    private final Signature signature;
+    private final Map<Expr.Query, Optional<Bounds>> answers = new HashMap<>();
+
+    PositionBounds(BoundsArithmetic arithmetic, Signature signature) {
+        this.arithmetic = arithmetic;
+        this.signature = signature;
+    }
+
     Optional<Bounds> of(Expr.Query query) {
-        return of(query.builtin(), query.axis()).map(bounds -> bounds.computedAs(query.toInt()));
+        return answers.computeIfAbsent(
+                query, _ -> of(query.builtin(), query.axis()).map(bounds -> bounds.computedAs(query.toInt())));
     }
 
     private Optional<Bounds> of(Builtin builtin, int axis) {

@@ -3,15 +3,38 @@ package dev.weft.processor.version;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Op;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
-/** Conditions on the numbers of a launch, all of which must hold. */
-record Preconditions(Set<Expr> conditions) {
-    static final Preconditions NONE = new Preconditions(Set.of());
+/** Conditions on the numbers of a launch, all of which must hold. Most are joined and never looked at, so joining is lazy. */
+final class Preconditions {
+    static final Preconditions NONE = new Preconditions(List.of(), List.of());
+
+    private final List<Expr> own;
+    private final List<Preconditions> parts;
+    private final boolean arePossible;
+
+    private Preconditions(List<Expr> own, List<Preconditions> parts) {
+        this.own = own;
+        this.parts = parts;
+        boolean possible = !own.contains(Exprs.FALSE);
+        for (Preconditions part : parts) {
+            possible &= part.arePossible;
+        }
+        arePossible = possible;
+    }
 
     static Preconditions that(Expr condition) {
-        return condition.equals(Exprs.TRUE) ? NONE : new Preconditions(Set.of(condition));
+        return condition.equals(Exprs.TRUE) ? NONE : of(List.of(condition));
+    }
+
+    static Preconditions of(Collection<Expr> conditions) {
+        return new Preconditions(List.copyOf(conditions), List.of());
     }
 
     static Preconditions that(Expr left, Op comparison, Expr right) {
@@ -28,24 +51,34 @@ record Preconditions(Set<Expr> conditions) {
     }
 
     Preconditions and(Preconditions other) {
-        Set<Expr> both = new LinkedHashSet<>(conditions);
-        both.addAll(other.conditions);
-        return new Preconditions(both);
-    }
-
-    Preconditions without(Preconditions other) {
-        Set<Expr> rest = new LinkedHashSet<>(conditions);
-        rest.removeAll(other.conditions);
-        return new Preconditions(rest);
+        if (equals(NONE) || other.equals(NONE)) {
+            return equals(NONE) ? other : this;
+        }
+        return new Preconditions(List.of(), List.of(this, other));
     }
 
     Preconditions onlyIf(Expr condition) {
-        return conditions.stream()
-                .map(demand -> that(Exprs.or(Exprs.not(condition), demand)))
-                .reduce(NONE, Preconditions::and);
+        return of(conditions().stream()
+                .map(demand -> Exprs.or(Exprs.not(condition), demand))
+                .filter(demand -> !demand.equals(Exprs.TRUE))
+                .toList());
     }
 
     boolean arePossible() {
-        return !conditions.contains(Exprs.FALSE);
+        return arePossible;
+    }
+
+    Set<Expr> conditions() {
+        Set<Expr> all = new LinkedHashSet<>();
+        Set<Preconditions> seen = new HashSet<>();
+        Deque<Preconditions> pending = new ArrayDeque<>(List.of(this));
+        while (!pending.isEmpty()) {
+            Preconditions next = pending.pop();
+            if (seen.add(next)) {
+                all.addAll(next.own);
+                next.parts.reversed().forEach(pending::push);
+            }
+        }
+        return all;
     }
 }

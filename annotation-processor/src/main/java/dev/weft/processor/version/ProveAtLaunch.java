@@ -26,6 +26,7 @@ import dev.weft.processor.version.BoundsArithmetic.HostTerms;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,7 +62,7 @@ public final class ProveAtLaunch {
     private final Set<Variable> partsOfIndices;
     private final Set<Variable> inNarrowedIndices = new HashSet<>();
     private final Set<Variable> unbounded = new HashSet<>();
-    private Preconditions demands = Preconditions.NONE;
+    private final Set<Expr> demands = new LinkedHashSet<>();
 
     private ProveAtLaunch(KnownBits zeros, Set<Variable> partsOfIndices) {
         this.zeros = zeros;
@@ -83,7 +84,8 @@ public final class ProveAtLaunch {
         List<Stmt> body = retyped(pass.list(kernel.body(), atStart.get()));
         return kernel.under(kernel.contract()
                         .guardedBy(terms.guard(
-                                kernel.origin(), pass.demands.and(SMALL_RANGE).and(smallArrays(kernel)))))
+                                kernel.origin(),
+                                Preconditions.of(pass.demands).and(SMALL_RANGE).and(smallArrays(kernel)))))
                 .withBody(body);
     }
 
@@ -258,11 +260,14 @@ public final class ProveAtLaunch {
 
     /** Returns false, and demands nothing, if they cannot be met or there is no room for them. */
     private boolean demand(Preconditions more, UnaryOperator<Preconditions> when) {
-        Preconditions all = demands.and(when.apply(more.without(demands)));
-        boolean accepted =
-                more.arePossible() && all.arePossible() && all.conditions().size() <= MOST_DEMANDS;
+        Set<Expr> fresh = more.conditions();
+        fresh.removeIf(demands::contains);
+        Preconditions due = when.apply(Preconditions.of(fresh));
+        Set<Expr> added = due.conditions();
+        added.removeIf(demands::contains);
+        boolean accepted = more.arePossible() && due.arePossible() && demands.size() + added.size() <= MOST_DEMANDS;
         if (accepted) {
-            demands = all;
+            demands.addAll(added);
         }
         return accepted;
     }

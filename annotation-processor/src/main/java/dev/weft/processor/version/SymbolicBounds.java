@@ -142,8 +142,8 @@ final class SymbolicBounds {
         if (variables.stream().anyMatch(variable -> variable.isMutable())) {
             definitions.keySet().removeAll(variables);
             values.keySet().removeAll(variables);
-            definitions.values().removeIf(value -> Exprs.reads(value).anyMatch(variables::contains));
-            limits.keySet().removeIf(value -> Exprs.reads(value).anyMatch(variables::contains));
+            definitions.values().removeIf(value -> Exprs.readsAny(value, variables));
+            limits.keySet().removeIf(value -> Exprs.readsAny(value, variables));
             answers.clear();
         }
     }
@@ -169,7 +169,7 @@ final class SymbolicBounds {
 
     /** The value, or a variable of which nothing is known if the value could since have changed. */
     private static Expr lasting(Expr value, Set<Variable> changed) {
-        return Exprs.loads(value).findAny().isEmpty() && Exprs.reads(value).noneMatch(changed::contains)
+        return !Exprs.hasLoad(value) && Exprs.reads(value).noneMatch(changed::contains)
                 ? value
                 : Variable.value("unknown", value.type()).read();
     }
@@ -242,7 +242,7 @@ final class SymbolicBounds {
                         .map(bounds -> bounds.computedAs(expr.toInt()));
             case Expr.Query query -> positions.of(query);
             case Expr.Call call -> inlined(call).flatMap(this::of);
-            case Expr.Select select -> Exprs.loads(select).findAny().isPresent() ? Optional.empty() : either(select);
+            case Expr.Select select -> Exprs.hasLoad(select) ? Optional.empty() : either(select);
             case Expr.Load(Address at)
             when isTable(at.memory()) -> element(at).map(bounds -> bounds.computedAs(expr.toInt()));
             case Expr.Apply apply when apply.op() == Op.CONVERT -> of(apply.first());
@@ -357,7 +357,7 @@ final class SymbolicBounds {
     }
 
     static boolean isSmall(Expr expr) {
-        return expr.walk().count() <= LARGEST_EXPRESSION;
+        return expr.size() <= LARGEST_EXPRESSION;
     }
 
     /** What a branch has shown of a value: it stands in this relation to another, which has these bounds. */

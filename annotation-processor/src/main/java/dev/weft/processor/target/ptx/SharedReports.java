@@ -52,7 +52,7 @@ final class SharedReports {
     private static boolean isOfLaunch(Expr operand) {
         return !(operand instanceof Expr.Constant)
                 && Exprs.reads(operand).allMatch(Variable::isParameter)
-                && Exprs.loads(operand).findAny().isEmpty();
+                && !Exprs.hasLoad(operand);
     }
 
     private Report defer(Expr.Call first, String exit) {
