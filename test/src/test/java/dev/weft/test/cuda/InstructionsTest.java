@@ -54,7 +54,7 @@ class InstructionsTest {
                         "max.f32",
                         1,
                         "abs.s32",
-                        1,
+                        0,
                         "div.s32",
                         1,
                         "ld.acquire.gpu",

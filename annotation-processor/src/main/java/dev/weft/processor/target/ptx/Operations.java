@@ -27,7 +27,9 @@ final class Operations {
     /** Division does not trap, and wraps. Only from {@code float} to {@code int} does a conversion make 0 of a NaN. */
     static boolean hasJavasMeaning(Expr.Apply apply) {
         return switch (apply.op()) {
-            case ABS, MIN, MAX, POW -> true;
+            case MIN, MAX, POW -> true;
+            // The assembler takes it that abs.s32 gives nothing negative.
+            case ABS -> apply.type().isFloating();
             case DIVIDE, REMAINDER -> apply.type() == Type.INT;
             case CONVERT -> apply.type() == Type.INT && apply.first().type() == Type.FLOAT;
             default -> false;

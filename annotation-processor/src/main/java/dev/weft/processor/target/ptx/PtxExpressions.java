@@ -90,6 +90,9 @@ final class PtxExpressions {
                     code.compute(type, Operations.instruction(apply, fastMath), both),
                     code.compute(Type.BOOLEAN, "setp.nan" + bits(type), both));
         }
+        if (apply.op() == Op.DIVIDE && type.isFloating() && apply.first().equals(Exprs.real(type, 1))) {
+            return code.compute(result, "rcp.rn" + bits(type), operand(apply.second()));
+        }
         if (apply.op() == Op.EQUAL && type == Type.BOOLEAN) {
             return code.compute(result, "not.pred", operand(apply.first().is(Op.NOT_EQUAL, apply.second())));
         }
