@@ -13,6 +13,7 @@ import java.util.UUID;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * A user's OpenCL C and its options, in a form that every driver reads alike.
@@ -25,6 +26,7 @@ public record SourceText(String origin, String source, String options) {
 
     private static final Pattern SPACED_MACRO = Pattern.compile("([^\"']*)([\"'])(?! ')([^\"\\\\]* [^\"\\\\]*)\\2");
     private static final Pattern UNSPELLABLE = Pattern.compile("[\"\\p{Cntrl}]|\\?\\?[=/'()!<>-]");
+    private static final String DEFINE = "#define ";
     private static final boolean HAS_LINKS =
             FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
 
@@ -48,12 +50,15 @@ public record SourceText(String origin, String source, String options) {
                     + " file, with no quotation mark, control character or trigraph in its path.");
         }
         List<String> words = words(options);
-        words.add(include(String.valueOf(absolute.getParent())));
-        return of(file.toString(), "#include \"" + absolute + "\"\n", words);
+        String folder = plain(String.valueOf(absolute.getParent()));
+        words.add(include(folder));
+        return of(file.toString(), "#include \"" + Path.of(folder).resolve(absolute.getFileName()) + "\"\n", words);
     }
 
-    private static SourceText of(String origin, String source, List<String> words) {
-        String options = String.join(" ", words);
+    private static SourceText of(String origin, String text, List<String> words) {
+        String macros = words.stream().filter(word -> word.startsWith(DEFINE)).collect(Collectors.joining());
+        String options = words.stream().filter(word -> !word.startsWith(DEFINE)).collect(Collectors.joining(" "));
+        String source = macros.isEmpty() ? text : macros + "#line 1\n" + text;
         if ((source + options).indexOf(0) >= 0) {
             throw new IllegalArgumentException("OpenCL C and its options cannot hold a NUL character.");
         }
@@ -86,16 +91,30 @@ public record SourceText(String origin, String source, String options) {
         return value.matches("'.*'") ? value.substring(1, value.length() - 1) : value.replace("\"", "");
     }
 
-    /** Quotes round a value with no space are left, since they may make a string or a character. */
+    /**
+     * Quotes round a value with no space are left, since they may make a string or a character. NVIDIA's driver would
+     * drop them from an option, so any macro that has quotes becomes a line of the source.
+     */
     private static String define(String macro) {
         Matcher spaced = SPACED_MACRO.matcher(macro);
-        return spaced.matches() ? "-D \"" + spaced.group(1) + spaced.group(3) + "\"" : "-D" + macro;
+        String plain = spaced.matches() ? spaced.group(1) + spaced.group(3) : macro;
+        return macro.matches("[^\"']*")
+                ? "-D" + macro
+                : DEFINE + (plain.contains("=") ? plain.replaceFirst("=", " ") : plain + " 1").replaceAll("\\R", " ")
+                        + "\n";
     }
 
-    /** PoCL 3.1 takes no space in a folder's name, quoted or not, so such a folder goes by a link with a plain name. */
     private static String include(String folder) {
-        String name = HAS_LINKS && !folder.matches("[\\w./+-]*") ? linkTo(Path.of(folder)) : folder;
+        String name = plain(folder);
         return name.contains(" ") ? "-I \"" + name + "\"" : "-I " + name;
+    }
+
+    /**
+     * PoCL 3.1 takes no space in a folder's name, quoted or not, and NVIDIA's driver includes no file from a folder with two
+     * in a row. So such a folder goes by a link with a plain name.
+     */
+    private static String plain(String folder) {
+        return HAS_LINKS && !folder.matches("[\\w./+-]*") ? linkTo(Path.of(folder)) : folder;
     }
 
     /** It lasts as long as the JVM, since a kernel may be built again for another sub-group size. */
