@@ -2,6 +2,8 @@ package dev.weft.internal.launch;
 
 import dev.weft.internal.kernel.LoadedKernel;
 import dev.weft.internal.queue.BoundLaunch;
+import dev.weft.internal.queue.Command;
+import dev.weft.internal.queue.TrackedBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,8 @@ final class Binder {
     private int newest;
 
     /** A plan depends on the words only through the twins' verdicts, and the lengths of local arrays. */
-    private record Entry(RangeSpec range, Draft draft, BoundLaunch launch) {}
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Entry(RangeSpec range, TrackedBuffer[] targets, long[] words, Draft draft, BoundLaunch launch) {}
 
     Binder(LoadedKernel kernel, Planner planner) {
         this.kernel = kernel;
@@ -27,18 +30,25 @@ final class Binder {
 
     /** Of the draft, only the words count. */
     BoundLaunch bind(RangeSpec range, Draft given, LaunchArrays arrays) {
-        int count = kernel.words();
         for (int age = 0, from = newest; age < REMEMBERED; age++) {
             Entry entry = latest[(from - age) & (REMEMBERED - 1)];
             if (entry != null
+                    && arrays.areIn(entry.targets)
                     && range.isSameAs(entry.range)
-                    && arrays.areSameAs(entry.launch.arrays())
-                    && (Arrays.equals(entry.draft.words, 0, count, given.words, 0, count)
-                            || (!kernel.sizesLocalArrays() && planner.choosesAlike(entry.draft, given)))) {
+                    && suits(entry, given, arrays)) {
                 return entry.launch;
             }
         }
         return bindAfresh(range, given, arrays);
+    }
+
+    /** The words say which elements of each array are reached, so if they are equal nothing else need be read. */
+    private boolean suits(Entry entry, Draft given, LaunchArrays arrays) {
+        int count = kernel.words();
+        return Arrays.equals(entry.words, 0, count, given.words, 0, count)
+                || (!kernel.sizesLocalArrays()
+                        && arrays.areSameAs(entry.launch.arrays())
+                        && planner.choosesAlike(entry.draft, given));
     }
 
     private BoundLaunch bindAfresh(RangeSpec range, Draft given, LaunchArrays arrays) {
@@ -46,7 +56,9 @@ final class Binder {
         BoundLaunch launch = draft.bind(planner.plan(range, draft, arrays).program, arrays.accesses(kernel));
         int slot = (newest + 1) % REMEMBERED;
         newest = slot;
-        latest[slot] = new Entry(range, draft, launch);
+        TrackedBuffer[] targets =
+                launch.arrays().stream().map(Command.Access::target).toArray(TrackedBuffer[]::new);
+        latest[slot] = new Entry(range, targets, draft.words, draft, launch);
         return launch;
     }
 }

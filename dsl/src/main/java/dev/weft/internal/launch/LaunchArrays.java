@@ -5,6 +5,7 @@ import dev.weft.internal.array.Region;
 import dev.weft.internal.fault.Spoilage.Reach;
 import dev.weft.internal.kernel.LoadedKernel;
 import dev.weft.internal.queue.Command;
+import dev.weft.internal.queue.TrackedBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -53,6 +54,15 @@ final class LaunchArrays {
             accesses[array] = new Command.Access(get(array).state(), use.read(), use.written(), reach);
         }
         return List.of(accesses);
+    }
+
+    boolean areIn(TrackedBuffer[] targets) {
+        for (int array = 0; array < count; array++) {
+            if (!targets[array].equals(get(array).state())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     boolean areSameAs(List<Command.Access> accesses) {
