@@ -13,16 +13,18 @@ import dev.weft.UnsupportedKernelException;
 import dev.weft.test.DeviceTest;
 import dev.weft.test.cuda.CudaTools;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What the processor wrote in format 2 must work in every release. {@code format-2.jar} has its sources, and never changes. */
+/** What the processor wrote in format 2 must work in every release. Each jar has its sources, and never changes. */
 class FormatTwoTest {
     private static final Path JAR = Path.of(assertDoesNotThrow(
             () -> FormatTwoTest.class.getResource("format-2.jar").toURI()));
@@ -50,6 +52,21 @@ class FormatTwoTest {
                 .getCause();
         assertEquals(2, assertInstanceOf(KernelException.class, fault).index().orElseThrow());
         assertTrue(fault.getMessage().contains("axis 0"), fault::getMessage);
+    }
+
+    /** This sample has PTX too, and tuned twins of each kind. */
+    @DeviceTest
+    void tunedTwinsRunAndFault(Device device) throws Exception {
+        URL[] sample = {FormatTwoTest.class.getResource("format-2-tuned.jar")};
+        try (URLClassLoader loader = new URLClassLoader(sample, FormatTwoTest.class.getClassLoader())) {
+            Method run = loader.loadClass("second.Tuned").getMethod("run", Device.class, int.class);
+            int sum = IntStream.range(0, 10).map(k -> 3 * k * (3 * 1002 + k)).sum();
+            assertArrayEquals(new int[] {sum, sum, 9 * 1999, 9 * 1000}, (int[]) run.invoke(null, device, 999));
+            Throwable fault = assertThrows(InvocationTargetException.class, () -> run.invoke(null, device, 1000))
+                    .getCause();
+            assertEquals(
+                    1000, assertInstanceOf(KernelException.class, fault).index().orElseThrow());
+        }
     }
 
     @Test
