@@ -6,6 +6,7 @@ import dev.weft.processor.analysis.MemoryUse;
 import dev.weft.processor.check.SizeRules;
 import dev.weft.processor.check.UniformityRule;
 import dev.weft.processor.gpu.AccessPattern;
+import dev.weft.processor.gpu.GpuPasses;
 import dev.weft.processor.ir.KernelAbi;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Memory;
@@ -38,6 +39,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -97,23 +99,25 @@ final class KernelCompiler {
         LoweredKernel.Version general = lower("", kernel, targets, _ -> kernel);
         KernelIr twin = passes.run("twin", ProveAtLaunch.VERSIONING, kernel);
         KernelIr proved = twin.calledBy(kernel.abi().forTwin(twin.body()));
-        boolean tunes = proved.isTwin() && !CostModel.isTunedByHand(written);
-        KernelIr usual = tunes ? passes.run("tuned twin", AssumeLayout.VERSIONING, proved) : proved;
+        boolean isByHand = CostModel.isTunedByHand(written);
+        KernelIr usual =
+                proved.isTwin() && !isByHand ? passes.run("tuned twin", AssumeLayout.VERSIONING, proved) : proved;
 
+        Set<String> skipped = isByHand ? Set.of(GpuPasses.SCHEDULE) : Set.of();
         List<LoweredKernel.Version> twins = new ArrayList<>();
         if (proved.isTwin() && CostModel.savesEnough(kernel.body(), proved.body())) {
-            twins.add(lower(" twin", proved, targets, target -> tunes ? tune(" twin", target, proved) : proved));
+            twins.add(lower(
+                    " twin",
+                    proved,
+                    targets,
+                    target -> passes.run(target.id() + " twin", target.tuning().without(skipped), proved)));
         }
         List<Target> drivers = targets.stream().filter(Target::isForDrivers).toList();
-        Function<Target, KernelIr> tuned = target -> tune(" tuned twin", target, usual);
+        Function<Target, KernelIr> tuned = target -> passes.run(target.id() + " tuned twin", target.tuning(), usual);
         if (usual.isTuned() && !drivers.isEmpty() && CostModel.gainsByLayout(usual, tuned.apply(drivers.getFirst()))) {
             twins.add(lower(" tuned twin", usual, drivers, tuned));
         }
         return new LoweredKernel(summary, source.dependencies(), AccessPattern.groupWidth(usual), general, twins);
-    }
-
-    private KernelIr tune(String stage, Target target, KernelIr twin) {
-        return passes.run(target.id() + stage, target.tuning(), twin);
     }
 
     private LoweredKernel.Version lower(

@@ -35,6 +35,8 @@ public final class GpuPasses {
                             .after("java-semantics", "positions divide by sizes, which are never 0 or -1"),
                     Optimiser.TIDY);
 
+    public static final String SCHEDULE = "schedule";
+
     private static final GpuCosts COSTS = GpuCosts.H100;
 
     private static final Pass HOIST =
@@ -68,7 +70,7 @@ public final class GpuPasses {
             Optimiser.TIDY,
             Pass.optional("number-values", NumberValues::apply),
             Optimiser.REMOVE_DEAD_CODE,
-            Pass.optional("schedule", kernel -> Schedule.apply(kernel, COSTS))
+            Pass.optional(SCHEDULE, kernel -> Schedule.apply(kernel, COSTS))
                     .after("number-values", "a load moves only as a statement of its own"),
             Pass.optional("vectorize-accesses", VectorizeAccesses::apply)
                     .after("schedule", "that takes checks and stores from between loads"),

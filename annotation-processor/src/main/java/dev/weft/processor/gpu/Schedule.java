@@ -242,22 +242,25 @@ final class Schedule {
                         .filter(earlier -> conflicts(earlier, at, entry.indices.get(at), written.contains(at.memory())))
                         .forEach(earlier -> needs.add(earlier.node));
             }
+            GuardedLoad load = GuardedLoad.assignedBy(stmt).orElse(null);
             Node node;
             if (!written.isEmpty()) {
                 Optional.ofNullable(latest.get(Kind.CHECK)).ifPresent(needs::add);
                 node = inTurn(stmt, Kind.EFFECT, needs);
-            } else if (stmt instanceof Stmt.Assign(Origin _, Variable target, Expr value)
+            } else if (load != null
                     && touched.size() == 1
                     // With one index to check, there is no other load to overlap with.
                     && (own.isEmpty() || checked.size() > 1)
-                    && GuardedLoad.of(value).orElse(null) instanceof GuardedLoad load
                     && load.address().memory().isGlobal()) {
                 Expr guard = load.guard();
                 for (Check check : own) {
                     guard = both(origin, guard, check.passes);
                 }
                 node = node(
-                        new Stmt.Assign(origin, target, new GuardedLoad(load.address(), guard).toExpr()),
+                        new Stmt.Assign(
+                                origin,
+                                Stmts.targets(stmt).getFirst(),
+                                new GuardedLoad(load.address(), guard).toExpr()),
                         Kind.LOAD,
                         needs);
             } else {

@@ -95,6 +95,7 @@ final class VectorizeAccesses {
     private Map.@Nullable Entry<Family, Member> access(Stmt whole, int place) {
         Stmt stmt = whole;
         Expr guard = Exprs.TRUE;
+        GuardedLoad load = GuardedLoad.assignedBy(whole).orElse(null);
         Address at;
         if (whole instanceof Stmt.If branch
                 && branch.otherwise().isEmpty()
@@ -105,9 +106,7 @@ final class VectorizeAccesses {
         }
         if (stmt instanceof Stmt.Store store && !Exprs.hasLoad(store.value())) {
             at = store.address();
-        } else if (stmt instanceof Stmt.Assign assign
-                && !assign.target().isMutable()
-                && GuardedLoad.of(assign.value()).orElse(null) instanceof GuardedLoad load) {
+        } else if (load != null && !Stmts.targets(stmt).getFirst().isMutable()) {
             at = load.address();
             guard = load.guard();
         } else {

@@ -14,6 +14,11 @@ public record GuardedLoad(Address address, Expr guard) {
         };
     }
 
+    /** What the statement assigns, if that is such a load. */
+    public static Optional<GuardedLoad> assignedBy(Stmt stmt) {
+        return stmt instanceof Stmt.Assign assign ? of(assign.value()) : Optional.empty();
+    }
+
     /** Intel's CPU runtime 2026.2 loads from a private array whatever the guard, and crashes if the index is wild. */
     public Expr toExpr() {
         Memory.Space space = address.memory().space();

@@ -131,7 +131,8 @@ public final class HoistInvariants {
                     && !assign.target().isMutable()
                     && isInvariant(assign.value())
                     && (isReached || !Exprs.hasLoad(assign.value()))) {
-                Stmt moved = withoutLoads(stmt, ahead);
+                // Ahead of the loop, it is worked out even if an exit or a check would have come first.
+                Stmt moved = withoutLoads(isReached ? stmt : Stmts.mapOperands(stmt, Exprs::speculated), ahead);
                 ahead.add(moved);
                 forms.pass(moved, UnaryOperator.identity());
                 changing.remove(assign.target());

@@ -15,6 +15,7 @@ import dev.weft.processor.ir.Overlap;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
+import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.Primitive;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each load of a twin a statement of its own, with an index in 32 bits, and drops the loads and checks that repeat
@@ -38,6 +40,9 @@ public final class NumberValues {
 
     /** The indices that have been found in bounds, each with its length. */
     private Set<List<Object>> checked = new HashSet<>();
+
+    /** For each name of a conjunction, the name that is its first part. */
+    private final Map<Expr, Expr> outerGuards = new HashMap<>();
 
     private record Element(Memory memory, Primitive type, Polynomial index, Expr guard) {}
 
@@ -66,12 +71,22 @@ public final class NumberValues {
                         ? original
                         : flatten(original, result);
                 forgetWrittenBy(stmt);
+                noteConjunction(stmt);
                 result.add(forms.pass(stmt, this::list));
             }
         }
         loaded = loadedBefore;
         checked = checkedBefore;
         return result;
+    }
+
+    private void noteConjunction(Stmt stmt) {
+        if (stmt instanceof Stmt.Assign(Origin _, Variable name, Expr.Select(Expr.Read first, Expr _, Expr otherwise))
+                && otherwise.equals(Exprs.FALSE)
+                && !name.isMutable()
+                && !first.variable().isMutable()) {
+            outerGuards.put(name.read(), first);
+        }
     }
 
     private boolean isRepeatedCheck(Stmt stmt) {
@@ -133,13 +148,20 @@ public final class NumberValues {
 
     private Expr load(Address at, Expr guard, Origin origin, List<Stmt> ahead) {
         Polynomial index = forms.of(at.index());
-        Expr known = loaded.get(new Element(at.memory(), at.element(), index, Exprs.TRUE));
-        return known != null
-                ? known
-                : loaded.computeIfAbsent(
-                        new Element(at.memory(), at.element(), index, guard),
-                        _ -> Stmts.define(
-                                ahead, origin, at.memory().name() + "_at", new GuardedLoad(at, guard).toExpr()));
+        for (Expr weaker = guard; weaker != null; weaker = implied(weaker)) {
+            Expr known = loaded.get(new Element(at.memory(), at.element(), index, weaker));
+            if (known != null) {
+                return known;
+            }
+        }
+        Expr value = Stmts.define(ahead, origin, at.memory().name() + "_at", new GuardedLoad(at, guard).toExpr());
+        loaded.put(new Element(at.memory(), at.element(), index, guard), value);
+        return value;
+    }
+
+    /** A guard that holds whenever this one does. */
+    private @Nullable Expr implied(Expr guard) {
+        return guard.equals(Exprs.TRUE) ? null : outerGuards.getOrDefault(guard, Exprs.TRUE);
     }
 
     private void forgetWrittenBy(Stmt whole) {

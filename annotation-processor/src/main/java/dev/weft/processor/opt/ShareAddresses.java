@@ -70,8 +70,8 @@ public final class ShareAddresses {
         if (stmt instanceof Stmt.If branch && isPredicated(branch)) {
             return Stmts.when(origin, branch.condition(), share(branch.then().getFirst(), false, bases, ahead));
         }
-        if (stmt instanceof Stmt.Assign assign
-                && GuardedLoad.of(assign.value()).orElse(null) instanceof GuardedLoad load) {
+        GuardedLoad load = GuardedLoad.assignedBy(stmt).orElse(null);
+        if (load != null && stmt instanceof Stmt.Assign assign) {
             Address at = share(load.address(), load.guard().equals(Exprs.TRUE), bases, origin, ahead);
             return at.equals(load.address())
                     ? stmt

@@ -1,5 +1,6 @@
 package dev.weft.processor.opt;
 
+import dev.weft.processor.analysis.Declarations;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Flow;
@@ -7,8 +8,11 @@ import dev.weft.processor.ir.Label;
 import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.ir.Variable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Removes what cannot be reached, which Java would refuse, and jumps that the structure can do without, so that most
@@ -70,7 +74,27 @@ public final class TidyControlFlow {
             return List.of(new Stmt.Loop(
                     test.origin(), loop.label(), condition, body.subList(1, body.size()), loop.hint(), loop.brief()));
         }
-        return loop.condition().equals(Exprs.FALSE) ? List.of() : List.of(loop);
+        return loop.condition().equals(Exprs.FALSE) ? List.of() : List.of(withCounterLast(loop));
+    }
+
+    /** Analyses look for a counter's step at the very end, but {@code for (...; i++, p += stride)} puts another there. */
+    private static Stmt.Loop withCounterLast(Stmt.Loop loop) {
+        List<Stmt> body = loop.body();
+        Set<Variable> mentionedLater = new HashSet<>();
+        for (int i = body.size() - 1; i >= 0 && body.get(i) instanceof Stmt.Assign step; i--) {
+            if (Exprs.readsAny(loop.condition(), Set.of(step.target()))) {
+                List<Stmt> later = body.subList(i + 1, body.size());
+                boolean mayPass = !later.isEmpty()
+                        && Exprs.readsAny(step.value(), Set.of(step.target()))
+                        && !mentionedLater.contains(step.target())
+                        && !Exprs.readsAny(step.value(), Stmts.assigned(later));
+                return mayPass
+                        ? loop.withBody(Stmts.concat(Stmts.concat(body.subList(0, i), later), List.of(step)))
+                        : loop;
+            }
+            Declarations.mentionedBy(step).forEach(mentionedLater::add);
+        }
+        return loop;
     }
 
     private static List<Stmt> block(Stmt.Block block, int depth) {

@@ -45,6 +45,13 @@ public record PassTable(List<Pass> passes) {
                 .toList());
     }
 
+    /** The same table, in which the passes of these names do nothing. */
+    public PassTable without(Set<String> names) {
+        return new PassTable(passes.stream()
+                .map(pass -> names.contains(pass.name()) ? pass.onlyIf(_ -> false) : pass)
+                .toList());
+    }
+
     /** See {@link Pass#onlyIf}. */
     public PassTable onlyIf(Predicate<KernelIr> applies) {
         return new PassTable(passes.stream().map(pass -> pass.onlyIf(applies)).toList());

@@ -25,7 +25,7 @@ public final class CostModel {
         return Stmts.size(kernel.body()) <= LARGEST_KERNEL;
     }
 
-    /** Whoever drops a group kernel's checks and unrolls its loops has laid it out by hand, and gets just that. */
+    /** Whoever drops a group kernel's checks and unrolls its loops has laid it out by hand, and its order is kept. */
     public static boolean isTunedByHand(KernelIr asWritten) {
         // The loops that clear private arrays are the only ones that start out brief.
         return asWritten.hasGroups()

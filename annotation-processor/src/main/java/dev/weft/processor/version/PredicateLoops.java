@@ -69,15 +69,7 @@ public final class PredicateLoops {
         Origin origin = asWritten.origin();
         Expr travel = travel(origin);
         int testsOfTheLoop = tests.size();
-        List<Stmt> body = new ArrayList<>();
-        for (Stmt stmt : loop.loop().body()) {
-            if (stmt instanceof Stmt.Assign assign && !assign.target().isMutable()) {
-                expanded(assign.value()).ifPresent(value -> definitions.put(assign.target(), value));
-            }
-            if (!(stmt instanceof Stmt.If check && Stmts.isIndexCheck(check) && isTested(check, travel))) {
-                body.add(stmt);
-            }
-        }
+        List<Stmt> body = withoutChecks(loop.loop().body(), travel);
         if (tests.size() == testsOfTheLoop) {
             return Optional.empty();
         }
@@ -87,6 +79,29 @@ public final class PredicateLoops {
         Expr passes = tests.stream().reduce(Exprs.TRUE, Exprs::and);
         ahead.add(new Stmt.If(origin, passes, List.of(loop.loop().withBody(body)), slow));
         return Optional.of(new Stmt.If(origin, loop.loop().condition(), ahead, List.of()));
+    }
+
+    /** A branch on the counter or on arguments may be what keeps an index in bounds, as a branch on loaded data seldom is. */
+    private List<Stmt> withoutChecks(List<Stmt> body, Expr travel) {
+        List<Stmt> result = new ArrayList<>();
+        for (Stmt stmt : body) {
+            if (stmt instanceof Stmt.Assign assign && !assign.target().isMutable()) {
+                expanded(assign.value()).ifPresent(value -> definitions.put(assign.target(), value));
+            }
+            if (!(stmt instanceof Stmt.If branch)) {
+                result.add(stmt);
+            } else if (Stmts.check(branch).isEmpty() && !branch.condition().has(this::isForeseeable)) {
+                result.add(Stmts.mapBodies(branch, side -> withoutChecks(side, travel)));
+            } else if (!Stmts.isIndexCheck(branch) || !isTested(branch, travel)) {
+                result.add(branch);
+            }
+        }
+        return result;
+    }
+
+    /** Whether it is a condition that could be worked out ahead of the loop, for any value of the counter. */
+    private boolean isForeseeable(Expr expr) {
+        return expr.type() == Type.BOOLEAN && expanded(expr).isPresent();
     }
 
     /** How far the counter gets from its start, as an {@code int}. If its step is not a constant, it may not get so far. */
