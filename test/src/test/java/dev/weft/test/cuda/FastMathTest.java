@@ -108,7 +108,7 @@ class FastMathTest {
         float endless = Float.POSITIVE_INFINITY;
         float[] operands = {0, -0f, 1, -1, 2, -2, 3, -3, 0.5f, -0.5f, 1e10f, endless, -endless, Float.NaN};
         int n = operands.length;
-        FloatArray out = FloatArray.allocate(device, n * n);
+        FloatArray out = FloatArray.allocate(device, (long) n * n);
         FastMathTestKernels.powers(device, Range.of(n, n), FloatArray.of(device, operands), out);
         float[] given = out.toArray();
         for (int i = 0; i < given.length; i++) {
