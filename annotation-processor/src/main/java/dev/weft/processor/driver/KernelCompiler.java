@@ -34,7 +34,6 @@ import dev.weft.processor.target.spirv.SpirvTarget;
 import dev.weft.processor.version.AssumeLayout;
 import dev.weft.processor.version.CostModel;
 import dev.weft.processor.version.ProveAtLaunch;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,22 +101,27 @@ final class KernelCompiler {
         boolean isByHand = CostModel.isTunedByHand(written);
         KernelIr usual =
                 proved.isTwin() && !isByHand ? passes.run("tuned twin", AssumeLayout.VERSIONING, proved) : proved;
+        List<LoweredKernel.Version> twins = Stream.of(provedTwin(kernel, proved, isByHand), tunedTwin(usual))
+                .flatMap(Optional::stream)
+                .toList();
+        return new LoweredKernel(summary, source.dependencies(), AccessPattern.groupWidth(usual), general, twins);
+    }
 
+    private Optional<LoweredKernel.Version> provedTwin(KernelIr kernel, KernelIr proved, boolean isByHand) {
         Set<String> skipped = isByHand ? Set.of(GpuPasses.SCHEDULE) : Set.of();
-        List<LoweredKernel.Version> twins = new ArrayList<>();
-        if (proved.isTwin() && CostModel.savesEnough(kernel.body(), proved.body())) {
-            twins.add(lower(
-                    " twin",
-                    proved,
-                    targets,
-                    target -> passes.run(target.id() + " twin", target.tuning().without(skipped), proved)));
-        }
+        Function<Target, KernelIr> tuned =
+                target -> passes.run(target.id() + " twin", target.tuning().without(skipped), proved);
+        return proved.isTwin() && CostModel.savesEnough(kernel.body(), proved.body())
+                ? Optional.of(lower(" twin", proved, targets, tuned))
+                : Optional.empty();
+    }
+
+    private Optional<LoweredKernel.Version> tunedTwin(KernelIr usual) {
         List<Target> drivers = targets.stream().filter(Target::isForDrivers).toList();
         Function<Target, KernelIr> tuned = target -> passes.run(target.id() + " tuned twin", target.tuning(), usual);
-        if (usual.isTuned() && !drivers.isEmpty() && CostModel.gainsByLayout(usual, tuned.apply(drivers.getFirst()))) {
-            twins.add(lower(" tuned twin", usual, drivers, tuned));
-        }
-        return new LoweredKernel(summary, source.dependencies(), AccessPattern.groupWidth(usual), general, twins);
+        return usual.isTuned() && !drivers.isEmpty() && CostModel.gainsByLayout(usual, tuned.apply(drivers.getFirst()))
+                ? Optional.of(lower(" tuned twin", usual, drivers, tuned))
+                : Optional.empty();
     }
 
     private LoweredKernel.Version lower(

@@ -64,11 +64,6 @@ public sealed interface Type {
         /** Of the widest. */
         public static final int BYTES = 16;
 
-        /** The widest. */
-        public Vector(Primitive primitive) {
-            this(primitive, BYTES / primitive.bytes());
-        }
-
         public int bytes() {
             return lanes * primitive.bytes();
         }
