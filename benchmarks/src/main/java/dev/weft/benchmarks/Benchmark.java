@@ -1,5 +1,7 @@
 package dev.weft.benchmarks;
 
+import java.util.List;
+
 /** The benchmarks, as the command line names them. */
 enum Benchmark {
     COPY,
@@ -15,6 +17,7 @@ enum Benchmark {
     TRANSPOSE,
     SUM,
     MATMUL,
+    EDITS,
     FLOAT_SUM,
     INT_SUM,
     ROW_SUMS,
@@ -37,7 +40,17 @@ enum Benchmark {
     DOUBLE_TANH,
     DOUBLE_ERF;
 
-    Problem problem(Sizes sizes) {
+    List<Problem> problems(Sizes sizes) {
+        return this == EDITS
+                ? Edits.of(
+                        (SparseProduct) SPARSE.problem(sizes),
+                        (Histogram) HISTOGRAM.problem(sizes),
+                        (NBody) N_BODY.problem(sizes),
+                        sizes.pick(128, 4096, 8192))
+                : List.of(problem(sizes));
+    }
+
+    private Problem problem(Sizes sizes) {
         int elements = sizes.pick(1 << 14, 1 << 26, 1 << 28);
         int side = sizes.pick(128, 4096, 16_384);
         int library = sizes.pick(1 << 14, 1 << 24, 1 << 28);

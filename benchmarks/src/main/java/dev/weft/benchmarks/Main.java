@@ -85,10 +85,12 @@ final class Main {
         List<String> skipped = new ArrayList<>();
         List<Result> all = new ArrayList<>();
         for (Benchmark benchmark : options.benchmarks()) {
-            Problem problem = benchmark.problem(sizes);
-            List<Result> results = options.rival()
-                    .map(rival -> raceItself(problem, info.id(), rival, options.rounds()))
-                    .orElseGet(() -> race(problem, info, peers, options.rounds()));
+            List<Result> results = new ArrayList<>();
+            for (Problem problem : benchmark.problems(sizes)) {
+                results.addAll(options.rival()
+                        .map(rival -> raceItself(problem, info.id(), rival, options.rounds()))
+                        .orElseGet(() -> race(problem, info, peers, options.rounds())));
+            }
             all.addAll(results);
             results.forEach(result -> System.out.println(result.row()));
             if (results.isEmpty()) {
@@ -106,6 +108,9 @@ final class Main {
 
     static List<Result> race(Problem problem, DeviceInfo info, List<Peer> peers, int rounds) {
         try (Device device = Device.open(info.id())) {
+            if (problem instanceof Edit edit) {
+                return List.of(edit.race(device, rounds));
+            }
             List<Contender> rivals = new ArrayList<>(problem.baselines(device));
             peers.forEach(peer -> rivals.addAll(peer.enter(problem)));
             List<Result> results = rivals.isEmpty()

@@ -1,6 +1,7 @@
 package dev.weft.benchmarks;
 
 import dev.weft.FloatArray;
+import dev.weft.HalfArray;
 import dev.weft.IntArray;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -9,6 +10,11 @@ import java.util.function.Supplier;
 /** An array that a contender writes, wherever it lies. */
 public record Output(Runnable clear, Supplier<MemorySegment> read) {
     static Output of(FloatArray array) {
+        return new Output(() -> array.fill(0f), () -> MemorySegment.ofArray(array.toArray()));
+    }
+
+    /** Its elements are read as floats. */
+    static Output of(HalfArray array) {
         return new Output(() -> array.fill(0f), () -> MemorySegment.ofArray(array.toArray()));
     }
 

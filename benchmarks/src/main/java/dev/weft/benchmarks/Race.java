@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** Checks contenders, then times them in interleaved rounds. */
 public final class Race {
-    private static final double SECONDS_PER_BATCH = 0.05;
+    static final double SECONDS_PER_BATCH = 0.05;
     private static final int FEWEST_WARM_UP_ROUNDS = 3;
 
     private Race() {}

@@ -69,13 +69,32 @@ final class SparseProduct implements Problem {
 
     @Override
     public List<Contender> onWeft(Device device) {
+        return List.of(contender("sparse matrix × vector", device, SparseProductKernels::multiply));
+    }
+
+    Edit edited(String name, Launcher kernel) {
+        return new Edit(this, device -> contender(name, device, kernel));
+    }
+
+    interface Launcher {
+        void launch(
+                Device device,
+                Range range,
+                IntArray rowStarts,
+                IntArray columns,
+                FloatArray values,
+                FloatArray x,
+                FloatArray y);
+    }
+
+    private Contender contender(String name, Device device, Launcher kernel) {
         IntArray rowStarts = IntArray.of(device, this.rowStarts);
         IntArray columns = IntArray.of(device, this.columns);
         FloatArray values = FloatArray.of(device, this.values);
         FloatArray x = FloatArray.of(device, this.x);
         FloatArray y = FloatArray.allocate(device, rows);
         Range range = Range.of(rows);
-        Runnable launch = () -> SparseProductKernels.multiply(device, range, rowStarts, columns, values, x, y);
-        return List.of(Contender.weft("sparse matrix × vector", device, launch, Output.of(y)));
+        Runnable launch = () -> kernel.launch(device, range, rowStarts, columns, values, x, y);
+        return Contender.weft(name, device, launch, Output.of(y));
     }
 }

@@ -14,12 +14,16 @@ class BenchmarksTest {
         boolean openCl = device.info().id().startsWith("opencl:");
         try (Peer peer = openCl ? new OpenClPeer(device.info(), Optional.empty()) : new JavaPeer()) {
             for (Benchmark benchmark : Benchmark.values()) {
-                Problem problem = benchmark.problem(Sizes.TINY);
-                Expected expected = problem.expected();
-                problem.onWeft(device).forEach(expected::check);
-                problem.baselines(device).forEach(expected::check);
-                peer.enter(problem).forEach(expected::check);
-                peer.release();
+                for (Problem problem : benchmark.problems(Sizes.TINY)) {
+                    Expected expected = problem.expected();
+                    problem.onWeft(device).forEach(expected::check);
+                    problem.baselines(device).forEach(expected::check);
+                    if (problem instanceof Edit edit) {
+                        edit.original().onWeft(device).forEach(edit.original().expected()::check);
+                    }
+                    peer.enter(problem).forEach(expected::check);
+                    peer.release();
+                }
             }
         }
     }
