@@ -39,6 +39,13 @@ public final class Declarations {
         return Stmts.walk(body).flatMap(stmt -> before(stmt).stream()).collect(Collectors.toSet());
     }
 
+    /** The others that they assign. */
+    public Set<Variable> carriedBy(List<Stmt> body) {
+        Set<Variable> carried = Stmts.assigned(body);
+        carried.removeAll(within(body));
+        return carried;
+    }
+
     /** Whether nothing after this statement, which is in the variable's own list, mentions it. */
     public boolean endsWith(Variable variable, Stmt stmt) {
         return Stmts.same(last.get(variable), stmt);

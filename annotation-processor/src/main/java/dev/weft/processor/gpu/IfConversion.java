@@ -57,7 +57,7 @@ final class IfConversion {
                 && last(branch.then()) instanceof Stmt.Store one
                 && last(branch.otherwise()) instanceof Stmt.Store other
                 && one.address().equals(other.address())
-                && Exprs.reads(one.address().index()).noneMatch(Stmts.assigned(List.of(branch))::contains)) {
+                && !Exprs.readsAny(one.address().index(), Stmts.assigned(List.of(branch)))) {
             // One store after the branch can be part of a vector.
             Variable stored = Variable.mutable("stored", one.value().type());
             convert((Stmt.If) Stmts.mapBodies(branch, side -> ending(side, stored)), result);

@@ -65,14 +65,13 @@ final class JamLoops {
         }
         List<Stmt> ahead = work.subList(0, split);
         List<Stmt> rest = work.subList(split, work.size());
-        Set<Variable> local = declarations.within(work);
-        if (ahead.isEmpty() || !isIndependent(ahead, work, local)) {
+        if (ahead.isEmpty() || !isIndependent(ahead, work)) {
             return Optional.empty();
         }
         Expr counter = loop.counter().read();
         Set<Stmt> inOrder = Collections.newSetFromMap(new IdentityHashMap<>());
         inOrder.addAll(rest);
-        Jam jam = new Jam(work, counter::equals, inOrder::contains, local::contains);
+        Jam jam = new Jam(work, counter::equals, inOrder::contains, declarations.within(work)::contains);
         List<Stmt> repeated = jam.repeated(ahead);
         int count = costs.copies(
                 costs.lanes(), costs.batchWeight(), GpuCosts.weight(repeated), GpuCosts.registers(repeated));
@@ -93,9 +92,8 @@ final class JamLoops {
     }
 
     /** Whether the statements have no effect, cannot fault, and depend on nothing that an earlier iteration does. */
-    private boolean isIndependent(List<Stmt> ahead, List<Stmt> work, Set<Variable> local) {
-        Set<Variable> carried = Stmts.assigned(work);
-        carried.removeAll(local);
+    private boolean isIndependent(List<Stmt> ahead, List<Stmt> work) {
+        Set<Variable> carried = declarations.carriedBy(work);
         Set<Memory> written = MemoryUse.written(work);
         return Stmts.walk(work)
                         .noneMatch(stmt -> stmt instanceof Stmt.Fence

@@ -73,21 +73,18 @@ public final class SpeculateArithmetic {
             return kernel;
         }
         Declarations declarations = new Declarations(kernel.body(), _ -> true);
-        return kernel.withBody(list(kernel.body(), BarrierSlice.steering(kernel), loop -> {
-            Set<Variable> carried = Stmts.assigned(loop.loop().body());
-            carried.removeAll(declarations.within(loop.loop().body()));
-            return new SpeculateArithmetic(loop, costs, quick).batches(carried);
-        }));
+        return kernel.withBody(list(
+                kernel.body(),
+                BarrierSlice.steering(kernel),
+                loop -> new SpeculateArithmetic(loop, costs, quick).batches(declarations.carriedBy(loop.work()))));
     }
 
     /** Items leave the batches at different times, but must run together whatever leads them to the same barriers. */
     private static List<Stmt> list(List<Stmt> body, Predicate<Stmt> steers, Function<CountedLoop, Stmt> batches) {
         return body.stream()
-                .map(stmt -> Optional.of(stmt)
-                        .flatMap(_ -> stmt instanceof Stmt.Loop loop && !steers.test(loop) && gains(loop)
-                                ? CountedLoop.of(loop)
-                                : Optional.empty())
-                        .map(batches)
+                .map(stmt -> (stmt instanceof Stmt.Loop loop && !steers.test(loop) && gains(loop)
+                                ? CountedLoop.of(loop).map(batches)
+                                : Optional.<Stmt>empty())
                         .orElseGet(() -> Stmts.mapBodies(stmt, inner -> list(inner, steers, batches))))
                 .toList();
     }
@@ -131,9 +128,7 @@ public final class SpeculateArithmetic {
         List<Stmt> batch = new ArrayList<>();
         List<Stmt> again = new ArrayList<>();
         for (Variable variable : carried) {
-            if (!variable.equals(loop.counter())) {
-                again.add(assign(variable, Stmts.define(batch, origin, variable.name() + "_before", variable.read())));
-            }
+            again.add(assign(variable, Stmts.define(batch, origin, variable.name() + "_before", variable.read())));
         }
         Expr offset =
                 Exprs.binary(Op.MULTIPLY, loop.step(), Exprs.convert(loop.step().type(), turn.read()));
@@ -165,20 +160,17 @@ public final class SpeculateArithmetic {
     private List<Stmt> quicken(List<Stmt> body) {
         return Stmts.rewrite(body, stmt -> {
             List<Stmt> result = new ArrayList<>();
-            Stmt rest = Stmts.mapOperands(stmt, operand -> quicken(operand, stmt.origin(), result));
+            Stmt rest = Stmts.mapOperands(
+                    stmt, operand -> operand.rewriteStrict(expr -> quicken(expr, stmt.origin(), result)));
             result.add(rest);
             return result;
         });
     }
 
-    /** Works out the slow parts of the expression ahead of it. What a {@code ? :} may skip stays as it is. */
+    /** Works out a slow operation ahead of its statement. */
     private Expr quicken(Expr expr, Origin at, List<Stmt> ahead) {
-        if (expr instanceof Expr.Select select) {
-            return Exprs.select(quicken(select.condition(), at, ahead), select.ifTrue(), select.ifFalse());
-        }
-        Expr outer = expr.mapOperands(operand -> quicken(operand, at, ahead));
-        if (!(outer instanceof Expr.Apply slow) || !isSlow(slow)) {
-            return outer;
+        if (!(expr instanceof Expr.Apply slow) || !isSlow(slow)) {
+            return expr;
         }
         if (slow.op() == Op.SQRT) {
             Expr root = Stmts.define(ahead, at, "root", quick.sqrt.call(slow.first()));
@@ -196,7 +188,7 @@ public final class SpeculateArithmetic {
         return Stmts.operands(stmt).stream().anyMatch(SpeculateArithmetic::hasSlowPart);
     }
 
-    /** Whether {@link #quicken(Expr, Origin, List)} would change it. */
+    /** Whether {@link #quicken(List)} would change it. */
     private static boolean hasSlowPart(Expr expr) {
         return expr instanceof Expr.Select select
                 ? hasSlowPart(select.condition())

@@ -105,6 +105,13 @@ public sealed interface Expr {
         return rule.apply(mapOperands(operand -> operand.rewrite(rule)));
     }
 
+    /** As {@link #rewrite}, but only what is certain to be evaluated: the arms of a {@link Select} stay as they are. */
+    default Expr rewriteStrict(UnaryOperator<Expr> rule) {
+        return this instanceof Select(Expr condition, Expr ifTrue, Expr ifFalse)
+                ? Exprs.select(condition.rewriteStrict(rule), ifTrue, ifFalse)
+                : rule.apply(mapOperands(operand -> operand.rewriteStrict(rule)));
+    }
+
     /** Gives this very expression if no operand changes. Most passes change few, so that saves most of their time. */
     @SuppressWarnings("ReferenceEquality")
     default Expr mapOperands(UnaryOperator<Expr> mapper) {

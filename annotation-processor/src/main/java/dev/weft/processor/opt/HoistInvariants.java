@@ -145,15 +145,11 @@ public final class HoistInvariants {
             return Stmts.mapOperands(stmt, operand -> withoutLoads(operand, stmt.origin(), ahead));
         }
 
-        private Expr withoutLoads(Expr expr, Origin origin, List<Stmt> ahead) {
-            if (expr instanceof Expr.Select select) {
-                return Exprs.select(withoutLoads(select.condition(), origin, ahead), select.ifTrue(), select.ifFalse());
-            }
-            Expr outer = expr.mapOperands(operand -> withoutLoads(operand, origin, ahead));
-            return outer instanceof Expr.Load(Address at) && isInvariant(outer)
+        private Expr withoutLoads(Expr whole, Origin origin, List<Stmt> ahead) {
+            return whole.rewriteStrict(expr -> expr instanceof Expr.Load(Address at) && isInvariant(expr)
                     ? loaded.computeIfAbsent(
-                            at, _ -> Stmts.define(ahead, origin, at.memory().name() + "_kept", outer))
-                    : outer;
+                            at, _ -> Stmts.define(ahead, origin, at.memory().name() + "_kept", expr))
+                    : expr);
         }
 
         private boolean isInvariant(Expr whole) {

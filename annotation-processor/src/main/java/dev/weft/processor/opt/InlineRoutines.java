@@ -1,7 +1,6 @@
 package dev.weft.processor.opt;
 
 import dev.weft.processor.ir.Expr;
-import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Label;
 import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Routine;
@@ -32,22 +31,18 @@ public final class InlineRoutines {
             // A loop's condition is evaluated again after its body.
             Stmt rest = stmt instanceof Stmt.Loop
                     ? stmt
-                    : Stmts.mapOperands(stmt, operand -> inline(operand, stmt.origin(), result));
+                    : Stmts.mapOperands(
+                            stmt, operand -> operand.rewriteStrict(expr -> inline(expr, stmt.origin(), result)));
             result.add(rest);
             return result;
         });
     }
 
-    /** What a {@code ? :} may skip stays a call. */
     private Expr inline(Expr expr, Origin origin, List<Stmt> ahead) {
-        if (expr instanceof Expr.Select select) {
-            return Exprs.select(inline(select.condition(), origin, ahead), select.ifTrue(), select.ifFalse());
-        }
-        Expr outer = expr.mapOperands(operand -> inline(operand, origin, ahead));
-        if (!(outer instanceof Expr.Call(Routine routine, List<Expr> operands))
+        if (!(expr instanceof Expr.Call(Routine routine, List<Expr> operands))
                 || routine.isLibrary()
                 || Stmts.size(routine.body()) > room) {
-            return outer;
+            return expr;
         }
         room -= Stmts.size(routine.body());
         Map<Variable, Variable> own = new HashMap<>();
