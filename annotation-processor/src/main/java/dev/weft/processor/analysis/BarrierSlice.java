@@ -1,5 +1,6 @@
 package dev.weft.processor.analysis;
 
+import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Memory;
@@ -24,7 +25,19 @@ public record BarrierSlice(ControlSlice slice, Set<Memory> trusted) {
      * their values. It knows them by identity.
      */
     public static Predicate<Stmt> steering(KernelIr kernel) {
-        return kernel.hasGroups() ? of(kernel.body(), Scope.SUB_GROUP).slice::contains : _ -> false;
+        if (!kernel.hasGroups()) {
+            return _ -> false;
+        }
+        // Most collective operations stand outside all branches and loops, and then nothing else is in the slice.
+        ControlSlice direct = ControlSlice.ofCollectives(kernel.body(), Scope.SUB_GROUP);
+        boolean isWhole = kernel.body().stream()
+                .filter(direct::contains)
+                .allMatch(stmt -> stmt instanceof Stmt.Collective && !computesItsLane(stmt));
+        return (isWhole ? direct : of(kernel.body(), Scope.SUB_GROUP).slice)::contains;
+    }
+
+    private static boolean computesItsLane(Stmt stmt) {
+        return stmt instanceof Stmt.Shuffle shuffle && shuffle.uniform() && !(shuffle.lane() instanceof Expr.Constant);
     }
 
     /** To the operations that join at least this scope. */

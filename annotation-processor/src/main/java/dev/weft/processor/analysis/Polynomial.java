@@ -113,8 +113,7 @@ public record Polynomial(Map<Product, Integer> terms) {
 
     /** Whether the two are never equal, because they differ by a constant. */
     public boolean isApartFrom(Polynomial other) {
-        Polynomial gap = minus(other);
-        return gap.isConstant() && gap.constant() != 0;
+        return constant() != other.constant() && minus(other).isConstant();
     }
 
     public Stream<Expr> factors() {

@@ -148,15 +148,17 @@ public final class Uniformity {
     }
 
     private Scope of(Expr expr, State state) {
-        return expr.walk()
-                .map(part -> switch (part) {
-                    case Expr.Read(Variable variable) ->
-                        values.getOrDefault(variable, state.variables.getOrDefault(variable, Scope.GROUP));
-                    case Expr.Query query -> query.builtin().uniformOver();
-                    case Expr.Load load when !readsAlike(load.address().memory()) -> Scope.ITEM;
-                    default -> Scope.GROUP;
-                })
-                .reduce(Scope.GROUP, Scope::narrower);
+        Scope scope = switch (expr) {
+            case Expr.Read(Variable variable) ->
+                (variable.isMutable() ? state.variables : values).getOrDefault(variable, Scope.GROUP);
+            case Expr.Query query -> query.builtin().uniformOver();
+            case Expr.Load load when !readsAlike(load.address().memory()) -> Scope.ITEM;
+            default -> Scope.GROUP;
+        };
+        for (Expr operand : expr.operands()) {
+            scope = scope == Scope.ITEM ? scope : scope.narrower(of(operand, state));
+        }
+        return scope;
     }
 
     private boolean readsAlike(Memory memory) {

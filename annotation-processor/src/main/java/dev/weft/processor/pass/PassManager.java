@@ -8,7 +8,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
-/** Runs the passes of one kernel. Where the tables of two targets start alike, that work is done once. */
+/** Runs the passes of one kernel. No pass is run twice on the same IR, so targets share the work for as long as their kernels stay equal. */
 public final class PassManager {
     private final Options options;
     private final StringBuilder dump = new StringBuilder();
@@ -49,11 +49,14 @@ public final class PassManager {
     private KernelIr run(String stage, Pass pass, KernelIr input) {
         try {
             KernelIr output = pass.transform().apply(input);
-            if (options.listsChanges && !changing.contains(pass.name()) && differ(input, output)) {
-                changing.add(pass.name());
-            }
             if (options.dumped.contains(pass.name())) {
                 dump.append("=== " + stage + ": after " + pass.name() + "\n" + Printer.print(output) + "\n");
+            }
+            if (output.equals(input)) {
+                return input;
+            }
+            if (options.listsChanges && !changing.contains(pass.name()) && differ(input, output)) {
+                changing.add(pass.name());
             }
             return options.verifies ? Verifier.verified(output) : output;
         } catch (Refusal refusal) {
@@ -66,7 +69,7 @@ public final class PassManager {
 
     /** A pass may make variables and labels anew, and change nothing. */
     private static boolean differ(KernelIr one, KernelIr other) {
-        return !one.equals(other) && !Printer.print(one).equals(Printer.print(other));
+        return !Printer.print(one).equals(Printer.print(other));
     }
 
     /** What has been printed so far. */
