@@ -8,9 +8,11 @@ import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.Signature;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is known, at one point of a kernel, of the ranges of its integers and of the conditions that hold. */
@@ -24,6 +26,9 @@ public final class Ranges {
     private final Map<Variable, Interval> definitions;
     private final Map<Expr, Interval> here;
     private final Map<Expr, Boolean> conditions;
+
+    /** For a variable or position and a smaller one, the least by which they differ. */
+    private final Map<List<Expr>, Integer> gaps = new HashMap<>();
 
     /** Conditions that no assignment can change. There may be thousands, so they are neither copied nor searched. */
     private final Map<Expr, Boolean> lasting = new HashMap<>();
@@ -49,7 +54,9 @@ public final class Ranges {
 
     /** For a branch. What the copy learns is lost with it, but for the ranges of variables that never change. */
     public Ranges copy() {
-        return new Ranges(options, definitions, new HashMap<>(here), new HashMap<>(conditions), this);
+        Ranges copy = new Ranges(options, definitions, new HashMap<>(here), new HashMap<>(conditions), this);
+        copy.gaps.putAll(gaps);
+        return copy;
     }
 
     public void assign(Variable variable, Interval range) {
@@ -65,6 +72,7 @@ public final class Ranges {
         if (!variables.isEmpty()) {
             variables.forEach(variable -> here.remove(variable.read()));
             conditions.keySet().removeIf(condition -> Exprs.readsAny(condition, variables));
+            gaps.keySet().removeIf(pair -> pair.stream().anyMatch(value -> Exprs.readsAny(value, variables)));
         }
     }
 
@@ -101,6 +109,9 @@ public final class Ranges {
         Interval high = of(larger);
         narrow(smaller, new Interval(Long.MIN_VALUE, Math.max(Long.MIN_VALUE + gap, high.high()) - gap));
         narrow(larger, new Interval(Math.min(Long.MAX_VALUE - gap, low.low()) + gap, Long.MAX_VALUE));
+        if (Stream.of(larger, smaller).allMatch(value -> value instanceof Expr.Read || value instanceof Expr.Query)) {
+            gaps.merge(List.of(larger, smaller), gap, Math::max);
+        }
     }
 
     private void narrow(Expr expr, Interval range) {
@@ -136,6 +147,12 @@ public final class Ranges {
                     case Expr.Query query -> here.getOrDefault(query, position(query));
                     case Expr.Select select -> of(select.ifTrue()).union(of(select.ifFalse()));
                     case Expr.Load load -> Interval.of(load.address().element());
+                    case Expr.Apply apply
+                    when apply.op().wrapping() == Op.SUBTRACT && gaps.containsKey(apply.operands()) ->
+                        Interval.exact(Op.SUBTRACT, apply.type(), of(apply.first()), of(apply.second()))
+                                .map(loose -> loose.intersect(
+                                        new Interval(gaps.getOrDefault(apply.operands(), 0), all.high())))
+                                .orElse(all);
                     case Expr.Apply apply
                     when apply.first().type().isInteger() -> {
                         Interval first = of(apply.first());

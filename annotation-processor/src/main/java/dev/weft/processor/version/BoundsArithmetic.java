@@ -1,5 +1,6 @@
 package dev.weft.processor.version;
 
+import dev.weft.processor.analysis.Bisection;
 import dev.weft.processor.ir.Contract;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Interval arithmetic, written out for the host to do. Every result is demanded to fit an {@code int}, so the host's
@@ -91,6 +93,19 @@ record BoundsArithmetic(HostTerms terms) {
         }
         return index.between(low, index.isPoint() ? low : high)
                 .given(natural(index).and(Preconditions.that(index.high().is(Op.LESS, table.size()))))
+                .ifPossible();
+    }
+
+    /** Given where the search's ends begin. */
+    Optional<Bounds> middle(Bisection search, Bounds low, Bounds high) {
+        Preconditions areSmall = Stream.of(low.high(), high.high(), terms.of(Op.SUBTRACT, Exprs.ofLong(0), high.low()))
+                .map(end -> Preconditions.that(end.is(Op.LESS, Bisection.LARGEST_END)))
+                .reduce(natural(low), Preconditions::and);
+        return new Bounds(
+                        terms.of(Op.ADD, low.low(), search.above()),
+                        terms.of(Op.SUBTRACT, high.high(), search.below()),
+                        search.middle().read().toInt(),
+                        low.demands().and(high.demands()).and(areSmall))
                 .ifPossible();
     }
 

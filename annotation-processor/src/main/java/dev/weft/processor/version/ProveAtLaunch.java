@@ -1,5 +1,6 @@
 package dev.weft.processor.version;
 
+import dev.weft.processor.analysis.Bisection;
 import dev.weft.processor.analysis.CountedLoop;
 import dev.weft.processor.analysis.InductionVariable;
 import dev.weft.processor.analysis.KnownBits;
@@ -194,6 +195,9 @@ public final class ProveAtLaunch {
                     .flatMap(counted -> narrowLimit(counted, known))
                     .orElse(condition);
         }
+        Bisection.of(loop)
+                .ifPresent(
+                        search -> entry.ofMiddle(search).ifPresent(middle -> inside.assign(search.middle(), middle)));
         inside.assume(loop.condition(), true);
         return loop.withCondition(condition).withBody(list(loop.body(), inside));
     }

@@ -1,5 +1,6 @@
 package dev.weft.processor.version;
 
+import dev.weft.processor.analysis.Bisection;
 import dev.weft.processor.analysis.KnownBits;
 import dev.weft.processor.analysis.Polynomial;
 import dev.weft.processor.analysis.SearchBudget;
@@ -344,6 +345,12 @@ final class SymbolicBounds {
                                             : Preconditions.that(next.high(), Op.LESS_OR_EQUAL, start.high()))
                             .ifPossible());
         });
+    }
+
+    /** The bounds of a search's middle. This is what is known just before its loop. */
+    Optional<Bounds> ofMiddle(Bisection search) {
+        return of(search.low().read())
+                .flatMap(low -> of(search.high().read()).flatMap(high -> arithmetic.middle(search, low, high)));
     }
 
     /** The result of a routine that is one expression. */

@@ -45,6 +45,7 @@ class SymbolicBoundsTest {
     private static final String ARGUMENTS =
             " (n: int, m: int, a: int[], b: private int[16], table: constant int(3, 0, 17, -2))\n";
 
+    private final PassManager passes = new PassManager(new PassManager.Options(true, Set.of(), Set.of()));
     private final Random random = new Random(Long.getLong("weft.test.seed", 1));
     private final List<String> inScope = new ArrayList<>();
     private int names;
@@ -52,7 +53,6 @@ class SymbolicBoundsTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aDroppedCheckWouldHavePassed(boolean atLaunch) {
-        PassManager passes = new PassManager(new PassManager.Options(true, Set.of(), Set.of()));
         int gains = 0;
         int refusals = 0;
         for (int count = 0; count < KERNELS; count++) {
@@ -96,6 +96,64 @@ class SymbolicBoundsTest {
                 "",
                 "$k = @item_index\nloop turns ($k < long(n))\n" + access("  ", "$k", "a") + "  $k = $k + long(m)\n");
         assertEquals(Type.INT, IrReader.variable(twin, "k").type());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            $lo < $hi       ; ($lo + $hi) >>> 1             ; mid + 1; mid
+            $lo <= $hi      ; $lo + (($hi - $lo) / 2)       ; mid + 1; mid - 1
+            ($hi - $lo) > 1 ; ($lo + $hi) / 2               ; mid    ; mid
+            $hi > $lo       ; (($lo + $hi) + 1) >> 1        ; mid    ; mid - 1
+            """)
+    void theHostProvesABinarySearch(String test, String middle, String low, String high) {
+        assertProved("", search("int(@item_on_axis.1)", "n", test, middle, low, high));
+    }
+
+    /** Most of these are near misses, whose middle can leave the bracket. */
+    @Test
+    void aSearchKeepsItsChecksUnlessItNarrows() {
+        int proved = 0;
+        for (int count = 0; count < KERNELS; count++) {
+            String source = "kernel " + ARGUMENTS
+                    + search(
+                            any("0", "1", "m", "int(@item_on_axis.1)"),
+                            any("n", "int(a_length)", "int(a_length) - 1", "int(a_length) + 1", "int(@item_on_axis.0)"),
+                            any("$lo", "$lo", "($lo + 1)", "($lo - 1)") + any(" < ", " < ", " <= ", " != ", " > ")
+                                    + "$hi",
+                            any(
+                                            "(($lo + $hi) + %s) %s",
+                                            "$lo + ((($hi - $lo) + %s) %s)", "$hi + ((($hi - $lo) + %s) %s)")
+                                    .formatted(any("0", "0", "1", "2", "-1"), any("/ 2", ">> 1", ">>> 1", ">> 2")),
+                            any("mid", "mid + 1", "mid + 1", "mid - 1", "mid + m"),
+                            any("mid", "mid", "mid - 1", "mid + 1", "$hi + 1"));
+            KernelIr written = IrReader.read(source);
+            KernelIr twin = ProveAtLaunch.apply(written);
+            proved += checks(twin) == 0 ? 1 : 0;
+            for (int launch = 0; launch < LAUNCHES; launch++) {
+                assertDoesNotThrow(() -> agree(written, twin), source);
+            }
+        }
+        assertTrue(proved > KERNELS / 50, proved + " searches were proved");
+    }
+
+    private String search(String from, String to, String test, String middle, String low, String high) {
+        return """
+                $lo = %s
+                $hi = %s
+                loop search (%s)
+                  mid = %s
+                %s  if (a[long(mid)] < (int(@item_on_axis.0) - 3))
+                    $lo = %s
+                  else
+                    $hi = %s
+                """.formatted(from, to, test, middle, access("  ", "long(mid)", "a"), low, high);
+    }
+
+    @Test
+    void aDifferenceIsNotNegativeWhereItsOperandsWereCompared() {
+        KernelIr written = IrReader.read("kernel " + ARGUMENTS + "u = n & 15\nv = m & 15\nif (u >= v)\n"
+                + access("  ", "long(u - v)", "b") + access("  ", "long(v - u)", "b"));
+        assertEquals(1, checks(passes.run("test", Optimiser.SIMPLIFY, written)));
     }
 
     private KernelIr assertProved(String options, String body) {
@@ -212,7 +270,14 @@ class SymbolicBoundsTest {
         for (int count = random.nextInt(3); count > 0; count--) {
             String name = "v" + names++;
             String inner = indent + "  ";
-            switch (random.nextInt(depth == 0 ? 2 : 6)) {
+            switch (random.nextInt(depth == 0 ? 2 : 7)) {
+                case 6 -> {
+                    text.append(indent + "$" + name + " = " + number(0) + " & 15\n" + indent + name + "b = " + number(0)
+                            + " & 7\n");
+                    text.append(indent + "if ($" + name + any(" >= ", " > ", " <= ") + name + "b)\n");
+                    text.append(random.nextBoolean() ? "" : inner + "$" + name + " = $" + name + " >> 1\n");
+                    text.append(access(inner, "long(($" + name + " - " + name + "b) - " + any("0", "1") + ")", "b"));
+                }
                 case 0 -> {
                     text.append(indent + name + " = " + number(2) + "\n");
                     inScope.add(name);

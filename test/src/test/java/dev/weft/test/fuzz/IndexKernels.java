@@ -80,6 +80,7 @@ final class IndexKernels {
         body.add(dice.choice()
                 .add(3, () -> access(scope))
                 .add(1, () -> gather(scope))
+                .add(1, () -> search(scope))
                 .addIf(depth > 0, 3, () -> branch(scope, depth - 1))
                 .addIf(depth > 0, 3, () -> loop(scope, depth - 1))
                 .make());
@@ -168,6 +169,26 @@ final class IndexKernels {
                 hash,
                 dice.pick("a.get(g) % 11", "(" + hash + " & 15) + g", "v.get(g, 1) >> 12"),
                 hash);
+    }
+
+    /** A binary search, or nearly one. */
+    private Code search(Names scope) {
+        return statement(
+                """
+                for (# low = (int) #, high = (int) #; #; ) {
+                var middle = #;
+                if (++fuel > 50) break;
+                if (a.get(middle) % 3 == 0) low = middle #; else high = middle #;
+                out.set(it.index(), out.get(it.index()) * 31 + (int) middle);
+                }
+                """,
+                dice.pick("int", "int", "long"),
+                dice.oneIn(2) ? Code.of("0") : number(scope, 0),
+                number(scope, 1),
+                dice.pick("low < high", "low <= high", "high - low > 1", "low != high"),
+                dice.pick("(low + high) >>> 1", "(low + high + 1) / 2", "low + (high - low) / 2", "low + high / 2"),
+                dice.pick("+ 1", "+ 1", "", "- 1"),
+                dice.pick("", "", "- 1", "+ 1"));
     }
 
     private Code access(Names scope) {
