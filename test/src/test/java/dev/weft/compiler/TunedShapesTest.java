@@ -106,6 +106,41 @@ class TunedShapesTest {
     }
 
     @Test
+    void rowsThatEndInAReductionAreLoadedSeveralAtATime() {
+        assertInFlight(8, ptx(compile("""
+                @Kernel(groupSize = 128) static void k(GroupItem it, int rows, FloatArray a, FloatArray out) {
+                    SubGroup lanes = it.subGroup();
+                    float sum = 0;
+                    for (int row = lanes.index(); row < rows; row += lanes.count()) {
+                        sum += lanes.reduceFloat(a.get(row * 32 + lanes.lane()), Float::sum);
+                    }
+                    out.set(it.index(), sum);
+                }""")));
+    }
+
+    @Test
+    void aColumnNeedsNoMultiplesOfItsPitch() {
+        String code = ptx(compile("""
+                @Kernel static void k(WorkItem it, int n, int pitch, FloatArray a, FloatArray out) {
+                    float sum = 0;
+                    for (int row = 0; row < n; row++) sum += a.get(row * pitch + it.x());
+                    out.set(it.x(), sum);
+                }"""));
+        assertInFlight(16, code);
+        // The last rows, of which there are fewer than eight at a time, each have a predicate.
+        assertEquals(0, count(code, "mul.lo.s32 [^;]*pitch, (8|9|1\\d);"), code);
+    }
+
+    @Test
+    void aDoubleThatNoInstructionHoldsComesFromConstantMemory() {
+        String code = ptx(compile("""
+                @Kernel static void k(WorkItem it, DoubleArray a) { a.set(it.x(), a.get(it.x()) * 0.1 + 0.5); }"""));
+        assertTrue(count(code, "ld.const.f64") > 0, code);
+        assertEquals(0, count(code, "(?i)0d3FB999999999999A"), code);
+        assertTrue(count(code, "(?i)0d3FE0000000000000") > 0, code);
+    }
+
+    @Test
     void aLoadOfLocalBinsWaitsForTheAtomicBeforeIt() {
         String code = ptx(compile("""
                 @Kernel(groupSize = 8) static void k(GroupItem it, int n, IntArray a) {

@@ -35,6 +35,16 @@ public record InductionVariable(Variable variable, Interval range, Interval duri
                 : Optional.empty();
     }
 
+    /** Whether the loop's counter is multiplied, divided or shifted at each step. */
+    public static boolean isGeometric(Stmt.Loop loop) {
+        return step(loop).stream()
+                .anyMatch(step -> step.value() instanceof Expr.Apply update
+                        && switch (update.op().wrapping()) {
+                            case MULTIPLY, DIVIDE, SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED -> true;
+                            default -> false;
+                        });
+    }
+
     /** {@code head} knows nothing yet of the variables that the loop assigns; {@code entry} is from before it. */
     public static Optional<InductionVariable> of(Stmt.Loop loop, Ranges entry, Ranges head) {
         return step(loop).flatMap(step -> of(loop, step, entry, head));

@@ -1,5 +1,6 @@
 package dev.weft.processor.gpu;
 
+import dev.weft.processor.analysis.InductionVariable;
 import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
@@ -115,8 +116,15 @@ public record GpuCosts(
                 .sum();
     }
 
-    UnrollLoops.Budget asAsked(Stmt.Loop loop) {
-        return loop.unroll() ? new UnrollLoops.Budget(unrolledSize, unrolledSize) : UnrollLoops.Budget.NONE;
+    /** A loop over the levels of a tree is short, and while it stands the one around it is not run in batches. */
+    UnrollLoops.Budget unrolling(Stmt.Loop loop) {
+        if (loop.unroll()) {
+            return new UnrollLoops.Budget(unrolledSize, unrolledSize);
+        }
+        // CPU drivers take long over each copy of a barrier.
+        return InductionVariable.isGeometric(loop) && !Stmts.has(loop.body(), Stmt.Barrier.class)
+                ? new UnrollLoops.Budget(shortTrips, unrolledSize)
+                : UnrollLoops.Budget.NONE;
     }
 
     /** How many iterations of such a body to run at a time. */

@@ -45,7 +45,7 @@ public final class GpuPasses {
     /** Makes loops look alike, and frees them of checks. */
     private static final PassTable LOOPS = PassTable.of(
             Pass.optional("inline-routines", Pass.ofBody(body -> InlineRoutines.apply(body, COSTS.unrolledSize()))),
-            Pass.optional("unroll-loops", Pass.ofBody(body -> UnrollLoops.apply(body, COSTS::asAsked))),
+            Pass.optional("unroll-loops", Pass.ofBody(body -> UnrollLoops.apply(body, COSTS::unrolling))),
             Optimiser.splitPrivateArrays(new UnrollLoops.Budget(COSTS.splitLength(), COSTS.unrolledSize())),
             Optimiser.TIDY,
             Pass.optional("write-out-loops", kernel -> BatchLoops.writeOutShort(kernel, COSTS)),

@@ -33,9 +33,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reorders straight code: loads from global memory first, then the index checks, all behind one branch, then arithmetic,
- * and stores last. A load that passes a check of its own index takes the check as its guard, so a check costs a predicate.
- * The same fault is found either way, and an item that faults has stored no more than it would have.
+ * Reorders straight code: loads from global memory first, then the index checks, all behind one branch, then the loads that
+ * those were for, arithmetic, and stores last. Where a checked load gives another index to check, or has a predicate already, it
+ * passes its check and takes that as its guard. The same fault is found either way, and an item that faults has stored no more
+ * than it would have.
  */
 final class Schedule {
     /** Bounds the search for conflicts, which compares each access with every other. */
@@ -54,6 +55,7 @@ final class Schedule {
         LOAD,
         VERDICT,
         CHECK,
+        CHECKED_LOAD,
         ARITHMETIC,
         EFFECT
     }
@@ -220,7 +222,7 @@ final class Schedule {
             Stmts.check(entry.stmt).ifPresent(fault -> checked.add(fault.value()));
         }
 
-        private void link(Entry entry) {
+        private void link(Entry entry, boolean guardsLoads) {
             Stmt stmt = entry.stmt;
             Origin origin = stmt.origin();
             List<Stmt> whole = List.of(stmt);
@@ -249,8 +251,7 @@ final class Schedule {
                 node = inTurn(stmt, Kind.EFFECT, needs);
             } else if (load != null
                     && touched.size() == 1
-                    // With one index to check, there is no other load to overlap with.
-                    && (own.isEmpty() || checked.size() > 1)
+                    && (own.isEmpty() || guardsLoads)
                     && load.address().memory().isGlobal()) {
                 Expr guard = load.guard();
                 for (Check check : own) {
@@ -266,9 +267,10 @@ final class Schedule {
             } else {
                 own.forEach(check -> needs.add(check.node));
                 boolean loads = Stmts.bodies(stmt).isEmpty() && GpuCosts.registers(whole) > 0;
+                Kind asLoad = own.isEmpty() || guardsLoads ? Kind.LOAD : Kind.CHECKED_LOAD;
                 node = stmt instanceof Stmt.Collective
                         ? inTurn(stmt, Kind.ARITHMETIC, needs)
-                        : node(stmt, loads ? Kind.LOAD : Kind.ARITHMETIC, needs);
+                        : node(stmt, loads ? asLoad : Kind.ARITHMETIC, needs);
             }
             touched.forEach(
                     at -> accesses.add(new Access(node, at, entry.indices.get(at), written.contains(at.memory()))));
@@ -323,8 +325,28 @@ final class Schedule {
             return node;
         }
 
+        /** Whether a check needs what a checked load gives, or holds only under a predicate, which its load then has anyway. */
+        private boolean gainsByGuards() {
+            Set<Expr> indices = new HashSet<>();
+            Set<Variable> later = new HashSet<>();
+            for (Entry entry : checked.isEmpty() ? List.<Entry>of() : entries) {
+                List<Stmt> whole = List.of(entry.stmt);
+                boolean waits = Stmts.walk(whole).flatMap(Stmts::reads).anyMatch(later::contains);
+                if (Stmts.check(entry.stmt).isPresent()) {
+                    if (waits || (checked.size() > 1 && ((Stmt.If) entry.stmt).condition() instanceof Expr.Select)) {
+                        return true;
+                    }
+                    indices.addAll(entry.sources);
+                } else if (waits || !Collections.disjoint(indices, entry.sources)) {
+                    later.addAll(Stmts.assigned(whole));
+                }
+            }
+            return false;
+        }
+
         List<Stmt> ordered() {
-            entries.forEach(this::link);
+            boolean guardsLoads = gainsByGuards();
+            entries.forEach(entry -> link(entry, guardsLoads));
             Set<Node> placed = new LinkedHashSet<>();
             nodes.stream()
                     .filter(node -> node.kind == Kind.LOAD)

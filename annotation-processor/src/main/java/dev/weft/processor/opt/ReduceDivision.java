@@ -91,7 +91,7 @@ public final class ReduceDivision {
         int log = Math.max(1, magnitude.subtract(BigInteger.ONE).bitLength());
         Expr sign = shifted(Op.SHIFT_RIGHT, dividend, bits - 1);
         if (divisor > 1 && isPowerOfTwo(divisor)) {
-            Expr bias = shifted(Op.SHIFT_RIGHT_UNSIGNED, sign, bits - log);
+            Expr bias = shifted(Op.SHIFT_RIGHT_UNSIGNED, log == 1 ? dividend : sign, bits - log);
             return shifted(Op.SHIFT_RIGHT, Exprs.binary(Op.ADD, dividend, bias), log);
         }
         // The factor has one bit too many for the type, and adding the dividend stands for that bit.

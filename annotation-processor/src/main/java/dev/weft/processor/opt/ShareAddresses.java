@@ -116,6 +116,9 @@ public final class ShareAddresses {
         if (best == null) {
             best = Stmts.hold(ahead, origin, memory.name() + "_index", isCertain ? index : Exprs.speculated(index));
             bases.add(new Base(memory, at.element(), form, best, isCertain));
+        } else if (fewest > 0 && isCertain) {
+            // Each row of a column is then one pitch from the last, and no multiples of the pitch take up registers.
+            bases.add(new Base(memory, at.element(), form, best, true));
         }
         return at.at(best);
     }

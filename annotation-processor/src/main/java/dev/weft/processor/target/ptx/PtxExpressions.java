@@ -99,7 +99,9 @@ final class PtxExpressions {
         return code.compute(
                 result,
                 Operations.instruction(apply, fastMath),
-                apply.operands().stream().map(this::operand).toArray(String[]::new));
+                apply.operands().stream()
+                        .map(each -> function.pooled(each).orElseGet(() -> operand(each)))
+                        .toArray(String[]::new));
     }
 
     private String select(String result, Expr.Select select) {

@@ -53,6 +53,11 @@ final class PtxFunction {
         return Objects.requireNonNull(bindings.get(memory));
     }
 
+    /** The operand in a register, if it is one that the module keeps in constant memory. */
+    Optional<String> pooled(Expr operand) {
+        return module.pool.addressOf(operand).map(address -> code.compute(Type.DOUBLE, "ld.const.f64", address));
+    }
+
     boolean isConstant(Memory memory) {
         return module.aliasing.constant().contains(memory);
     }

@@ -1,6 +1,7 @@
 package dev.weft.processor.target.ptx;
 
 import dev.weft.processor.analysis.MemoryUse;
+import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Names;
@@ -18,8 +19,10 @@ import java.util.stream.IntStream;
 /** Writes a kernel as one self-contained module. */
 final class PtxModule {
     final Aliasing aliasing;
+    final ConstantPool pool;
 
     private final KernelIr kernel;
+    private final List<Memory> tables;
     private final Names names = new Names(_ -> false);
     private final Map<String, Integer> files = new LinkedHashMap<>();
     private final Set<Routine> defined = new HashSet<>();
@@ -28,13 +31,16 @@ final class PtxModule {
     PtxModule(KernelIr kernel) {
         this.kernel = kernel;
         aliasing = Aliasing.of(kernel);
+        tables = MemoryUse.in(kernel.body(), Memory.Space.CONSTANT::equals);
+        pool = new ConstantPool(Entry.bytes(tables));
     }
 
     String write(String entryPoint) {
         if (!kernel.abi().localArrays().isEmpty()) {
             text.append(".extern .shared .align 16 .b8 " + Entry.DYNAMIC + "[];\n\n");
         }
-        MemoryUse.in(kernel.body(), Memory.Space.CONSTANT::equals).forEach(this::table);
+        tables.forEach(table -> text.append(
+                table(symbol(table), Entry.bytes(List.of(table)), table.unit().bytes(), table.contents())));
         entry(entryPoint);
         StringBuilder header =
                 new StringBuilder("// " + entryPoint + ", compiled by Weft. Edit the Java, not this.\n\n");
@@ -42,7 +48,11 @@ final class PtxModule {
         // The assembler takes only ASCII, and has no escapes.
         files.forEach((file, number) ->
                 header.append(".file " + number + " \"" + file.replaceAll("[^ !#-\\[\\]-~]", "_") + "\"\n"));
-        return header + "\n" + text;
+        List<Expr.Constant> pooled = pool.contents();
+        String constants = pooled.isEmpty()
+                ? ""
+                : table(ConstantPool.SYMBOL, (long) Double.BYTES * pooled.size(), Double.BYTES, pooled);
+        return header + "\n" + constants + text;
     }
 
     /** The underscore keeps these apart from the parameters, and from PTX's own names. */
@@ -64,18 +74,14 @@ final class PtxModule {
         return files.computeIfAbsent(file, _ -> files.size() + 1);
     }
 
-    private void table(Memory table) {
-        int width = table.unit().bytes();
-        text.append(".const .align 16 .b8 " + symbol(table) + "[" + Entry.bytes(List.of(table)) + "]");
-        if (!table.contents().isEmpty()) {
-            text.append(table.contents().stream()
-                    .flatMap(element ->
-                            IntStream.range(0, width).mapToObj(i -> "" + (element.bits() >>> (i * Byte.SIZE) & 0xFF)))
-                    .gather(Gatherers.windowFixed(32))
-                    .map(row -> "\t" + String.join(",", row))
-                    .collect(Collectors.joining(",\n", " = {\n", "\n}")));
-        }
-        text.append(";\n\n");
+    private static String table(String symbol, long bytes, int width, List<Expr.Constant> contents) {
+        String values = contents.stream()
+                .flatMap(element ->
+                        IntStream.range(0, width).mapToObj(i -> "" + (element.bits() >>> (i * Byte.SIZE) & 0xFF)))
+                .gather(Gatherers.windowFixed(32))
+                .map(row -> "\t" + String.join(",", row))
+                .collect(Collectors.joining(",\n", " = {\n", "\n}"));
+        return ".const .align 16 .b8 " + symbol + "[" + bytes + "]" + (contents.isEmpty() ? "" : values) + ";\n\n";
     }
 
     private void entry(String name) {

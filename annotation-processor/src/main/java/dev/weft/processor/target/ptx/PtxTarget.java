@@ -2,6 +2,7 @@ package dev.weft.processor.target.ptx;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.weft.processor.analysis.InductionVariable;
 import dev.weft.processor.analysis.KernelSummary;
 import dev.weft.processor.analysis.MemoryUse;
 import dev.weft.processor.gpu.ContainFaults;
@@ -13,7 +14,6 @@ import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Limits;
-import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
@@ -25,15 +25,14 @@ import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Signature;
 import dev.weft.processor.opt.Optimiser;
 import dev.weft.processor.opt.ReduceDivision;
+import dev.weft.processor.opt.ReuseLoopTests;
 import dev.weft.processor.opt.SeparateOffsets;
 import dev.weft.processor.opt.UnrollLoops;
 import dev.weft.processor.pass.Pass;
 import dev.weft.processor.pass.PassTable;
 import dev.weft.processor.target.NvidiaArithmetic;
 import dev.weft.processor.target.Target;
-import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** PTX for compute capability 7.5 and later. */
 public final class PtxTarget {
@@ -43,7 +42,7 @@ public final class PtxTarget {
     /** {@code limit-unrolling} has seen to it that these stay within bounds. */
     private static final UnrollLoops.Budget AS_ASKED = new UnrollLoops.Budget(Limits.SIZE, 4 * Limits.SIZE);
 
-    private static final UnrollLoops.Budget OVER_LANES = new UnrollLoops.Budget(WARP, COSTS.unrolledSize());
+    private static final UnrollLoops.Budget SHORT = new UnrollLoops.Budget(COSTS.shortTrips(), COSTS.unrolledSize());
 
     private static final Capabilities CAPABILITIES = new Capabilities(
             place -> Exprs.ofBoolean(place.memory().isGlobal()),
@@ -64,11 +63,13 @@ public final class PtxTarget {
             .then(
                     UseInstructions.pass(NvidiaArithmetic.CONVERSIONS, Exprs.TRUE),
                     IN_WARPS.after("expand-sub-groups", "that asks for the size"),
-                    Pass.optional("unroll-loops", Pass.ofBody(PtxTarget::unroll))
+                    Pass.optional("unroll-loops", Pass.ofBody(body -> UnrollLoops.apply(body, PtxTarget::unrolling)))
                             .after("fix-sub-group-size", "loops over lanes can then be counted"),
                     Optimiser.splitPrivateArrays(new UnrollLoops.Budget(COSTS.splitLength(), COSTS.unrolledSize())),
                     Pass.optional("reduce-division", ReduceDivision::apply)
                             .after("unroll-loops", "that makes divisors constant"),
+                    Pass.optional("reuse-loop-tests", Pass.ofBody(ReuseLoopTests::apply))
+                            .after("unroll-loops", "that looks for a counter's step at the end of its loop"),
                     Pass.optional("separate-offsets", Pass.ofBody(SeparateOffsets::apply))
                             .after("split-private-arrays", "unrolling turns counters into offsets"))
             .then(Optimiser.CLEAN);
@@ -95,16 +96,16 @@ public final class PtxTarget {
                                 : expr));
     }
 
-    private static List<Stmt> unroll(List<Stmt> body) {
-        return UnrollLoops.apply(
-                body, loop -> loop.unroll() ? AS_ASKED : isOverLanes(loop) ? OVER_LANES : UnrollLoops.Budget.NONE);
-    }
-
-    /** Whether it is like those of the library's reductions and scans, which only the sub-group size kept from being counted. */
-    private static boolean isOverLanes(Stmt.Loop loop) {
-        Set<Memory> memories = MemoryUse.all(loop.body());
-        return memories.stream().allMatch(memory -> memory.space() == Memory.Space.AGREED)
-                && (!memories.isEmpty() || Stmts.has(loop.body(), Stmt.Shuffle.class));
+    /** The assembler writes out few loops, and none with a barrier or a shuffle. */
+    private static UnrollLoops.Budget unrolling(Stmt.Loop loop) {
+        if (loop.unroll()) {
+            return AS_ASKED;
+        }
+        boolean isCheap = loop.hint() != Stmt.Hint.ROLLED
+                && MemoryUse.all(loop.body()).stream()
+                        .allMatch(memory -> memory.space().isLocal())
+                && GpuCosts.weight(loop.body()) <= COSTS.branchWeight();
+        return isCheap || InductionVariable.isGeometric(loop) ? SHORT : UnrollLoops.Budget.NONE;
     }
 
     private static void print(KernelIr kernel, KernelSummary summary, Target.Output output) {

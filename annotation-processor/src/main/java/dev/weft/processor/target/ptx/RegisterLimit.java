@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -26,6 +27,9 @@ final class RegisterLimit {
 
     /** The most that leaves room for the largest group. */
     private static final int FOR_BATCHES = 64;
+
+    /** In registers: so many leave no room for anything else among 32. */
+    private static final int MANY_LOADS = 16;
 
     /** A thread is given registers so many at a time. */
     private static final int STEP = 8;
@@ -53,16 +57,23 @@ final class RegisterLimit {
                 .filter(target -> !target.isMutable())
                 .collect(Collectors.toSet());
         int inRoutines = Routine.calledBy(body).stream()
-                .mapToInt(routine -> new RegisterLimit(routine.body()).mostLive(Set.of()))
+                .mapToInt(routine -> new RegisterLimit(routine.body()).mostLive(_ -> true))
                 .max()
                 .orElse(0);
-        boolean hasBatches = Stmts.walk(body, Stmt.Loop.class).anyMatch(loop -> loop.hint() == Stmt.Hint.ROLLED);
-        if (hasBatches && lifetimes.mostLive(loaded) + inRoutines + SPARE <= FOR_BATCHES) {
+        // A thread of several items has one such loop more, in which it runs them one by one.
+        long batches = Stmts.walk(body, Stmt.Loop.class)
+                .filter(loop -> loop.hint() == Stmt.Hint.ROLLED)
+                .count();
+        boolean isJammed = kernel.contract().items().count() > 1;
+        boolean overlaps =
+                batches > (isJammed ? 1 : 0) || (isJammed && lifetimes.mostLive(loaded::contains) >= MANY_LOADS);
+        if (overlaps
+                && lifetimes.mostLive(variable -> !loaded.contains(variable)) + inRoutines + SPARE <= FOR_BATCHES) {
             return OptionalInt.of(FOR_BATCHES);
         }
         int group = kernel.options().groupSize().stream().reduce(1, (a, b) -> a * b);
         int forTwo = OF_A_MULTIPROCESSOR / (2 * group) / STEP * STEP;
-        int live = lifetimes.mostLive(Set.of());
+        int live = lifetimes.mostLive(_ -> true);
         return forTwo < OF_A_THREAD && live > OF_A_MULTIPROCESSOR / (3 * group) && live + SPARE <= forTwo
                 ? OptionalInt.of(forTwo)
                 : OptionalInt.empty();
@@ -85,10 +96,10 @@ final class RegisterLimit {
         }
     }
 
-    private int mostLive(Set<Variable> except) {
+    private int mostLive(Predicate<Variable> counts) {
         int[] changes = new int[place + 1];
         first.forEach((variable, start) -> {
-            int registers = except.contains(variable) ? 0 : variable.type().bits() / Integer.SIZE;
+            int registers = counts.test(variable) ? variable.type().bits() / Integer.SIZE : 0;
             changes[start] += registers;
             changes[last.getOrDefault(variable, start)] -= registers;
         });
