@@ -250,6 +250,12 @@ final class Computations {
                 .addIf(isOpen && isFirst, 3, () -> overEntries(place, "", dice.pick("1", "1", "2"), depth))
                 .addIf(isFirst && !place.isInTeam, 4, () -> nest(place))
                 .addIf(isOpen && !place.isInTeam, 1, () -> overCarriedRows(place))
+                .addIf(!place.isInTeam, 2, () -> untilEscape(place))
+                .add(1, () -> {
+                    String level = declare("int", "q");
+                    return forLoop(
+                            level, "1", "< FEW", dice.pick("*= 2", "<<= 1"), block(within(place, Axis.FEW, level), 0));
+                })
                 .add(3, () -> {
                     String counter = declare("int", "q");
                     return statement(
@@ -261,6 +267,24 @@ final class Computations {
                             block(within(place, Axis.FEW, counter), 0));
                 })
                 .make();
+    }
+
+    /** Its body repeats a part of its test, before or after the operand has changed. */
+    private Code untilEscape(Place place) {
+        String counter = declare("int", "q");
+        Code start = value(place, 0);
+        String point = declare(number, "z");
+        Code square = term("(# * #)", point, point);
+        Place inner = within(place, Axis.FEW, counter);
+        inner.values.addAll(List.of(point, square.source()));
+        List<Code> body = new ArrayList<>(block(inner, 0));
+        body.add(dice.oneIn(2) ? 0 : body.size(), statement("if (#) # = # - s;", condition(inner), point, square));
+        return statement(
+                "# # = #;\n#",
+                number,
+                point,
+                start,
+                forLoop(counter, "0", "< FEW && " + square.source() + " < 900", "+= 1", body));
     }
 
     /** As in k-means, each round works a value out afresh from the cell's own row, and only then uses it. */
