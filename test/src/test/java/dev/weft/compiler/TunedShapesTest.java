@@ -107,7 +107,7 @@ class TunedShapesTest {
 
     @Test
     void rowsThatEndInAReductionAreLoadedSeveralAtATime() {
-        assertInFlight(8, ptx(compile("""
+        assertInFlight(4, ptx(compile("""
                 @Kernel(groupSize = 128) static void k(GroupItem it, int rows, FloatArray a, FloatArray out) {
                     SubGroup lanes = it.subGroup();
                     float sum = 0;
@@ -138,6 +138,48 @@ class TunedShapesTest {
         assertTrue(count(code, "ld.const.f64") > 0, code);
         assertEquals(0, count(code, "(?i)0d3FB999999999999A"), code);
         assertTrue(count(code, "(?i)0d3FE0000000000000") > 0, code);
+    }
+
+    @Test
+    void neighboursFromATableAreProvedThoughAHelperWrapsThem() {
+        String code = ptx(compile("""
+                static final int[] STEPS = {0, 1, -1};
+                static int wrap(int i, int n) {
+                    if (i < 0) return i + n;
+                    if (i >= n) return i - n;
+                    return i;
+                }
+                @Kernel static void k(WorkItem it, FloatArray a, FloatArray out) {
+                    float sum = 0;
+                    for (int q = 0; q < 3; q++) sum += a.get(wrap(it.x() - STEPS[q], it.sizeX()));
+                    out.set(it.x(), sum);
+                }"""));
+        assertEquals(0, count(code, "atom.global.cas"), "a check is left");
+        assertEquals(0, count(code, "ld.const"), code);
+    }
+
+    @Test
+    void lanesThatShareOutARowTakeTwoEntriesEachAtATime() {
+        String code = ptx(compile("""
+                @Kernel(groupSize = 32, checked = false)
+                static void k(GroupItem it, IntArray starts, FloatArray values, FloatArray out) {
+                    int end = starts.get(it.groupX() + 1);
+                    float sum = 0;
+                    for (int k = starts.get(it.groupX()) + it.localX(); k < end; k += 32) sum += values.get(k);
+                    out.set(it.index(), sum);
+                }"""));
+        assertEquals(2, count(code, "ld.global.nc.f32"), code);
+    }
+
+    @Test
+    void itemsThatStoreInBranchesOfTheirOwnLeaveNeighboursToOtherThreads() {
+        String code = ptx(compile("""
+                @Kernel static void k(WorkItem it, FloatArray a, FloatArray b, FloatArray c) {
+                    float x = a.get(it.x());
+                    if (x > 0) { b.set(it.x(), 1 / x); c.set(it.x(), FloatMath.exp(x)); }
+                }"""));
+        assertInFlight(4, code);
+        assertEquals(0, count(code, "ld.global(.nc)?.v4"), code);
     }
 
     @Test

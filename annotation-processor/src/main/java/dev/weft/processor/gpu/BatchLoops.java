@@ -137,20 +137,29 @@ final class BatchLoops {
                 result.add(Stmts.mapBodies(original, inner -> batch(inner, isIrregular)));
                 continue;
             }
-            boolean predicates = !steers.test(original)
-                    && GpuCosts.registers(loop.work()) > 0
-                    && IfConversion.isCheap(loop.work(), costs);
-            if (predicates && isIrregular.test(original)) {
-                result.add(predicated(loop, Math.min(iterations, costs.predicatedIterations())));
+            boolean loads = GpuCosts.registers(loop.work()) > 0;
+            if (!loads || steers.test(original) || !IfConversion.isCheap(loop.work(), costs)) {
+                // What is left waits for its loads one by one, so little may be left.
+                result.add(whole(loop, loads ? Math.min(iterations, costs.unpredicatedIterations()) : iterations));
+                result.add(loop.loop().withHint(Stmt.Hint.ROLLED));
+            } else if (isIrregular.test(original)) {
+                // Items that share out a loop, in steps of their number, have few iterations each.
+                boolean isOwn = loop.step() instanceof Expr.Constant step
+                        && Math.abs(step.bits()) < costs.predicatedIterations();
+                result.add(predicated(loop, isOwn ? Math.min(iterations, costs.predicatedIterations()) : 2));
             } else {
-                result.add(loop.rolled(new Label("batches"), loop.hasRoomFor(iterations), loop.batch(iterations)));
+                result.add(whole(loop, iterations));
                 result.add(
-                        predicates && iterations > 2
+                        iterations > 2
                                 ? predicated(loop, Math.min(iterations / 2, costs.predicatedIterations()))
                                 : loop.loop().withHint(Stmt.Hint.ROLLED));
             }
         }
         return result;
+    }
+
+    private static Stmt whole(CountedLoop loop, int iterations) {
+        return loop.rolled(new Label("batches"), loop.hasRoomFor(iterations), loop.batch(iterations));
     }
 
     /** Batches in which each iteration runs only if it is due. */

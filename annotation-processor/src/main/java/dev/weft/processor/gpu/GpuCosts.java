@@ -24,6 +24,7 @@ import java.util.Map;
  * @param shortWeight of all its copies
  * @param batchIterations that any other loop runs at a time
  * @param predicatedIterations in a batch that may run past the end
+ * @param unpredicatedIterations in a batch of a loop with loads that cannot run past the end
  * @param batchWeight of a batch
  * @param loadRegisters that a thread can fill by loads in flight, and still leave room for enough other threads
  * @param pendingChecks the indices whose checks loads may pass at a time
@@ -42,6 +43,7 @@ public record GpuCosts(
         int shortWeight,
         int batchIterations,
         int predicatedIterations,
+        int unpredicatedIterations,
         int batchWeight,
         int loadRegisters,
         int pendingChecks,
@@ -52,7 +54,7 @@ public record GpuCosts(
         int unrolledSize,
         int inlinedSize) {
     public static final GpuCosts H100 =
-            new GpuCosts(4, 2000, 32, 1000, 16, 8, 500, 48, 8, 40, 1000, 4, 128, 4000, 20_000);
+            new GpuCosts(4, 2000, 32, 1000, 16, 8, 4, 500, 48, 8, 40, 1000, 4, 128, 4000, 20_000);
 
     /** The library's routines that a GPU has an instruction for. */
     public static final String FROM_HALF = "FloatMethods_float16ToFloat";

@@ -67,7 +67,7 @@ final class JamItems {
         // Along y, neighbouring threads keep their neighbouring items, and nothing need be aligned.
         int axis = AccessPattern.asksForY(kernel) && (loops || !allVectors) ? 1 : 0;
         JamItems pass = new JamItems(kernel, axis, costs);
-        boolean isAdjacent = axis == 1 || storesVectors;
+        boolean isAdjacent = axis == 1 || (storesVectors && !pass.storesApart());
         int count = pass.gains(pattern, loops) ? pass.count(pattern, axis == 0 && isAdjacent && !loops, costs) : 1;
         return count == 1 ? kernel : pass.thread(new Contract.Items(count, axis, loops), isAdjacent);
     }
@@ -81,6 +81,13 @@ final class JamItems {
                                 || (stmt instanceof Stmt.Loop loop && loop.hint() == Stmt.Hint.ROLLED)
                                 || (stmt instanceof Stmt.Atomic atomic
                                         && !atomic.op().isRelaxed()));
+    }
+
+    /** Whether each item stores inside a branch of its own, where no vector can be made. */
+    private boolean storesApart() {
+        return jam.repeated(usual).stream()
+                .anyMatch(stmt -> Stmts.walk(List.of(stmt)).count() > 2
+                        && !MemoryUse.written(List.of(stmt)).isEmpty());
     }
 
     private boolean gains(AccessPattern pattern, boolean loops) {

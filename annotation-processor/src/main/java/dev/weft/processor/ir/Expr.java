@@ -130,7 +130,7 @@ public sealed interface Expr {
             case Constant _, Read _, Query _ -> this;
             case Apply apply -> Exprs.apply(apply.op, apply.type, mapped);
             case Select _ -> Exprs.select(mapped.get(0), mapped.get(1), mapped.get(2));
-            case Load load -> new Load(load.address.at(mapped.getFirst()));
+            case Load load -> Exprs.load(load.address.at(mapped.getFirst()));
             case Call call -> new Call(call.routine, mapped);
         };
     }

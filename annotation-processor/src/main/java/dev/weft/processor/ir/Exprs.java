@@ -139,6 +139,17 @@ public final class Exprs {
         return ifTrue.equals(TRUE) && ifFalse.equals(FALSE) ? condition : new Expr.Select(condition, ifTrue, ifFalse);
     }
 
+    public static Expr load(Address at) {
+        Memory table = at.memory();
+        return table.space() == Memory.Space.CONSTANT
+                        && !table.holdsRecords()
+                        && at.index() instanceof Expr.Constant(Type _, long index)
+                        && index >= 0
+                        && index < table.contents().size()
+                ? table.contents().get((int) index)
+                : new Expr.Load(at);
+    }
+
     public static Expr apply(Op op, Type type, List<Expr> operands) {
         Expr.Apply apply = new Expr.Apply(op, type, operands);
         boolean isConstant = !op.is(Op.Trait.APPROXIMATE);

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Removes what cannot be reached, which Java would refuse, and jumps that the structure can do without, so that most
@@ -23,6 +24,9 @@ public final class TidyControlFlow {
     private static final int MOST_EXITS_NESTED = 4;
 
     private static final int DEEPEST_NESTING_ADDED_AT = 12;
+
+    /** In expressions. */
+    private static final int LARGEST_CHOICE = 32;
 
     private TidyControlFlow() {}
 
@@ -38,7 +42,31 @@ public final class TidyControlFlow {
                 break;
             }
         }
-        return result;
+        return withOneReturn(result);
+    }
+
+    /** A helper that picks an index by early returns becomes one expression, which has bounds and needs no branch. */
+    private static List<Stmt> withOneReturn(List<Stmt> body) {
+        int end = body.size() - 1;
+        boolean hasElse = end >= 0 && body.get(end) instanceof Stmt.If;
+        int start = hasElse ? end : end - 1;
+        if (start >= 0
+                && body.get(start) instanceof Stmt.If branch
+                && (hasElse || branch.otherwise().isEmpty())
+                && only(branch.then()) instanceof Stmt.Return one
+                && only(hasElse ? branch.otherwise() : body.subList(end, end + 1)) instanceof Stmt.Return other
+                && one.value().type().isInteger()) {
+            Expr either = Exprs.select(branch.condition(), one.value(), other.value());
+            if (either.size() <= LARGEST_CHOICE) {
+                return withOneReturn(
+                        Stmts.concat(body.subList(0, start), List.of(new Stmt.Return(branch.origin(), either))));
+            }
+        }
+        return body;
+    }
+
+    private static @Nullable Stmt only(List<Stmt> body) {
+        return body.size() == 1 ? body.getFirst() : null;
     }
 
     private static List<Stmt> tidy(Stmt stmt, int depth) {

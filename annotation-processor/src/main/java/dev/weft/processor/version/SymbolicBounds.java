@@ -243,7 +243,8 @@ final class SymbolicBounds {
                         .map(bounds -> bounds.computedAs(expr.toInt()));
             case Expr.Query query -> positions.of(query);
             case Expr.Call call -> inlined(call).flatMap(this::of);
-            case Expr.Select select -> Exprs.hasLoad(select) ? Optional.empty() : either(select);
+            case Expr.Select select ->
+                Exprs.loads(select).allMatch(SymbolicBounds::isTable) ? either(select) : Optional.empty();
             case Expr.Load(Address at)
             when isTable(at.memory()) -> element(at).map(bounds -> bounds.computedAs(expr.toInt()));
             case Expr.Apply apply when apply.op() == Op.CONVERT -> of(apply.first());
@@ -258,11 +259,11 @@ final class SymbolicBounds {
         };
     }
 
-    /** Two values that vary mostly do so together, as in {@code i - i % 4}. So what varies in both must cancel. */
+    /** Two values that vary mostly do so together, as in {@code i - i % 4}. So what varies in both must cancel, unless it comes from a table. */
     Optional<Bounds> difference(Expr left, Expr right) {
         return of(left).flatMap(a -> of(right).flatMap(b -> {
             Optional<Bounds> loose = arithmetic.apply(Op.SUBTRACT, a, b);
-            if (a.isPoint() || b.isPoint()) {
+            if (a.isPoint() || b.isPoint() || (isFromTable(right) && !isFromTable(left))) {
                 return loose;
             }
             // What remains only gives bounds. It may name variables that are not in scope here.
@@ -274,6 +275,10 @@ final class SymbolicBounds {
                     .flatMap(exact ->
                             loose.map(wide -> exact.given(wide.demands()).computedAs(wide.asInt())));
         }));
+    }
+
+    private boolean isFromTable(Expr value) {
+        return expand(value).factors().anyMatch(Exprs::hasLoad);
     }
 
     private boolean isNotSubtracted(Map.Entry<Polynomial.Product, Integer> term) {

@@ -59,6 +59,11 @@ final class IndexKernels {
                 static int at(int row, int width, int column) {
                 return row * width + column;
                 }
+                static final int[] STEPS = {0, 1, -1, 3};
+                static int wrap(int i, int size) {
+                if (i < 0) return i + size;
+                return i < size ? i : i - size;
+                }
                 public enum Gap {
                 NARROW(1), WIDE(5), BACK(-2);
                 final int size;
@@ -252,6 +257,8 @@ final class IndexKernels {
                 .add(2, () -> term("Math.#(#, #)", dice.pick("min", "max"), left, number(scope, depth - 1)))
                 .add(2, () -> term("(# ? # : #)", condition(scope, 0), left, number(scope, depth - 1)))
                 .add(1, () -> term("at((int) #, n, (int) #)", left, number(scope, 0)))
+                .add(1, () -> term("wrap((int) #, (int) #)", left, shared()))
+                .add(1, () -> term("(# - STEPS[(int) # & 3])", left, number(scope, 0)))
                 .add(1, () -> term("((int) #)", left))
                 .make();
     }
