@@ -277,8 +277,9 @@ final class Computations {
         Code square = term("(# * #)", point, point);
         Place inner = within(place, Axis.FEW, counter);
         inner.values.addAll(List.of(point, square.source()));
+        Code move = statement("if (#) # = # - s;", condition(inner), point, square);
         List<Code> body = new ArrayList<>(block(inner, 0));
-        body.add(dice.oneIn(2) ? 0 : body.size(), statement("if (#) # = # - s;", condition(inner), point, square));
+        body.add(dice.oneIn(2) ? 0 : body.size(), move);
         return statement(
                 "# # = #;\n#",
                 number,
