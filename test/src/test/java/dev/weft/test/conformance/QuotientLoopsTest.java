@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.weft.Device;
 import dev.weft.FloatArray;
+import dev.weft.FloatMath;
+import dev.weft.FloatView2;
 import dev.weft.GroupItem;
 import dev.weft.IntArray;
 import dev.weft.Kernel;
@@ -126,5 +128,37 @@ class QuotientLoopsTest {
         QuotientLoopsTestKernels.lookUp(
                 device, Range.of(1), ROW, FloatArray.of(device, a), IntArray.of(device, new int[] {7}), out);
         assertArrayEquals(new int[] {7 * ROW}, out.toArray());
+    }
+
+    @Kernel(checked = false)
+    static void lastRoot(
+            WorkItem it, int width, int n, int top, IntArray links, FloatArray a, FloatView2 roots, FloatArray sums) {
+        int x = (int) (it.index() % width);
+        int y = (int) (it.index() / width);
+        float sum = 0;
+        for (int j = n - (top - 1); j > -(top - 1); j--) {
+            roots.set(y, x, FloatMath.sqrt(a.get(3 * links.get(n - (top - 1) - j))));
+            sum += a.get(((n - (top - 1) - j) * width + x) * 3);
+        }
+        sums.set(it.index(), sum);
+    }
+
+    /** NVIDIA's assembler tested a register that it had not set. */
+    @DeviceTest
+    void aLoopWithARootEndsAtALimitThatIsWorkedOut(Device device) {
+        Needs.exactFloats(device);
+        float[] squares = new float[3 * 16];
+        for (int i = 0; i < 16; i++) {
+            squares[3 * i] = i * i;
+        }
+        IntArray links = IntArray.of(device, IntStream.range(0, 16).toArray());
+        FloatArray root = FloatArray.allocate(device, 1);
+        FloatArray sum = FloatArray.allocate(device, 1);
+        for (int top : new int[] {5, 1000, Integer.MAX_VALUE}) {
+            QuotientLoopsTestKernels.lastRoot(
+                    device, Range.of(1), 1, 11, top, links, FloatArray.of(device, squares), root.view(1, 1), sum);
+            assertEquals(10, root.toArray()[0]);
+            assertEquals(385, sum.toArray()[0]);
+        }
     }
 }

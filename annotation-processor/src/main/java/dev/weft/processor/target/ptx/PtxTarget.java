@@ -72,7 +72,9 @@ public final class PtxTarget {
                             .after("unroll-loops", "that looks for a counter's step at the end of its loop"),
                     Pass.optional("separate-offsets", Pass.ofBody(SeparateOffsets::apply))
                             .after("split-private-arrays", "unrolling turns counters into offsets"))
-            .then(Optimiser.CLEAN);
+            .then(Optimiser.CLEAN)
+            .then(Pass.required("hoist-limits", Pass.ofBody(HoistLimits::apply))
+                    .after("inline-temporaries", "that could put a limit back into its test"));
 
     public static final Target TARGET =
             new Target("ptx", PassTable.of(IN_WARPS).then(NvidiaArithmetic.TUNING), LOWERING, PtxTarget::print);
