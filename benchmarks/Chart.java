@@ -2,7 +2,7 @@
 // Run it from the project's root: java benchmarks/Chart.java
 
 static final Map<String, String> COLOURS = Map.of("CUDA", "#2a6fb0", "PyTorch", "#d9822b");
-static final String TITLE = "Naive Java kernels on an H200: Weft's rate over the peer's";
+static final String TITLE = "Naive Java kernels on an H100: Weft's rate over the peer's";
 static final int WIDTH = 720;
 static final int LEFT = 180;
 static final int TOP = 56;
