@@ -158,6 +158,20 @@ class TunedShapesTest {
         assertEquals(0, count(code, "ld.const"), code);
     }
 
+    /** Their bounds would be too wide, and a launch that fails the test on them loses its twins altogether. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "int d = LAG[i % 3]; if (i + n >= d) out.set(i, a.get(i + n - d));",
+                "for (int low = 0, high = n - i; low < high; ) { int m = (low + high) / 2; if (a.get(i + m) > 0) high = m; else low = m + 1; out.set(i, m); }"
+            })
+    void anIndexWhosePartsVaryTogetherKeepsItsCheck(String statement) {
+        String code = ptx(compile("""
+                static final int[] LAG = {0, 4, 9};
+                @Kernel static void k(WorkItem it, int n, FloatArray a, FloatArray out) { int i = it.x(); %s }""".formatted(statement)));
+        assertTrue(count(code, "atom.global.cas") > 0, code);
+    }
+
     @Test
     void lanesThatShareOutARowTakeTwoEntriesEachAtATime() {
         String code = ptx(compile("""

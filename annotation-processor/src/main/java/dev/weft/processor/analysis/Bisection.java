@@ -13,8 +13,8 @@ import java.util.Optional;
 
 /**
  * A loop that narrows a bracket, as a binary search does: it first takes the middle of two ends, and then moves an end only
- * to the middle or a little past it. So the middle stays between where the ends began, provided that those were not negative,
- * and were small enough to be added.
+ * to the middle or a little past it. So the middle stays between where the ends began, provided that it cannot be negative,
+ * and that they are small enough to be added.
  *
  * @param above how far the middle is, at least, from the lower end
  * @param below the same, from the upper end

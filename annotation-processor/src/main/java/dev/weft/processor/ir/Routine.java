@@ -112,14 +112,26 @@ public final class Routine {
 
     /** As {@link Stmts#rewriteExpressions}, in the routines that the statements call as well. */
     public static List<Stmt> rewriteThroughCalls(List<Stmt> body, UnaryOperator<Expr> rule) {
-        Map<Routine, Routine> rewritten = new HashMap<>();
-        UnaryOperator<Expr> throughCalls = expr -> expr instanceof Expr.Call(Routine routine, List<Expr> operands)
-                ? new Expr.Call(rewritten.getOrDefault(routine, routine), operands)
-                : rule.apply(expr);
+        return mapThroughCalls(
+                body,
+                each -> Stmts.rewriteExpressions(each, expr -> expr instanceof Expr.Call ? expr : rule.apply(expr)));
+    }
+
+    /** Applies the pass to the statements, and to the body of each routine that they reach. */
+    public static List<Stmt> mapThroughCalls(List<Stmt> body, UnaryOperator<List<Stmt>> pass) {
+        Map<Routine, Routine> mapped = new HashMap<>();
+        UnaryOperator<List<Stmt>> relinked = each -> pass.apply(
+                mapped.isEmpty()
+                        ? each
+                        : Stmts.rewriteExpressions(
+                                each,
+                                expr -> expr instanceof Expr.Call(Routine routine, List<Expr> operands)
+                                        ? new Expr.Call(mapped.getOrDefault(routine, routine), operands)
+                                        : expr));
         for (Routine routine : calledBy(body)) {
-            rewritten.put(routine, routine.withBody(Stmts.rewriteExpressions(routine.body, throughCalls)));
+            mapped.put(routine, routine.withBody(relinked.apply(routine.body)));
         }
-        return Stmts.rewriteExpressions(body, throughCalls);
+        return relinked.apply(body);
     }
 
     /** Adds the routines that the expressions call, as {@link #calledBy} orders them. */

@@ -98,14 +98,14 @@ record BoundsArithmetic(HostTerms terms) {
 
     /** Given where the search's ends begin. */
     Optional<Bounds> middle(Bisection search, Bounds low, Bounds high) {
-        Preconditions areSmall = Stream.of(low.high(), high.high(), terms.of(Op.SUBTRACT, Exprs.ofLong(0), high.low()))
-                .map(end -> Preconditions.that(end.is(Op.LESS, Bisection.LARGEST_END)))
-                .reduce(natural(low), Preconditions::and);
-        return new Bounds(
-                        terms.of(Op.ADD, low.low(), search.above()),
-                        terms.of(Op.SUBTRACT, high.high(), search.below()),
-                        search.middle().read().toInt(),
-                        low.demands().and(high.demands()).and(areSmall))
+        Bounds middle = new Bounds(
+                terms.of(Op.ADD, low.low(), search.above()),
+                terms.of(Op.SUBTRACT, high.high(), search.below()),
+                search.middle().read().toInt(),
+                low.demands().and(high.demands()));
+        return middle.given(Stream.of(low.high(), high.high(), terms.of(Op.SUBTRACT, Exprs.ofLong(0), high.low()))
+                        .map(end -> Preconditions.that(end.is(Op.LESS, Bisection.LARGEST_END)))
+                        .reduce(natural(middle), Preconditions::and))
                 .ifPossible();
     }
 

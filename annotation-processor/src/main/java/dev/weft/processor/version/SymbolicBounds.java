@@ -259,11 +259,15 @@ final class SymbolicBounds {
         };
     }
 
-    /** Two values that vary mostly do so together, as in {@code i - i % 4}. So what varies in both must cancel, unless it comes from a table. */
+    /** Two values that vary mostly do so together, as in {@code i - i % 4}. So what varies in both must cancel, unless it comes from a table and has not been compared. */
     Optional<Bounds> difference(Expr left, Expr right) {
         return of(left).flatMap(a -> of(right).flatMap(b -> {
             Optional<Bounds> loose = arithmetic.apply(Op.SUBTRACT, a, b);
-            if (a.isPoint() || b.isPoint() || (isFromTable(right) && !isFromTable(left))) {
+            if (a.isPoint()
+                    || b.isPoint()
+                    || (isFromTable(right)
+                            && !isFromTable(left)
+                            && limitsOn(right).isEmpty())) {
                 return loose;
             }
             // What remains only gives bounds. It may name variables that are not in scope here.
@@ -354,8 +358,12 @@ final class SymbolicBounds {
 
     /** The bounds of a search's middle. This is what is known just before its loop. */
     Optional<Bounds> ofMiddle(Bisection search) {
+        // Ends that vary may do so together with the rest of an index.
         return of(search.low().read())
-                .flatMap(low -> of(search.high().read()).flatMap(high -> arithmetic.middle(search, low, high)));
+                .filter(Bounds::isPoint)
+                .flatMap(low -> of(search.high().read())
+                        .filter(Bounds::isPoint)
+                        .flatMap(high -> arithmetic.middle(search, low, high)));
     }
 
     /** The result of a routine that is one expression. */

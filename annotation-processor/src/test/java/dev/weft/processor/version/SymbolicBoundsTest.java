@@ -106,7 +106,7 @@ class SymbolicBoundsTest {
             $hi > $lo       ; (($lo + $hi) + 1) >> 1        ; mid    ; mid - 1
             """)
     void theHostProvesABinarySearch(String test, String middle, String low, String high) {
-        assertProved("", search("int(@item_on_axis.1)", "n", test, middle, low, high));
+        assertProved("", search(test.contains("> 1") ? "-1" : "m", "n", test, middle, low, high));
     }
 
     /** Most of these are near misses, whose middle can leave the bracket. */
@@ -116,7 +116,7 @@ class SymbolicBoundsTest {
         for (int count = 0; count < KERNELS; count++) {
             String source = "kernel " + ARGUMENTS
                     + search(
-                            any("0", "1", "m", "int(@item_on_axis.1)"),
+                            any("0", "1", "-1", "m", "int(@item_on_axis.1)"),
                             any("n", "int(a_length)", "int(a_length) - 1", "int(a_length) + 1", "int(@item_on_axis.0)"),
                             any("$lo", "$lo", "($lo + 1)", "($lo - 1)") + any(" < ", " < ", " <= ", " != ", " > ")
                                     + "$hi",

@@ -4,11 +4,13 @@ import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
+import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -49,12 +51,17 @@ final class HoistLimits {
         return result;
     }
 
-    /** A limit may have a name of its own inside the loop. */
+    /** A limit, and its parts, may have names of their own inside the loop. */
     private List<Stmt> withoutNamed(List<Stmt> body) {
         Set<Variable> compared = Stmts.expressions(body)
                 .filter(HoistLimits::isComparison)
                 .flatMap(Exprs::reads)
-                .collect(Collectors.toSet());
+                .collect(Collectors.toCollection(HashSet::new));
+        for (Stmt.Assign assign : Stmts.walk(body, Stmt.Assign.class).toList().reversed()) {
+            if (!assign.target().isMutable() && !Exprs.hasLoad(assign.value()) && compared.contains(assign.target())) {
+                Exprs.reads(assign.value()).forEach(compared::add);
+            }
+        }
         return Stmts.rewrite(body, stmt -> {
             if (stmt instanceof Stmt.Assign(Origin _, Variable name, Expr value)
                     && !name.isMutable()
@@ -74,8 +81,14 @@ final class HoistLimits {
                 && test.first().type().isInteger();
     }
 
-    private boolean isFixed(Expr expr) {
-        return PtxExpressions.mayRunUnasked(expr) && !Exprs.readsAny(expr, changing);
+    /** No division traps on a GPU. */
+    private boolean isFixed(Expr whole) {
+        return !whole.has(expr -> switch (expr) {
+            case Expr.Read(Variable variable) -> changing.contains(variable);
+            case Expr.Call(Routine routine, List<Expr> _) ->
+                routine.isIntrinsic() || !routine.buffers().isEmpty();
+            default -> expr instanceof Expr.Load;
+        });
     }
 
     private Expr inComparison(Expr expr) {

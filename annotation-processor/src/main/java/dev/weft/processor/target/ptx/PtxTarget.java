@@ -73,7 +73,7 @@ public final class PtxTarget {
                     Pass.optional("separate-offsets", Pass.ofBody(SeparateOffsets::apply))
                             .after("split-private-arrays", "unrolling turns counters into offsets"))
             .then(Optimiser.CLEAN)
-            .then(Pass.required("hoist-limits", Pass.ofBody(HoistLimits::apply))
+            .then(Pass.required("hoist-limits", Pass.ofBody(body -> Routine.mapThroughCalls(body, HoistLimits::apply)))
                     .after("inline-temporaries", "that could put a limit back into its test"));
 
     public static final Target TARGET =
