@@ -95,7 +95,7 @@ final class CExpressions extends ExpressionWriter {
             case IN_BOUNDS -> unsigned(apply.first()).infix("<", write(apply.second()));
             case CONVERT ->
                 type.isInteger() && apply.first().type().isFloating()
-                        ? builtin("convert_" + type + "_sat", apply)
+                        ? builtin(saturation(apply.first().type(), type), apply)
                         : first.get().cast(type.toString());
             case BITCAST -> builtin("as_" + type, apply);
             case TO_BYTE -> first.get().cast("char").cast("int");
@@ -108,6 +108,10 @@ final class CExpressions extends ExpressionWriter {
             case GAMMA -> builtin("tgamma", apply);
             default -> apply.op().isInfix() ? infix(apply) : builtin(apply.op().symbol(), apply);
         };
+    }
+
+    private String saturation(Type from, Type to) {
+        return from == Type.DOUBLE && to == Type.INT ? prelude.use("double_to_int") : "convert_" + to + "_sat";
     }
 
     private Text builtin(String name, Expr.Apply apply) {

@@ -4,11 +4,13 @@ import dev.weft.processor.analysis.Interval;
 import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.model.Primitive;
 import dev.weft.processor.target.spirv.ModuleWriter.Decoration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -65,11 +67,44 @@ final class Expressions {
 
     private int select(Expr.Select select) {
         int type = types.of(select.type());
-        if (select.ifTrue().operands().isEmpty() && select.ifFalse().operands().isEmpty()) {
+        if ((select.ifTrue().operands().isEmpty() && select.ifFalse().operands().isEmpty())
+                || picksPrivateArray(select)) {
             return code.value(Opcode.SELECT, type, writeAll(select.operands()));
         }
         return code.choose(
                 type, write(select.condition()), () -> write(select.ifTrue()), () -> write(select.ifFalse()));
+    }
+
+    /**
+     * Whether it reads one index of several private arrays of one size, so that it may read them all. Given branches,
+     * Intel's CPU runtime 2026.2 picks between the pointers instead, and then loses an array's values at a barrier.
+     */
+    private static boolean picksPrivateArray(Expr.Select select) {
+        List<Expr> arms = new ArrayList<>();
+        Expr rest = select;
+        for (; rest instanceof Expr.Select choice && isPlainTest(choice.condition()); rest = choice.ifFalse()) {
+            arms.add(choice.ifTrue());
+        }
+        if (arms.isEmpty() || !(rest instanceof Expr.Load(Address last)) || !isOwn(last.memory())) {
+            return false;
+        }
+        return arms.stream()
+                .allMatch(arm -> arm instanceof Expr.Load(Address at)
+                        && isOwn(at.memory())
+                        && at.index().equals(last.index())
+                        && at.element() == last.element()
+                        && at.memory().elementBytes() == last.memory().elementBytes()
+                        && at.memory().length().equals(last.memory().length()));
+    }
+
+    private static boolean isPlainTest(Expr condition) {
+        return condition.operands().stream()
+                        .allMatch(operand -> operand.operands().isEmpty())
+                && !Exprs.hasLoad(condition);
+    }
+
+    private static boolean isOwn(Memory memory) {
+        return memory.space() == Memory.Space.PRIVATE || memory.space() == Memory.Space.CONSTANT;
     }
 
     private int apply(Expr.Apply apply) {
