@@ -5,27 +5,45 @@ import dev.weft.internal.array.RecordLayout;
 import dev.weft.internal.array.Region;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
+import java.util.List;
 
 /**
- * An array of records on a device, laid out as C structs. Components may be primitives, enums and other such records.
+ * An array of records on a device, laid out as C structs. Components may be primitives and their boxes, enums, other
+ * such records, sealed interfaces of those, and arrays with a {@link Length}. None may be null.
  * In a named module, their package must be open to {@code dev.weft}.
  *
  * @param <R> the type of the elements
  */
 public final class StructArray<R extends Record> extends DeviceArray {
     private final Class<R> type;
-    private final RecordLayout layout;
+    final RecordLayout layout;
 
-    StructArray(Class<R> type, Region region) {
+    @SuppressWarnings("unchecked") // Each caller has the layout of R.
+    StructArray(RecordLayout layout, Region region) {
         super(region);
-        this.type = type;
-        this.layout = RecordLayout.of(type);
+        this.type = (Class<R>) layout.type();
+        this.layout = layout;
     }
 
     /** An array whose bytes are all zero. */
     public static <R extends Record> StructArray<R> allocate(Device device, Class<R> type, long length) {
-        int bytes = RecordLayout.of(type).bytes();
-        return new StructArray<>(type, Region.allocate(device, byte.class, bytes, length));
+        return allocate(device, RecordLayout.of(type), length);
+    }
+
+    /** An array of a generic record, whose bytes are all zero. */
+    public static <R extends Record> StructArray<R> allocate(Device device, StructType<R> type, long length) {
+        return allocate(device, type.layout, length);
+    }
+
+    private static <R extends Record> StructArray<R> allocate(Device device, RecordLayout layout, long length) {
+        return new StructArray<>(layout, Region.allocate(device, byte.class, layout.bytes(), length));
+    }
+
+    /** An array of a generic record, which holds a copy of the values. */
+    public static <R extends Record> StructArray<R> of(Device device, StructType<R> type, List<R> values) {
+        StructArray<R> array = allocate(device, type, values.size());
+        array.copyFrom(values.toArray(array.newArray()));
+        return array;
     }
 
     /** An array that holds a copy of the values. */
@@ -45,8 +63,8 @@ public final class StructArray<R extends Record> extends DeviceArray {
     /** As {@link FloatArray#wrap(Device, long, long, Runnable)}. */
     public static <R extends Record> StructArray<R> wrap(
             Device device, Class<R> type, long address, long length, Runnable release) {
-        int bytes = RecordLayout.of(type).bytes();
-        return new StructArray<>(type, Region.wrap(device, byte.class, bytes, address, length, release));
+        RecordLayout layout = RecordLayout.of(type);
+        return new StructArray<>(layout, Region.wrap(device, byte.class, layout.bytes(), address, length, release));
     }
 
     /** The class of the elements. */
@@ -72,7 +90,7 @@ public final class StructArray<R extends Record> extends DeviceArray {
 
     @Override
     public StructArray<R> slice(long from, long to) {
-        return new StructArray<>(type, region.slice(from, to));
+        return new StructArray<>(layout, region.slice(from, to));
     }
 
     @Override
@@ -115,9 +133,13 @@ public final class StructArray<R extends Record> extends DeviceArray {
 
     /** Waits, and returns a copy of the elements. */
     public R[] toArray() {
-        @SuppressWarnings("unchecked") // It is created as an array of R.
-        R[] values = (R[]) Array.newInstance(type, region.javaLength());
+        R[] values = newArray();
         copyTo(values);
         return values;
+    }
+
+    @SuppressWarnings("unchecked") // It is created as an array of R.
+    private R[] newArray() {
+        return (R[]) Array.newInstance(type, region.javaLength());
     }
 }

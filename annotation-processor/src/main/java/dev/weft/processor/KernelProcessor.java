@@ -35,10 +35,13 @@ import org.jspecify.annotations.Nullable;
  * name that they use exists. Writing a launcher guarantees that round, and generating a missing type guarantees another,
  * so in a build that succeeds no Java is written in the last, which would be a warning.
  */
-@SupportedAnnotationTypes({SignatureReader.KERNEL, KernelProcessor.DEVICE_CODE})
+@SupportedAnnotationTypes({SignatureReader.KERNEL, KernelProcessor.DEVICE_CODE, KernelProcessor.LENGTH})
 @SupportedOptions({Options.TARGETS, Options.VERIFY, Options.DISABLE, Options.DUMP, Options.STATS})
 public final class KernelProcessor extends AbstractProcessor {
     static final String DEVICE_CODE = "dev.weft.DeviceCode";
+
+    /** Claimed only so that javac does not warn of it. */
+    static final String LENGTH = "dev.weft.Length";
 
     private final List<KernelClass> waiting = new ArrayList<>();
     private final Set<String> deviceCode = new LinkedHashSet<>();
@@ -66,6 +69,9 @@ public final class KernelProcessor extends AbstractProcessor {
 
     private void run(Compilation compilation, Set<? extends TypeElement> annotations, RoundEnvironment round) {
         for (TypeElement annotation : annotations) {
+            if (annotation.getQualifiedName().contentEquals(LENGTH)) {
+                continue;
+            }
             List<? extends Element> annotated = round.getElementsAnnotatedWith(annotation).stream()
                     .filter(compilation::requireNamedClass)
                     .toList();

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** One compiled kernel. The processor writes a subclass for each, and its launcher holds the only instance. */
 public abstract class KernelCode {
     /** The newest format that this run time reads. */
-    private static final int FORMAT = 2;
+    private static final int FORMAT = 3;
 
     private final int format;
     private volatile @Nullable LoadedKernel loaded;

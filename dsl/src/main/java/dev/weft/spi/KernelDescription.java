@@ -35,6 +35,25 @@ public interface KernelDescription {
     /** An array ({@code rank} 0) or a view ({@code rank} 1 to 4). */
     void array(String name, int rank, Use... uses);
 
+    /**
+     * An array or view that a launch may lack. The kernel is then given an empty one.
+     *
+     * @param number its place among the arrays and views
+     * @param carrier the primitive that its elements are stored as
+     * @param isNullable whether the launcher may pass null. The kernel's next parameter after the launcher's is then 1
+     *     if it did not
+     */
+    void optionalArray(int number, Class<?> carrier, boolean isNullable);
+
+    /**
+     * A constant that the run time reads from the JVM, for the kernel's next parameters after the launcher's: a scalar, or a
+     * table as an array, and then its extents if it has rows.
+     *
+     * @param path as for {@link #dependsOnTable}
+     * @param isWatched whether Java code could change it once its class is initialised
+     */
+    void hostValue(String binaryClassName, String path, boolean isWatched);
+
     /** A local array. Its length is {@link KernelCode#localLength}; it is an argument only if {@code sizedAtLaunch}. */
     void localArray(String name, int elementBytes, boolean sizedAtLaunch, String file, int line);
 
@@ -55,7 +74,9 @@ public interface KernelDescription {
      * A class whose code was compiled into the kernel.
      *
      * @param storedAs {@code META-INF/weft/} and the name of its top-level class, which shading leaves as it is
-     * @param members methods' keys, static fields' names, {@code class} for the fields of a record or an enum, and
+     * @param members methods' keys, static fields' names, {@code class} for the fields of a record or an enum, {@code
+     *     extends} for
+     *     what a class inherits, and
      *     {@code *} for all the code of the top-level class
      */
     void compiledFrom(String binaryClassName, String storedAs, String... members);
@@ -65,6 +86,18 @@ public interface KernelDescription {
 
     /** An enum from another source file whose ordinals were compiled into the kernel. */
     void dependsOnEnum(String binaryClassName, String... constants);
+
+    /** A sealed interface, and the records and enums below it in the order of their tags. */
+    void dependsOnSealed(String binaryClassName, String... cases);
+
+    /**
+     * A record that is no device code.
+     *
+     * @param components their names, with commas between
+     * @param types their erased types, likewise
+     * @param implicit the keys of the members that do only what javac would have written
+     */
+    void dependsOnRecord(String binaryClassName, String components, String types, String... implicit);
 
     /** A constant that was inlined from another class, with its type, as in {@code int 4}. */
     void dependsOnConstant(String binaryClassName, String name, String value);

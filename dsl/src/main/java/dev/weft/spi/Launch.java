@@ -33,11 +33,14 @@ public sealed interface Launch permits PendingLaunch {
     /** Adds a scalar's raw bits. */
     void scalar(long bits);
 
-    /** Adds an array. */
-    void array(DeviceArray array);
+    /** Adds an array, which may be null if the kernel tests for that. */
+    void array(@Nullable DeviceArray array);
 
-    /** Adds a view. */
-    void view(ArrayView view);
+    /** Adds a view, likewise. */
+    void view(@Nullable ArrayView view);
+
+    /** Leaves out so many scalars, arrays and views: those of a sealed interface's other cases. */
+    void skip(int count);
 
     /** Whether {@link #submit} needs the user's own method. */
     boolean callsMethod();

@@ -77,6 +77,15 @@ final class Differences {
             }
             return any;
         }
+        if (expected.getClass().isArray()
+                && expected.getClass() == actual.getClass()
+                && Array.getLength(expected) == Array.getLength(actual)) {
+            boolean any = false;
+            for (int i = 0; i < Array.getLength(expected); i++) {
+                any |= differ(place + "[" + i + "]", Array.get(expected, i), Array.get(actual, i));
+            }
+            return any;
+        }
         if (expected.equals(actual)) {
             return false;
         }

@@ -28,7 +28,10 @@ class DeclarationRefusalsTest {
                 refused("@Kernel static native void k(WorkItem it);", "from its body", "remove native"),
                 refused("@Kernel static int k(WorkItem it) { return 0; }", "must return void", "array parameter"),
                 refused("@Kernel static <T> void k(WorkItem it) {}", "cannot be generic", "generic helper"),
-                refused("@Kernel static void k(WorkItem it) throws Exception {}", "cannot throw", "remove the throws"),
+                refused(
+                        "@Kernel static void k(WorkItem it) throws Exception {}",
+                        "KernelException",
+                        "remove the throws"),
                 refused("@Kernel static void k() {}", "first parameter", "WorkItem or a GroupItem"),
                 refused("@Kernel static void k(int n) {}", "first parameter", "WorkItem or a GroupItem"),
                 refused("@Kernel static void k(WorkItem it) {}\n@Kernel static void k(WorkItem it, int n) {}", "clash"),
@@ -53,6 +56,20 @@ class DeclarationRefusalsTest {
                 refused("record R(Object o) {} @Kernel static void k(WorkItem it, R r) {}", "not java.lang.Object"),
                 refused("record R(R r) {} @Kernel static void k(WorkItem it, R r) {}", "contain itself", "index"),
                 refused("private enum E {} @Kernel static void k(WorkItem it, E e) {}", "private type", "package-"),
+                refused(
+                        "record R<T>(T t) {} @Kernel static void k(WorkItem it, R<?> r) {}",
+                        "records and sealed",
+                        "exact type arguments"),
+                refused(
+                        "sealed interface S {} record A(S s) implements S {} @Kernel static void k(WorkItem it, S s) {}",
+                        "contain itself"),
+                refused(
+                        "sealed interface S {} static final class A implements S {} @Kernel static void "
+                                + "k(WorkItem it, S s) {}",
+                        "not K.S"),
+                refused(
+                        "record R(@Length(0) int[] a) {} @Kernel static void k(WorkItem it, StructArray<R> s) {}",
+                        "positive length"),
                 refused("@Kernel static void k(WorkItem it, StructArray<?> s) {}", "layout", "StructArray<Body>"),
                 refused(
                         "record R(int[] a) {} @Kernel static void k(WorkItem it, StructArray<R> s) {}",

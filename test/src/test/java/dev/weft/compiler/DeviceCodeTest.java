@@ -25,7 +25,7 @@ class DeviceCodeTest {
                 }
                 public static int answer(int n) { return new Pair(n, -1).mix() + 2; }
                 public static String unused() { return "any " + new Object(); }
-                public static int refused() { throw new Error(); }
+                public static int refused() { return new Object().hashCode(); }
             }
             final class Hidden { static final int[] TABLE = {1, 10}; }
             """;
@@ -113,14 +113,14 @@ class DeviceCodeTest {
     void aRefusalInAJarIsReportedAtTheCall() {
         user("lib.Lib.refused()")
                 .library(library(LIBRARY))
-                .isRefused("cannot throw", "in Lib.refused (Lib.java:11)", "called from K.k (K.java:1)");
+                .isRefused("no heap", "in Lib.refused (Lib.java:11)", "called from K.k (K.java:1)");
     }
 
     @Test
     void aLaterFormatIsNamed() throws IOException {
         Path library = library(LIBRARY);
-        Files.writeString(library.resolve(STORED), "weft-device-code 3\n");
-        user().library(library).isRefused("device code of Lib has format 3", "later Weft");
+        Files.writeString(library.resolve(STORED), "weft-device-code 4\n");
+        user().library(library).isRefused("device code of Lib has format 4", "later Weft");
     }
 
     @Test

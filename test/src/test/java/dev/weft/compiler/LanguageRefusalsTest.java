@@ -22,12 +22,9 @@ class LanguageRefusalsTest {
     @TestFactory
     List<DynamicTest> statements() {
         return List.of(
-                line("if (n < 0) throw new Error();", "cannot throw", "use assert"),
                 line("try { x.set(0, 1); } finally { x.set(1, 1); }", "cannot catch", "KernelException"),
                 line("synchronized (x) { x.set(0, 1); }", "no locks", "atomics"),
-                line("for (int v : java.util.List.of(1)) x.set(0, v);", "for-each", "count an index"),
-                line("Object o = n; switch (o) { case Integer i -> {} default -> {} }", "no patterns", "enum"),
-                line("Object o = n; if (o instanceof Long) return;", "no instanceof", "enum"));
+                line("for (int v : java.util.List.of(1)) x.set(0, v);", "for-each", "count an index"));
     }
 
     @TestFactory
@@ -35,22 +32,22 @@ class LanguageRefusalsTest {
         return List.of(
                 line("Object o = new Object();", "no heap", "use a record"),
                 line("Supplier<Object> s = Object::new;", "no heap", "use a record"),
-                line("IntArray y = null;", "no null", "flag"),
+                line("class Local {} Object o = new Local();", "inner, local or anonymous", "static nested"),
+                line("x.set(0, x == x.slice(0, 1) ? 1 : 0);", "no identity", "on the host"),
                 line("String s = \"n is \" + n;", "cannot build strings", "printf"),
                 line("String s = \"a\"; s += n;", "cannot build strings", "printf"),
                 line("x.set(0, \"abc\".length());", "string in a kernel", "enum or a number"),
-                line("Integer a = n, b = n; if (a == b) return;", "no identity", "primitive values"),
+                line("Integer a = n, b = n; if (a == b) return;", "no identity", "equals"),
                 line(
-                        "x.set(0, java.util.Objects.checkFromToIndex(0, n, 3));",
-                        "Objects.checkFromToIndex is not part",
+                        "x.set(0, java.util.Arrays.binarySearch(new int[1], n));",
+                        "Arrays.binarySearch is not part",
                         "before the"),
                 line("x.set(0, java.math.BigInteger.TEN.intValue());", "BigInteger runs only on the host", "argument"),
                 line("x.set(0, (int) Math.random());", "Math.random is not part", "Philox"),
                 line("System.out.println(n);", "no System.out", "printf"),
                 line("x.fill(0);", "IntArray.fill is not part", "loop"),
                 line("Device.open();", "Device runs only on the host"),
-                line("x.set(0, (int) StrictMath.sin(n));", "exact results", "Math.sin"),
-                with("record R(int a) {}", "if (new R(n).equals(new R(1))) return;", "equals is not", "components"));
+                line("x.set(0, (int) StrictMath.sin(n));", "exact results", "Math.sin"));
     }
 
     @TestFactory
@@ -58,31 +55,25 @@ class LanguageRefusalsTest {
         return List.of(
                 with("static int count;", "x.set(0, count);", "mutable field count", "make it final"),
                 with("static int count;", "count = n;", "mutable field count", "argument"),
-                with("static final int N; static { N = 3; }", "x.set(0, N);", "K.N is not known", "literals"),
-                with(
-                        "static final int[] T = {1, 2}; static { T[0] = 5; }",
-                        "x.set(0, T[n]);",
-                        "T is written to at K.java:1",
-                        "array parameter"),
-                with(
-                        "static final int[] T = {2, 1}; static { mend(T); } static void mend(int[] t) {}",
-                        "x.set(0, T[n]);",
-                        "T is written to"),
                 with(
                         "static final int[] T = {2, 1}; void host() { java.util.Arrays.sort(T); }",
                         "x.set(0, T[n]);",
-                        "T is written to"),
+                        "T is written to at K.java:1",
+                        "array parameter"),
                 new Refusals(folder).of("""
-                        static final int EARLY = late(), LATE = Integer.valueOf(5);
-                        static int late() { return LATE; } // <-
-                        @Kernel static void k(WorkItem it, IntArray x) { x.set(0, EARLY); }""", "LATE has no value yet", "declare it before"),
+                        static final IntSupplier EARLY = late(), LATE = () -> 5;
+                        static IntSupplier late() { return LATE; } // <-
+                        @Kernel static void k(WorkItem it, IntArray x) { x.set(0, EARLY.getAsInt()); }""", "LATE has no value yet", "declare it before"),
+                with("enum E { A; int count; }", "E.A.count++;", "mutable field count"),
+                with("static class A { int v; } static class B extends A { int v; }", "new B();", "hidden", "rename"),
                 with("static final int[] T = {1, 2};", "int[] t = T; t[n] = 0;", "table T is constant", "private"),
                 new Refusals(folder)
                         .of(
-                                "static final int[] T = new int[4]; // <-\n"
-                                        + "@Kernel static void k(WorkItem it, IntArray x) { x.set(0, T[1]); }",
-                                "must list its elements",
-                                "in the initialiser of K.T (K.java:1)",
+                                "enum E { A; final int[] t = new int[4]; } // <-\n"
+                                        + "@Kernel static void k(WorkItem it, IntArray x) { x.set(0, E.A.t[1]); }",
+                                "lists its elements",
+                                "a static final field of its own",
+                                "the initialiser of K.E.A (K.java:1)",
                                 "called from K.k (K.java:2)"));
     }
 
@@ -96,7 +87,7 @@ class LanguageRefusalsTest {
                 line("int[][] a = {{1}, {2, 3}};", "equally long", "pad"),
                 line("int[] r = {1}; int[][] a = {r, r};", "part of it", "braces"),
                 line("IntArray[] a = {x};", "not dev.weft.IntArray", "variable of its own"),
-                line("int[] a = {1}; while (n-- > 0) a = new int[1];", "outlive its iteration", "before the loop"),
+                line("int[] a = {1}; while (n-- > 0) a = new int[a.length + 1];", "must be a constant"),
                 line("while (n-- > 0) it.localInts(4);", "set aside once", "before the loop"),
                 line("it.localInts(x.get(0));", "known at launch", "scalar arguments"),
                 line("it.localInts(it.localIndex());", "known at launch"),
@@ -106,33 +97,13 @@ class LanguageRefusalsTest {
 
     @TestFactory
     List<DynamicTest> whatIsResolvedAtCompileTime() {
-        String shapes = "interface S {} record A() implements S {} record B() implements S {}";
         return List.of(
-                line("IntSupplier f = n > 0 ? () -> 1 : () -> 2;", "lambdas are resolved", "inside one lambda"),
-                line("IntSupplier f; if (n > 0) f = () -> 1; else f = () -> 2;", "lambdas are resolved"),
-                line("IntSupplier f = () -> 1, g = f; while (x.get(0) > 0) g = f;", "out of a loop", "inside the loop"),
-                with(shapes, "S s = n > 0 ? new A() : new B();", "types are resolved", "one record"),
                 with("static int f(int... a) { return 0; }", "IntUnaryOperator g = K::f;", "variable arity", "lambda"),
-                with("static int f() { while (true) {} }", "x.set(0, f());", "never returns"),
-                with(
-                        "interface I { default int f() { return 0; } } enum E implements I { A { public int f() { return 1; } } }",
-                        "x.set(0, E.A.f());",
-                        "constants have bodies",
-                        "switch on this"),
                 new Refusals(folder)
                         .of(
                                 "@Kernel static void k(WorkItem it) {\n((GroupItem) it).barrier(); // <-\n}",
                                 "has no group",
-                                "GroupItem"),
-                new Refusals(folder).of("""
-                                enum E { A; final int v;
-                                    { v = 1; } // <-
-                                }
-                                @Kernel static void k(WorkItem it, IntArray x) { x.set(0, E.A.v); }""", "initialiser block", "constructor"),
-                new Refusals(folder).of("""
-                                interface I { default int f() { return 1; } }
-                                record R() implements I { public int f() { return I.super.f(); } } // <-
-                                @Kernel static void k(WorkItem it, IntArray x) { x.set(0, new R().f()); }""", "through super", "static helper"));
+                                "GroupItem"));
     }
 
     @TestFactory
@@ -165,7 +136,7 @@ class LanguageRefusalsTest {
                         }
                         """)
                 .isRefused(
-                        "cannot recurse",
+                        "recursion must end at compile time",
                         "rewrite K.even as a loop",
                         "in K.odd (K.java:3)",
                         "called from K.even (K.java:1)",
@@ -177,10 +148,10 @@ class LanguageRefusalsTest {
     @Test
     void aMistakeThatTwoKernelsReachIsReportedOnce() {
         new Build(folder).members("""
-                        static void helper() { throw new Error(); } // <-
+                        static void helper() { new Object(); } // <-
                         @Kernel static void a(WorkItem it) { helper(); }
                         @Kernel static void b(WorkItem it) { helper(); }
-                        """).isRefused("cannot throw");
+                        """).isRefused("no heap");
     }
 
     @TestFactory

@@ -69,15 +69,22 @@ class LimitsTest {
                 refusals.line("", "long[][] a = new long[1 << 30][1 << 30];", "16384 bytes of private arrays", "slice"),
                 refusals.line("", "int[] a = new int[3000], b = new int[3000];", "16384 bytes of private arrays"),
                 refusals.of(
-                        "static final int[] T = {" + "1, ".repeat(4097) + "};"
-                                + "static int f0(int v, IntArray x) { return T[v]; } " + kernel,
+                        "enum E { A; final int[] t = {" + "1, ".repeat(4097) + "}; }"
+                                + "static int f0(int v, IntArray x) { return E.A.t[v]; } " + kernel,
                         "4096 elements",
-                        "array parameters"),
+                        "static final field of its own"),
                 refusals.of(
-                        "static final class A { " + table.formatted(0) + "} "
-                                + table.formatted(1)
-                                + "static int f0(int v, IntArray x) { return (int) (A.T0[v] + T1[v]); } " + kernel,
-                        "48128 bytes of tables"));
+                        "enum A { A; " + table.formatted(0).replace("static ", "") + "} enum B { B; "
+                                + table.formatted(1).replace("static ", "")
+                                + "} static int f0(int v, IntArray x) { return (int) (A.A.T0[v] + B.B.T1[v]); } "
+                                + kernel,
+                        "48128 bytes of tables"),
+                refusals.of(
+                        repeat(38, i -> "static final int[] T%d = new int[1]; ".formatted(i))
+                                + "static int f0(int v, IntArray x) { return 0"
+                                + repeat(38, i -> " + T%d[v]".formatted(i)) + "; } " + kernel,
+                        "896 bytes of arguments",
+                        "each table that the JVM computes"));
     }
 
     @TestFactory

@@ -86,13 +86,6 @@ class ObjectChecksTest {
     List<DynamicTest> refusals() {
         Refusals refusals = new Refusals(folder);
         return List.of(
-                refusals.line(
-                        "", "Object o = (short) n; if (n > 0) o = n;", "class of a box cannot depend", "one primitive"),
-                refusals.line(
-                        "record A(int v) {} record B(IntArray v) {}",
-                        "Object o = new A(n); if (n > 0) ((B) o).v().set(0, 1);",
-                        "K.A cannot be cast to K.B",
-                        "remove the cast"),
                 refusals.of("""
                         record R(int v) { R {
                             Character.isLetter(v); // <-

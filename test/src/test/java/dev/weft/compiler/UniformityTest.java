@@ -51,6 +51,8 @@ class UniformityTest {
                 group("int v = i > 0 ? it.broadcast(n, 0) : 0;", "broadcast", "i > 0"),
                 group("switch (i % 2) { case 0 -> it.barrier(); default -> {} }", "barrier", "i % 2"),
                 group("if (sg.index() == 0) it.barrier();", "barrier", "sg.index() == 0"),
+                lanes("if (i / 32 == 0) sg.barrier();", "barrier", "i / 32 == 0"),
+                group("if (i / sg.size() == 0) it.barrier();", "barrier", "i / sg.size() == 0"),
                 lanes("if (sg.lane() == 0) sg.barrier();", "barrier", "sg.lane() == 0"),
                 lanes("if (i > 3) sg.shuffleXor(n, 1);", "shuffleXor", "i > 3"));
     }
@@ -67,6 +69,26 @@ class UniformityTest {
                 group("int s = it.inclusiveScanInt(1, Math::max); if (s > 0) it.barrier();", "barrier", "s > 0"),
                 group("int s = sg.reduceInt(i, Math::max); if (s > 0) it.barrier();", "barrier", "s > 0"),
                 lanes("int s = sg.shuffle(n, 0); if (s > 0) sg.barrier();", "barrier", "s > 0"));
+    }
+
+    @TestFactory
+    List<DynamicTest> positionsThatLanesDoNotShare() {
+        return Stream.of(
+                        "it.localIndex() / 16",
+                        "it.localIndex() / 48",
+                        "it.localIndex() >> 4",
+                        "it.localIndex() & 48",
+                        "(it.localIndex() + 1) / 32",
+                        "it.localX() / 32",
+                        "it.localY()",
+                        "it.index() / 32")
+                .map(position -> new Refusals(folder)
+                        .of(
+                                "@Kernel(groupSize = {48, 2}, subGroupSize = 32) static void k(GroupItem it) { if (("
+                                        + position + ") == 0) it.subGroup().barrier(); } // <-",
+                                "lanes of a sub-group",
+                                position))
+                .toList();
     }
 
     @TestFactory

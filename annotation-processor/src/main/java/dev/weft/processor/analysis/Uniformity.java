@@ -46,19 +46,24 @@ public final class Uniformity {
         }
     }
 
-    private Uniformity(List<Stmt> body, boolean followsControl) {
-        this.written = MemoryUse.written(body);
+    private Uniformity(List<Stmt> body, Set<Memory> written, boolean followsControl) {
+        this.written = written;
         this.followsControl = followsControl;
         list(body, new State(), Scope.GROUP);
     }
 
     public static Uniformity of(List<Stmt> body) {
-        return new Uniformity(body, true);
+        return new Uniformity(body, MemoryUse.written(body), true);
+    }
+
+    /** As if the kernel wrote no other arrays. */
+    public static Uniformity ifOnlyWritten(Set<Memory> written, List<Stmt> body) {
+        return new Uniformity(body, written, true);
     }
 
     /** As if all items took every branch together. What still varies is a cause of divergence, not an effect of it. */
     public static Uniformity ofValuesAlone(List<Stmt> body) {
-        return new Uniformity(body, false);
+        return new Uniformity(body, MemoryUse.written(body), false);
     }
 
     /** Of a branch's condition, an agreed or assigned value, or the number of times that a loop runs. */

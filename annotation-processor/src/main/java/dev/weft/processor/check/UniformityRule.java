@@ -1,8 +1,11 @@
 package dev.weft.processor.check;
 
 import dev.weft.processor.analysis.ControlSlice;
+import dev.weft.processor.analysis.MemoryUse;
 import dev.weft.processor.analysis.Uniformity;
 import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.KernelIr;
+import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Refusal;
 import dev.weft.processor.ir.Scope;
 import dev.weft.processor.ir.Stmt;
@@ -11,15 +14,29 @@ import dev.weft.processor.model.Position;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** Every item of a group, or lane of a sub-group, must reach the same collective operations. */
 public final class UniformityRule {
     private UniformityRule() {}
 
-    public static List<Stmt> check(List<Stmt> body) {
-        if (ControlSlice.ofCollectives(body, Scope.SUB_GROUP).isEmpty()) {
-            return body;
+    /** Positions are restated only in a kernel that needs it, since the optimiser knows more of the plain ones. */
+    public static KernelIr check(KernelIr kernel) {
+        if (ControlSlice.ofCollectives(kernel.body(), Scope.SUB_GROUP).isEmpty()) {
+            return kernel;
         }
+        try {
+            check(kernel.body());
+            return kernel;
+        } catch (Refusal _) {
+            KernelIr restated = SubGroupPositions.apply(kernel);
+            check(restated.body());
+            return restated;
+        }
+    }
+
+    private static void check(List<Stmt> body) {
         Uniformity uniformity = Uniformity.of(body);
         for (Scope scope : List.of(Scope.GROUP, Scope.SUB_GROUP)) {
             if (divergence(body, ControlSlice.ofCollectives(body, scope), uniformity, scope)
@@ -37,7 +54,6 @@ public final class UniformityRule {
                                     + ", but this one can differ between them; use a constant, an argument, or"
                                     + " the result of a reduction");
                 });
-        return body;
     }
 
     private static Optional<Stmt> divergence(List<Stmt> body, ControlSlice slice, Uniformity uniformity, Scope scope) {
@@ -59,15 +75,34 @@ public final class UniformityRule {
                     divergence(body, slice, causes, scope).or(() -> divergence(body, slice, uniformity, scope));
             if (culprit.isPresent()) {
                 Position condition = culprit.get().origin().position();
+                String what = condition.text().isEmpty() ? "the class of an object" : "`" + condition.text() + "`";
                 return new Refusal(
                         operation.origin(),
                         "all " + members(scope) + " must reach this " + operation.operation() + " together, but whether"
-                                + " they do depends on `" + condition.text() + "` (" + condition + "), which can differ"
-                                + " between them; move it out from under that condition, or have them agree first with"
-                                + " broadcast, any or all");
+                                + " they do depends on " + what + " (" + condition + "), which can differ between them"
+                                + explain(body, culprit.get(), scope));
             }
         }
         throw new IllegalStateException("a slice diverges, but that of none of its operations does");
+    }
+
+    private static String explain(List<Stmt> body, Stmt culprit, Scope scope) {
+
+        Predicate<Set<Memory>> diverges =
+                written -> !Uniformity.ifOnlyWritten(written, body).of(culprit).covers(scope);
+        Optional<Stmt> write = diverges.test(Set.of())
+                ? Optional.empty()
+                : Stmts.walk(body)
+                        .filter(stmt -> Stmts.address(stmt)
+                                .filter(at -> at.memory().isGlobal())
+                                .isPresent())
+                        .filter(stmt -> diverges.test(MemoryUse.written(List.of(stmt))))
+                        .findFirst();
+        return write.map(stmt -> ", because it reads "
+                        + Stmts.address(stmt).orElseThrow().memory().name() + ", which the kernel writes at "
+                        + stmt.origin().position()
+                        + "; write to another array, or have them agree first with broadcast")
+                .orElse("; move it out from under that condition, or have them agree first with broadcast, any or all");
     }
 
     private static String members(Scope scope) {

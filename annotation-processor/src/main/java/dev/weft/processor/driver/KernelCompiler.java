@@ -53,7 +53,7 @@ final class KernelCompiler {
             Pass.required("promote-tables", Pass.ofBody(PromoteTables::apply))
                     .after("check-private-memory", "the limit leaves room for what becomes a table"),
             Pass.required("narrow-exits", Pass.ofBody(NarrowExits::apply)),
-            Pass.required("check-uniformity", Pass.ofBody(UniformityRule::check))
+            Pass.required("check-uniformity", UniformityRule::check)
                     .after("promote-tables", "what is read from a table is uniform")
                     .after("narrow-exits", "items need not agree on a jump that skips no barrier"));
 

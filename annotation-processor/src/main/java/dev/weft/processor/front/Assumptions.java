@@ -31,9 +31,9 @@ final class Assumptions extends TreeScanner<@Nullable Void, @Nullable Void> {
         this.home = home;
     }
 
-    static List<Assumption> of(SourceFile file, Tree tree, Element member) {
+    static List<Assumption> of(SourceFile file, List<? extends Tree> trees, Element member) {
         Assumptions scanner = new Assumptions(file, Javac.owner(member));
-        scanner.scan(tree, null);
+        scanner.scan(trees, null);
         return List.copyOf(scanner.found);
     }
 

@@ -1,10 +1,14 @@
 package dev.weft.processor.front;
 
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
+import dev.weft.processor.model.MethodRef;
 import dev.weft.processor.model.Position;
 import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Term;
@@ -15,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
@@ -47,29 +52,60 @@ final class CallReader {
         return owner.getQualifiedName().contentEquals("dev.weft.WorkItem")
                         && method.getSimpleName().contentEquals("printf")
                 ? print(tree, receiver)
-                : call(tree, receiver, tree.getArguments());
+                : through(qualifier, call(tree, receiver, tree.getArguments()));
+    }
+
+    /** A call through {@code super} runs the method that it names. */
+    static Term through(@Nullable ExpressionTree qualifier, Term term) {
+        return NameReader.isSuper(qualifier) && term instanceof Term.Call call
+                ? new Term.Call(call.position(), call.method(), true, call.receiver(), call.arguments())
+                : term;
     }
 
     Term creation(NewClassTree tree) {
-        ElementKind kind = member.file
-                .types
-                .declared(member.file.type(tree))
-                .orElseThrow(Javac.ErroneousException::new)
-                .getKind();
-        return tree.getClassBody() == null && (kind == ElementKind.RECORD || kind == ElementKind.ENUM)
-                ? call(tree, null, tree.getArguments())
-                : refuseObject(tree);
+        SourceFile file = member.file;
+        ExecutableElement constructor = file.element(tree, ExecutableElement.class);
+        TypeElement type = Javac.owner(constructor);
+        if (type.getKind() == ElementKind.ENUM && tree.getClassBody() != null) {
+            return call(tree, superConstructor(tree.getClassBody()), null, tree.getArguments());
+        }
+        return isCreatable(type) ? call(tree, constructor, null, tree.getArguments()) : refuseObject(tree, type);
     }
 
-    Term refuseObject(Tree tree) {
+    /** The body of an enum's constant has a constructor that only hands its arguments on. */
+    private ExecutableElement superConstructor(ClassTree body) {
+        return body.getMembers().stream()
+                .flatMap(each -> each instanceof MethodTree method && method.getReturnType() == null
+                        ? method.getBody().getStatements().stream()
+                        : Stream.empty())
+                .map(call ->
+                        member.file.element(((ExpressionStatementTree) call).getExpression(), ExecutableElement.class))
+                .findFirst()
+                .orElseThrow(Javac.ErroneousException::new);
+    }
+
+    boolean isCreatable(TypeElement type) {
+        return type.getKind() != ElementKind.CLASS
+                || (Javac.isOrdinaryClass(type)
+                        && !member.file.types.classRef(type).isJdk());
+    }
+
+    Term refuseObject(Tree tree, TypeElement type) {
         return member.file.refuse(
                 tree,
-                "kernels have no heap, so the only objects that they can create are records and arrays;"
-                        + " use a record, or a lambda for an anonymous class");
+                member.file.types.classRef(type).isJdk()
+                        ? "kernels have no heap, so they cannot create the JDK's objects; use a record, an array or"
+                                + " a class of your own"
+                        : "kernels cannot create an inner, local or anonymous class; use a static nested class, a "
+                                + "record or a lambda");
     }
 
     Term call(Tree tree, @Nullable Term receiver, List<? extends ExpressionTree> trees) {
-        ExecutableElement method = member.file.element(tree, ExecutableElement.class);
+        return call(tree, member.file.element(tree, ExecutableElement.class), receiver, trees);
+    }
+
+    private Term call(
+            Tree tree, ExecutableElement method, @Nullable Term receiver, List<? extends ExpressionTree> trees) {
         List<? extends VariableElement> parameters = method.getParameters();
         List<Term> arguments = new ArrayList<>();
         for (int i = 0; i < parameters.size(); i++) {
@@ -83,13 +119,18 @@ final class CallReader {
         return call(member.file.position(tree), method, receiver, arguments);
     }
 
+    /** With no receiver, the constructor of a class is given a new object. */
     Term call(Position position, ExecutableElement method, @Nullable Term receiver, List<Term> arguments) {
-        return new Term.Call(
-                position,
-                member.file.types.methodRef(method),
-                method.getModifiers().contains(Modifier.PRIVATE),
-                receiver,
-                arguments);
+        MethodRef name = member.file.types.methodRef(method);
+        if (method.getKind() == ElementKind.CONSTRUCTOR && Javac.owner(method).getKind() == ElementKind.CLASS) {
+            return new Term.Call(
+                    position,
+                    name,
+                    true,
+                    receiver == null ? new Term.Allocate(position, name.owner()) : receiver,
+                    arguments);
+        }
+        return new Term.Call(position, name, method.getModifiers().contains(Modifier.PRIVATE), receiver, arguments);
     }
 
     private boolean passesArray(List<? extends ExpressionTree> trees, int last, TypeMirror parameter) {

@@ -2,10 +2,10 @@ package dev.weft.processor.front;
 
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.MethodTree;
-import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import dev.weft.processor.model.ClassModel;
+import dev.weft.processor.model.Lineage;
 import dev.weft.processor.model.Local;
 import dev.weft.processor.model.Position;
 import dev.weft.processor.model.Primitive;
@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import javax.lang.model.element.Element;
@@ -55,7 +56,7 @@ final class ClassReader {
         List<ClassModel> models = new ArrayList<>();
         for (ClassTree tree : classes) {
             if (file.findElement(tree).orElse(null) instanceof TypeElement type
-                    && type.getNestingKind() != NestingKind.ANONYMOUS) {
+                    && (type.getNestingKind() != NestingKind.ANONYMOUS || type.getKind() == ElementKind.ENUM)) {
                 String home = models.isEmpty()
                         ? type.getQualifiedName().toString()
                         : models.getFirst().file();
@@ -67,8 +68,9 @@ final class ClassReader {
 
     private ClassModel read(ClassTree tree, TypeElement type, String home) {
         boolean isValue = type.getKind() == ElementKind.RECORD || type.getKind() == ElementKind.ENUM;
+        boolean hasObjects = isValue || Javac.isOrdinaryClass(type);
         List<VariableElement> fields = ElementFilter.fieldsIn(type.getEnclosedElements()).stream()
-                .filter(field -> isValue && !field.getModifiers().contains(Modifier.STATIC))
+                .filter(field -> hasObjects && !field.getModifiers().contains(Modifier.STATIC))
                 .toList();
         List<ClassModel.Constant> constants = new ArrayList<>();
         List<ClassModel.Method> methods = new ArrayList<>();
@@ -78,46 +80,68 @@ final class ClassReader {
                 continue;
             }
             boolean isStatic = element.getModifiers().contains(Modifier.STATIC);
-            if (member instanceof VariableTree field && isStatic && field.getInitializer() != null) {
-                constants.add(new ClassModel.Constant(
-                        field.getName().toString(),
-                        initialiser(field, element),
-                        tables.isReadOnly(field, element),
-                        Assumptions.of(file, field, element)));
+            if (member instanceof VariableTree field && isStatic) {
+                constants.add(constant(field, element));
             } else if (member instanceof MethodTree method
                     && method.getBody() != null
-                    && (isStatic || isValue || type.getKind().isInterface())) {
+                    && (isStatic || hasObjects || type.getKind().isInterface())
+                    && !(element.getKind() == ElementKind.CONSTRUCTOR
+                            && type.getNestingKind() == NestingKind.ANONYMOUS)) {
                 methods.add(method(tree, method, (ExecutableElement) element, fields));
             }
         }
+        Lineage lineage = LineageReader.read(file, tree, type, fields);
         return new ClassModel(
                 file.types.classRef(type),
                 home,
                 Javac.isDeviceCode(type),
-                hasConstantBodies(tree),
-                fields.stream()
-                        .map(field -> new ClassModel.Field(
-                                field.getSimpleName().toString(), file.types.typeRef(field.asType())))
-                        .toList(),
+                !lineage.bodies().isEmpty(),
+                type.getKind() == ElementKind.ENUM
+                        ? fields.stream()
+                                .map(field -> new ClassModel.Field(
+                                        field.getSimpleName().toString(), file.types.typeRef(field.asType())))
+                                .toList()
+                        : file.types.components(type),
                 file.types.defaults(type.asType()),
                 constants,
-                methods);
+                methods,
+                lineage);
     }
 
-    private Term initialiser(VariableTree tree, Element field) {
-        Position write = tables.firstWrite(field).orElse(null);
-        if (write != null) {
-            return file.refuse(
+    private ClassModel.Constant constant(VariableTree tree, Element field) {
+        Optional<Position> write = tables.firstWrite(field);
+        boolean isComputed = tree.getInitializer() == null || tables.isFilledAtStart(tree, field);
+        Term value;
+        if (isComputed) {
+            value = file.refuse(
                     tree,
-                    "a table is constant on a device, but " + tree.getName() + " is written to at " + write
+                    tree.getName() + " gets its value only when the program runs, and then a launch can pass only "
+                            + "primitives, enums, and records and arrays of those; give it an initialiser, or "
+                            + "create it in the kernel");
+        } else if (write.isPresent()) {
+            value = file.refuse(
+                    tree,
+                    "a table is constant on a device, but " + tree.getName() + " is written to at " + write.get()
                             + "; pass it as an array parameter instead");
+        } else {
+            value = unlessErroneous(
+                    tree, () -> new Member(file, List.of(tree)).terms.read(tree.getInitializer(), field.asType()));
         }
-        return unlessErroneous(tree, () -> new Member(file, tree).terms.read(tree.getInitializer(), field.asType()));
+        boolean mayBePassed = field.getKind() == ElementKind.FIELD && (isComputed || write.isEmpty());
+        return new ClassModel.Constant(
+                tree.getName().toString(),
+                value,
+                tables.isReadOnly(tree, field),
+                Assumptions.of(file, List.of(tree), field),
+                mayBePassed ? file.types.layouts.of(field.asType()) : null);
     }
 
     private ClassModel.Method method(
             ClassTree owner, MethodTree tree, ExecutableElement method, List<VariableElement> fields) {
-        Member member = new Member(file, tree);
+        List<Tree> trees = method.getKind() == ElementKind.CONSTRUCTOR
+                ? ConstructorReader.withInitialisers(file, owner, tree)
+                : List.of(tree);
+        Member member = new Member(file, trees);
         List<Local> parameters =
                 method.getParameters().stream().map(member::local).toList();
         Term body = unlessErroneous(tree, () -> {
@@ -142,15 +166,7 @@ final class ClassReader {
                 parameters,
                 allPrimitive ? primitives : null,
                 body,
-                Assumptions.of(file, tree, method));
-    }
-
-    private static boolean hasConstantBodies(ClassTree type) {
-        return type.getKind() == Tree.Kind.ENUM
-                && type.getMembers().stream()
-                        .anyMatch(member -> member instanceof VariableTree constant
-                                && constant.getInitializer() instanceof NewClassTree creation
-                                && creation.getClassBody() != null);
+                Assumptions.of(file, trees, method));
     }
 
     /** A member with an error is refused in javac's own words, since javac stops when the processor fails. */

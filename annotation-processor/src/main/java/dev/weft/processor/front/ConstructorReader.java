@@ -15,11 +15,14 @@ import dev.weft.processor.model.Step;
 import dev.weft.processor.model.Term;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.util.Elements;
 
-/** Reads the constructor of a record or an enum as a function from its arguments to its fields. */
+/** Reads a constructor. That of a record or an enum is a function from its arguments to its fields. */
 final class ConstructorReader {
     private final Member member;
     private final List<VariableElement> fields;
@@ -29,7 +32,43 @@ final class ConstructorReader {
         this.fields = fields;
     }
 
+    /** All the code that it may run itself. */
+    static List<Tree> withInitialisers(SourceFile file, ClassTree owner, MethodTree constructor) {
+        return Stream.<Tree>concat(
+                        Stream.of(constructor), owner.getMembers().stream().filter(tree -> isInitialiser(file, tree)))
+                .toList();
+    }
+
+    private static boolean isInitialiser(SourceFile file, Tree tree) {
+        return (tree instanceof BlockTree block && !block.isStatic())
+                || (tree instanceof VariableTree field
+                        && field.getInitializer() != null
+                        && file.findElement(field)
+                                .filter(element -> !element.getModifiers().contains(Modifier.STATIC))
+                                .isPresent());
+    }
+
     Term read(ClassTree owner, MethodTree tree, ExecutableElement constructor) {
+        return owner.getKind() == Tree.Kind.CLASS ? ofClass(owner, tree) : ofValue(owner, tree, constructor);
+    }
+
+    private Term ofClass(ClassTree owner, MethodTree tree) {
+        int label = member.newLabel();
+        List<Step> steps =
+                statements(tree, label, call -> Member.sequence(chain(call), initialisers(owner)), this::chain);
+        Step body = member.jumps.labelled(label, new Step.Sequence(steps));
+        return member.after(member.file.position(tree), body, new Term.This());
+    }
+
+    /** Runs another constructor on the same object. */
+    private Step chain(MethodInvocationTree call) {
+        SourceFile file = member.file;
+        return file.types.owner(file.element(call, ExecutableElement.class)).isJdk()
+                ? Step.NOTHING
+                : new Step.Evaluate(file.position(call), member.calls.call(call, new Term.This(), call.getArguments()));
+    }
+
+    private Term ofValue(ClassTree owner, MethodTree tree, ExecutableElement constructor) {
         SourceFile file = member.file;
         Position position = file.position(tree);
         List<Local> locals = fields.stream().map(member::local).toList();
@@ -39,18 +78,8 @@ final class ConstructorReader {
         member.construct(self);
 
         int label = member.newLabel();
-        List<Step> steps = new ArrayList<>();
-        member.jumps.inside(List.of(Jumps.Landing.of(Jumps.Kind.RETURN, "", label)), () -> {
-            for (StatementTree statement : tree.getBody().getStatements()) {
-                steps.add(
-                        switch (calledConstructor(statement)) {
-                            case "super" -> initialisers(owner);
-                            case "this" -> delegate(statement, locals);
-                            default -> member.steps.read(statement);
-                        });
-            }
-            return steps;
-        });
+        List<Step> steps =
+                new ArrayList<>(statements(tree, label, _ -> initialisers(owner), call -> delegate(call, locals)));
         if (file.javac.elements.isCompactConstructor(constructor) || isImplicit(constructor)) {
             for (int i = 0; i < constructor.getParameters().size(); i++) {
                 Local argument = member.local(constructor.getParameters().get(i));
@@ -70,34 +99,44 @@ final class ConstructorReader {
         return member.file.javac.elements.getOrigin(constructor) == Elements.Origin.MANDATED;
     }
 
-    private static String calledConstructor(StatementTree statement) {
-        return statement instanceof ExpressionStatementTree expression
+    private List<Step> statements(
+            MethodTree tree,
+            int end,
+            Function<MethodInvocationTree, Step> onSuper,
+            Function<MethodInvocationTree, Step> onThis) {
+        Function<StatementTree, Step> reader = statement -> statement instanceof ExpressionStatementTree expression
                         && expression.getExpression() instanceof MethodInvocationTree call
                         && call.getMethodSelect() instanceof IdentifierTree name
-                ? name.getName().toString()
-                : "";
-    }
-
-    /** Only an enum can have any. */
-    private Step initialisers(ClassTree owner) {
-        List<Step> steps = new ArrayList<>();
-        for (Tree tree : owner.getMembers()) {
-            if (tree instanceof BlockTree block && !block.isStatic()) {
-                steps.add(member.steps.refuse(
-                        block, "kernels cannot run an enum's initialiser block; move it into the constructor"));
-            } else if (tree instanceof VariableTree field && field.getInitializer() != null) {
-                VariableElement element = member.file.element(field, VariableElement.class);
-                if (fields.contains(element)) {
-                    Term value = member.terms.read(field.getInitializer(), element.asType());
-                    steps.add(Member.assign(member.file.position(field), member.local(element), value));
+                ? switch (name.getName().toString()) {
+                    case "super" -> onSuper.apply(call);
+                    case "this" -> onThis.apply(call);
+                    default -> member.steps.read(statement);
                 }
-            }
-        }
-        return new Step.Sequence(steps);
+                : member.steps.read(statement);
+        return member.jumps.inside(
+                List.of(Jumps.Landing.of(Jumps.Kind.RETURN, "", end)),
+                () -> tree.getBody().getStatements().stream().map(reader).toList());
     }
 
-    private Step delegate(StatementTree statement, List<Local> locals) {
-        MethodInvocationTree call = (MethodInvocationTree) ((ExpressionStatementTree) statement).getExpression();
+    private Step initialisers(ClassTree owner) {
+        return new Step.Sequence(owner.getMembers().stream()
+                .filter(tree -> isInitialiser(member.file, tree))
+                .map(tree ->
+                        tree instanceof VariableTree field ? initialise(field) : member.steps.read((BlockTree) tree))
+                .toList());
+    }
+
+    private Step initialise(VariableTree tree) {
+        VariableElement field = member.file.element(tree, VariableElement.class);
+        Term value = member.terms.read(tree.getInitializer(), field.asType());
+        Position position = member.file.position(tree);
+        Term target = member.isConstructor()
+                ? new Term.Use(member.local(field))
+                : new Term.Field(position, new Term.This(), tree.getName().toString());
+        return new Step.Evaluate(position, new Term.Assign(position, target, value));
+    }
+
+    private Step delegate(MethodInvocationTree call, List<Local> locals) {
         Position position = member.file.position(call);
         Local made = member.newLocal("made", false);
         List<Step> steps = new ArrayList<>(

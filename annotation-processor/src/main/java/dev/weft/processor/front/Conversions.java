@@ -47,6 +47,9 @@ final class Conversions {
     Term convert(Term term, TypeMirror from, TypeMirror to) {
         Optional<Primitive> source = primitive(from);
         Optional<Primitive> target = primitive(to);
+        if (target.isPresent() && source.isEmpty() && !to.getKind().isPrimitive()) {
+            return new Term.CastToBox(target.get(), term);
+        }
         Term value = term;
         if (target.isPresent() && !target.equals(source)) {
             value = new Term.Convert(target.get(), unboxed(term, from, target.get()));

@@ -12,7 +12,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.element.ModuleElement;
+import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.DeclaredType;
@@ -120,6 +123,14 @@ public final class Javac {
 
     static TypeElement owner(Element member) {
         return (TypeElement) Objects.requireNonNull(member.getEnclosingElement());
+    }
+
+    /** Whether it is a class whose objects hold nothing but their fields: no outer object, and no captured variables. */
+    static boolean isOrdinaryClass(TypeElement type) {
+        return type.getKind() == ElementKind.CLASS
+                && (type.getNestingKind() == NestingKind.TOP_LEVEL
+                        || (type.getNestingKind() == NestingKind.MEMBER
+                                && type.getModifiers().contains(Modifier.STATIC)));
     }
 
     static boolean isDeviceCode(TypeElement type) {

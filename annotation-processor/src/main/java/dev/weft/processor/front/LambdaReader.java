@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
@@ -20,6 +19,7 @@ import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
 import javax.lang.model.type.IntersectionType;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.Elements;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +52,11 @@ final class LambdaReader {
         SourceFile file = member.file;
         ExecutableElement method = file.element(tree, ExecutableElement.class);
         boolean constructs = tree.getMode() == MemberReferenceTree.ReferenceMode.NEW;
-        if (constructs && Javac.owner(method).getKind() != ElementKind.RECORD) {
-            return member.calls.refuseObject(tree);
+        if (constructs && file.type(tree.getQualifierExpression()).getKind() == TypeKind.ARRAY) {
+            return file.refuse(tree, "kernels cannot refer to an array's constructor; write new in a lambda");
+        }
+        if (constructs && !member.calls.isCreatable(Javac.owner(method))) {
+            return member.calls.refuseObject(tree, Javac.owner(method));
         }
         if (method.isVarArgs()) {
             return file.refuse(tree, "kernels cannot refer to a method of variable arity; call it from a lambda");
@@ -96,7 +99,10 @@ final class LambdaReader {
                 implemented(tree),
                 file.types.defaults(file.type(tree)),
                 parameters,
-                member.terms.convert(call, method.getReturnType(), descriptor.getReturnType()),
+                member.terms.convert(
+                        CallReader.through(tree.getQualifierExpression(), call),
+                        method.getReturnType(),
+                        descriptor.getReturnType()),
                 interfaces(tree));
     }
 

@@ -2,6 +2,7 @@ package dev.weft.processor.front;
 
 import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.AssignmentTree;
+import com.sun.source.tree.BindingPatternTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.EnhancedForLoopTree;
@@ -34,6 +35,7 @@ final class Member {
     final NameReader names = new NameReader(this);
     final LambdaReader lambdas = new LambdaReader(this);
     final SwitchReader switches = new SwitchReader(this);
+    final PatternReader patterns = new PatternReader(this);
     final Jumps jumps = new Jumps();
 
     private final Map<Element, Integer> assignments = new HashMap<>();
@@ -42,14 +44,14 @@ final class Member {
     private int nextNumber;
     private int depth;
 
-    Member(SourceFile file, Tree tree) {
+    Member(SourceFile file, List<? extends Tree> trees) {
         this.file = file;
         new Writes(file) {
             @Override
             void variable(Element variable, int times) {
                 assignments.merge(variable, times, Integer::sum);
             }
-        }.scan(tree, null);
+        }.scan(trees, null);
     }
 
     Local local(Element variable) {
@@ -66,7 +68,10 @@ final class Member {
         return nextNumber++;
     }
 
-    /** In a constructor, fields are local variables, and {@code this} is the object that they make. */
+    /**
+     * In the constructor of a record or an enum, fields are local variables, and {@code this} is the object that they
+     * make.
+     */
     void construct(Term self) {
         constructed = self;
     }
@@ -131,6 +136,7 @@ final class Member {
                 case AssignmentTree assignment -> written(assignment.getVariable(), 1);
                 case CompoundAssignmentTree assignment -> written(assignment.getVariable(), 2);
                 case UnaryTree unary when TermReader.isIncrement(unary) -> written(unary.getExpression(), 2);
+                case BindingPatternTree pattern -> written(pattern.getVariable(), 1);
                 case EnhancedForLoopTree loop -> written(loop.getVariable(), 1);
                 case VariableTree declaration ->
                     source.findElement(declaration)

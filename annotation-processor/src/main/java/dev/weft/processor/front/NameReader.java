@@ -14,6 +14,8 @@ import dev.weft.processor.model.TypeRef;
 import java.util.Optional;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.NestingKind;
+import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.ArrayType;
 import org.jspecify.annotations.Nullable;
@@ -33,11 +35,8 @@ final class NameReader {
                         ? select.getIdentifier()
                         : ((IdentifierTree) tree).getName())
                 .toString();
-        if (name.equals("this")) {
+        if (name.equals("this") || name.equals("super")) {
             return member.self();
-        }
-        if (name.equals("super")) {
-            return file.refuse(tree, "kernels cannot call through super; move the shared code into a static helper");
         }
         if (qualifier != null && name.equals("class")) {
             return new Term.ClassLiteral(file.types.typeRef(file.type(qualifier)));
@@ -51,13 +50,16 @@ final class NameReader {
                     ? new Term.Use(member.local(variable))
                     : constant(variable.getConstantValue());
         }
-        if (!variable.getModifiers().contains(Modifier.FINAL)) {
+        boolean isStatic = variable.getModifiers().contains(Modifier.STATIC);
+        // The constants of an enum are shared with the host, as static fields are.
+        if (!variable.getModifiers().contains(Modifier.FINAL)
+                && (isStatic || !Javac.isOrdinaryClass(Javac.owner(variable)))) {
             return file.refuse(
                     tree,
                     "kernels cannot use the mutable field " + name + ", because a device has no copy of it;"
                             + " make it final, or pass it as an argument");
         }
-        return variable.getModifiers().contains(Modifier.STATIC)
+        return isStatic
                 ? afterQualifier(qualifier, staticField(tree, variable))
                 : instanceField(tree, qualifier, variable);
     }
@@ -78,6 +80,13 @@ final class NameReader {
     }
 
     private Term instanceField(Tree tree, @Nullable ExpressionTree qualifier, VariableElement field) {
+        TypeElement owner = Javac.owner(field);
+        // javac inlines it, so it has its value even before a constructor has run.
+        if (qualifier == null
+                && field.getConstantValue() != null
+                && (Javac.isOrdinaryClass(owner) || owner.getNestingKind() == NestingKind.ANONYMOUS)) {
+            return constant(field.getConstantValue());
+        }
         Term target = qualifier == null ? member.self() : member.terms.read(qualifier);
         return member.isConstructor() && target.equals(member.self())
                 ? new Term.Use(member.local(field))
@@ -94,6 +103,12 @@ final class NameReader {
         }
         Position position = member.file.position(qualifier);
         return member.after(position, new Step.Evaluate(position, member.terms.read(qualifier)), term);
+    }
+
+    static boolean isSuper(@Nullable ExpressionTree qualifier) {
+        return (qualifier instanceof IdentifierTree name && name.getName().contentEquals("super"))
+                || (qualifier instanceof MemberSelectTree select
+                        && select.getIdentifier().contentEquals("super"));
     }
 
     boolean isType(ExpressionTree tree) {

@@ -2,7 +2,6 @@ package dev.weft.processor.front;
 
 import dev.weft.processor.ir.Limits;
 import dev.weft.processor.model.ArrayClass;
-import dev.weft.processor.model.ClassRef;
 import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Signature;
 import dev.weft.processor.model.TypeRef;
@@ -88,7 +87,11 @@ public final class SignatureReader {
                 method.getTypeParameters().isEmpty(),
                 method,
                 "a kernel cannot be generic; write one for each type, and share a generic helper");
-        require(method.getThrownTypes().isEmpty(), method, "kernels cannot throw; remove the throws clause");
+        require(
+                method.getThrownTypes().isEmpty(),
+                method,
+                "a kernel's exception reaches the host as a KernelException; remove the throws clause, and throw"
+                        + " an unchecked exception");
         requireOwnName(method);
 
         List<? extends VariableElement> declared = method.getParameters();
@@ -99,7 +102,8 @@ public final class SignatureReader {
                 "a kernel's first parameter says which item it is; make it a WorkItem or a GroupItem");
         List<Signature.Parameter> parameters = declared.stream()
                 .skip(1)
-                .map(parameter -> parameter(parameter, parameter, List.of()))
+                .map(parameter ->
+                        parameter(parameter.getSimpleName().toString(), parameter.asType(), parameter, List.of()))
                 .toList();
         require(
                 parameters.stream().mapToInt(SignatureReader::bytes).sum() <= Limits.ARGUMENT_BYTES,
@@ -154,49 +158,74 @@ public final class SignatureReader {
                 Boolean.TRUE.equals(values.get("fastMath")));
     }
 
-    private Signature.Parameter parameter(Element declaration, Element culprit, List<TypeElement> outerRecords) {
-        String name = declaration.getSimpleName().toString();
-        TypeMirror type = declaration.asType();
+    private Signature.Parameter parameter(String name, TypeMirror type, Element culprit, List<TypeMirror> outer) {
         require(
-                Stream.concat(Stream.of(type), typeArguments(type).stream())
-                        .flatMap(each -> types.declared(each).stream())
-                        .noneMatch(SignatureReader::isPrivate),
+                Javac.parts(type).flatMap(each -> types.declared(each).stream()).noneMatch(SignatureReader::isPrivate),
                 culprit,
                 "the launcher, which is in another class, cannot name the private type in " + type
                         + "; make it package-private");
+        require(!types.layouts.repeats(type, outer), culprit, "a record cannot contain itself; use an index instead");
+        List<TypeMirror> inside = Stream.concat(outer.stream(), Stream.of(type)).toList();
         Optional<ArrayClass> array = ArrayClass.named(name(type));
         if (array.isPresent()) {
             return new Signature.Array(name, array.get(), struct(array.get(), type, culprit));
         }
-        return switch (types.typeRef(type)) {
-            case TypeRef.OfPrimitive(Primitive primitive) -> new Signature.Scalar(name, primitive);
+        Optional<Primitive> primitive = types.primitive(type);
+        if (primitive.isPresent()) {
+            return new Signature.Scalar(name, primitive.get(), !type.getKind().isPrimitive());
+        }
+        return switch (types.layouts.of(type)) {
             case TypeRef.OfEnum choice -> new Signature.Choice(name, choice);
-            case TypeRef.OfRecord(ClassRef record) -> {
-                TypeElement element = types.declared(type).orElseThrow();
-                require(
-                        !outerRecords.contains(element),
-                        culprit,
-                        "a record cannot contain itself; use an index instead");
-                List<TypeElement> inside =
-                        Stream.concat(outerRecords.stream(), Stream.of(element)).toList();
+            case TypeRef.OfRecord _, TypeRef.OfGenericRecord _ -> {
+                TypeElement record = types.declared(type).orElseThrow();
                 yield new Signature.Aggregate(
                         name,
-                        record,
-                        element.getRecordComponents().stream()
-                                .map(component -> parameter(component, culprit, inside))
+                        types.classRef(record),
+                        record.getRecordComponents().stream()
+                                .map(each -> parameter(
+                                        each.getSimpleName().toString(),
+                                        types.layouts.typeOf(each, (DeclaredType) type),
+                                        culprit,
+                                        inside))
                                 .toList());
             }
+            case TypeRef.OfSealed sealed ->
+                new Signature.Variants(
+                        name,
+                        sealed.name(),
+                        types.layouts.cases((DeclaredType) type).stream()
+                                .map(each -> variant(each, culprit, inside))
+                                .toList());
             case TypeRef.OfArray _ ->
                 throw new InvalidException(
                         culprit,
                         "a Java array stays on the host; take one of Weft's, such as FloatArray, and fill it with"
                                 + " FloatArray.of(device, values)");
-            case TypeRef.Other _ ->
+            default ->
                 throw new InvalidException(
                         culprit,
-                        "a kernel takes primitives, enums, Weft's arrays and views, and records of those, not " + type
-                                + "; pass the values that it needs");
+                        "a kernel takes primitives, enums, Weft's arrays and views, and records and sealed "
+                                + "interfaces of those, not "
+                                + type
+                                + (type.getKind() == TypeKind.DECLARED
+                                        ? "; pass the values that it needs"
+                                        : "; give the record exact type arguments"));
         };
+    }
+
+    private Signature.Variant variant(DeclaredType type, Element culprit, List<TypeMirror> outer) {
+        TypeElement element = (TypeElement) type.asElement();
+        require(
+                javac.elements.getPackageOf(element).equals(javac.elements.getPackageOf(culprit))
+                        || Javac.enclosingTypes(element)
+                                .allMatch(each -> each.getModifiers().contains(Modifier.PUBLIC)),
+                culprit,
+                "the launcher, which is in another package, must tell whether it has a " + element
+                        + "; make that class public");
+        return new Signature.Variant(
+                types.classRef(element),
+                type.toString(),
+                parameter(element.getSimpleName().toString(), type, culprit, outer));
     }
 
     private @Nullable TypeRef struct(ArrayClass array, TypeMirror type, Element culprit) {
@@ -204,8 +233,8 @@ public final class SignatureReader {
             return null;
         }
         return typeArguments(type).stream()
-                .map(types::typeRef)
-                .filter(TypeRef.OfRecord.class::isInstance)
+                .map(types.layouts::of)
+                .filter(layout -> layout.erased() instanceof TypeRef.OfRecord)
                 .findFirst()
                 .orElseThrow(() -> new InvalidException(
                         culprit,
@@ -223,6 +252,11 @@ public final class SignatureReader {
             case Signature.Array array -> 24 + 16 * array.type().rank();
             case Signature.Aggregate record ->
                 record.components().stream().mapToInt(SignatureReader::bytes).sum();
+            case Signature.Variants sealed ->
+                4
+                        + sealed.cases().stream()
+                                .mapToInt(each -> bytes(each.value()))
+                                .sum();
         };
     }
 

@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
 import javax.tools.Diagnostic;
 import javax.tools.JavaFileObject;
 
@@ -60,6 +63,32 @@ public final class Sources {
                 .map(javac.elements::getFileObjectOf)
                 .filter(file -> file.getKind() == JavaFileObject.Kind.CLASS)
                 .map(JavaFileObject::toUri);
+    }
+
+    /** What its class file shows of a record that is not being compiled. */
+    public Optional<ClassModel> compiledRecord(ClassRef name) {
+        return classFile(name)
+                .flatMap(_ -> element(name))
+                .filter(type -> type.getKind() == ElementKind.RECORD)
+                .map(record -> CompiledRecords.read(javac, record));
+    }
+
+    /** The class and all above it. Empty for a local class. */
+    public List<ClassRef> supertypes(ClassRef name) {
+        return element(name).map(new TypeReader(javac)::supertypeRefs).orElse(List.of());
+    }
+
+    private Optional<TypeElement> element(ClassRef name) {
+        return topLevel(name).stream()
+                .flatMap(Sources::withMembers)
+                .filter(type -> javac.elements.getBinaryName(type).contentEquals(name.binaryName()))
+                .findFirst();
+    }
+
+    private static Stream<TypeElement> withMembers(TypeElement type) {
+        return Stream.concat(
+                Stream.of(type),
+                ElementFilter.typesIn(type.getEnclosedElements()).stream().flatMap(Sources::withMembers));
     }
 
     private Optional<TypeElement> topLevel(ClassRef name) {

@@ -83,7 +83,7 @@ final class StepReader {
             case YieldTree jump -> leave(tree, member.jumps.take(Jumps.Kind.YIELD, null), jump.getValue());
             case ReturnTree jump -> leave(tree, member.jumps.take(Jumps.Kind.RETURN, null), jump.getExpression());
             case AssertTree assertion -> assertion(assertion);
-            case ThrowTree _ -> refuse(tree, Term.Refused.THROW);
+            case ThrowTree thrown -> new ThrowReader(member).read(thrown);
             case TryTree _ ->
                 refuse(
                         tree,

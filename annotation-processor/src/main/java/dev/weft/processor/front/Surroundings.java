@@ -125,6 +125,7 @@ final class Surroundings {
             classFiles.put(javac.elements.getBinaryName(type).toString(), file);
         }
         Javac.enclosingTypes(type).forEach(outer -> add(outer, false));
+        type.getPermittedSubclasses().forEach(this::addAll);
         for (TypeMirror parent : javac.types.directSupertypes(type.asType())) {
             if (parent.getKind() == TypeKind.DECLARED) {
                 add((TypeElement) ((DeclaredType) parent).asElement(), named);

@@ -3,11 +3,13 @@ package dev.weft.processor.front;
 import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.ConditionalExpressionTree;
 import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.NewArrayTree;
@@ -26,11 +28,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
@@ -67,11 +71,19 @@ final class TableUses {
 
     /** A write that is plain enough to be a compile error. Launches look for the others. */
     Optional<Position> firstWrite(Element field) {
+        return writesOf(field).findFirst().map(use -> file.position(use.getLeaf()));
+    }
+
+    /** Whether the field's array is created empty, or a static block writes it. */
+    boolean isFilledAtStart(VariableTree tree, Element field) {
+        return (tree.getInitializer() instanceof NewArrayTree array && array.getInitializers() == null)
+                || writesOf(field).anyMatch(TableUses::isInStaticBlock);
+    }
+
+    private Stream<TreePath> writesOf(Element field) {
         return usesOf(field).stream()
-                .filter(use ->
-                        file.findElement(use.getLeaf()).equals(Optional.of(field)) && writes(use, rank(field.asType())))
-                .findFirst()
-                .map(use -> file.position(use.getLeaf()));
+                .filter(use -> file.findElement(use.getLeaf()).equals(Optional.of(field))
+                        && writes(use, rank(field.asType())));
     }
 
     private boolean writes(TreePath array, int rank) {
@@ -106,22 +118,27 @@ final class TableUses {
                 .anyMatch(tree -> tree instanceof BlockTree block && block.isStatic());
     }
 
-    /** Whether the field holds a new array that only its own top-level class can reach, and that only reads it. */
+    /**
+     * Whether the field holds a new array that only its own top-level class can reach, and that only reads it once it
+     * is initialised.
+     */
     boolean isReadOnly(VariableTree tree, Element field) {
         return field.getModifiers().containsAll(Set.of(Modifier.PRIVATE, Modifier.FINAL))
                 && tree.getInitializer() instanceof NewArrayTree
-                && new Aliases(file.types.owner(field).topLevel()).onlyRead(field, rank(field.asType()));
+                && new Aliases(Javac.owner(field)).onlyRead(field, rank(field.asType()));
     }
 
     /** Follows an array, and its rows, through local variables and parameters. Whatever else it meets may write. */
     private final class Aliases {
         private record Alias(Element variable, int rank) {}
 
+        private final TypeElement owner;
         private final String topLevel;
         private final Set<Alias> seen = new HashSet<>();
 
-        Aliases(String topLevel) {
-            this.topLevel = topLevel;
+        Aliases(TypeElement owner) {
+            this.owner = owner;
+            topLevel = file.types.classRef(owner).topLevel();
         }
 
         boolean onlyRead(Element variable, int rank) {
@@ -133,7 +150,8 @@ final class TableUses {
             TreePath outer = array.getParentPath();
             return switch (outer.getLeaf()) {
                 case ParenthesizedTree _, ConditionalExpressionTree _ -> reads(outer, rank);
-                case ArrayAccessTree _ -> !isAssigned(outer) && (rank == 1 || reads(outer, rank - 1));
+                case ArrayAccessTree _ ->
+                    isAssigned(outer) ? rank == 1 && isInitialising(outer) : rank == 1 || reads(outer, rank - 1);
                 case MemberSelectTree select ->
                     select.getIdentifier().contentEquals("length")
                             || (rank == 1 && select.getIdentifier().contentEquals("clone"));
@@ -145,6 +163,17 @@ final class TableUses {
                 case MethodInvocationTree call ->
                     readsArgument(call, call.getArguments().indexOf(array.getLeaf()), rank);
                 default -> false;
+            };
+        }
+
+        /** Whether the code runs once, in a static block of the table's own class. */
+        private boolean isInitialising(TreePath path) {
+            return switch (path.getLeaf()) {
+                case BlockTree block
+                when block.isStatic() ->
+                    file.findElement(path.getParentPath().getLeaf()).equals(Optional.of(owner));
+                case LambdaExpressionTree _, ClassTree _ -> false;
+                default -> isInitialising(path.getParentPath());
             };
         }
 

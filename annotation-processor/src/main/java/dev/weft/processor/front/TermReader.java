@@ -67,9 +67,7 @@ final class TermReader {
         return switch (tree) {
             case ParenthesizedTree inner -> read(inner.getExpression());
             case LiteralTree literal ->
-                literal.getValue() == null
-                        ? file.refuse(tree, "kernels have no null; use a flag or a value that cannot occur")
-                        : NameReader.constant(literal.getValue());
+                literal.getValue() == null ? new Term.Null() : NameReader.constant(literal.getValue());
             case IdentifierTree _, MemberSelectTree _ -> member.names.read(tree);
             case ArrayAccessTree access ->
                 new Term.Index(file.position(tree), read(access.getExpression()), unboxed(access.getIndex()));
@@ -94,10 +92,7 @@ final class TermReader {
             case LambdaExpressionTree lambda -> member.lambdas.lambda(lambda);
             case MemberReferenceTree reference -> member.lambdas.reference(reference);
             case SwitchExpressionTree choice -> member.switches.expression(choice);
-            case InstanceOfTree _ ->
-                file.refuse(
-                        tree,
-                        "types are resolved at compile time, so kernels have no instanceof; test an enum instead");
+            case InstanceOfTree test -> member.patterns.instanceOf(test);
             default -> file.refuse(tree, "kernels cannot use this expression; compute it before the launch");
         };
     }
@@ -161,9 +156,11 @@ final class TermReader {
         }
         boolean enums = Stream.of(tree.getLeftOperand(), tree.getRightOperand())
                 .allMatch(operand -> file.types.typeRef(file.type(operand)) instanceof TypeRef.OfEnum);
-        return enums || right instanceof Term.Refused
-                ? new Term.Binary(file.position(tree), operator, left, right)
-                : file.refuse(tree, "objects have no identity in a kernel; compare their primitive values instead");
+        if (enums) {
+            return new Term.Binary(file.position(tree), operator, left, right);
+        }
+        Term same = new Term.Same(file.position(tree), left, right);
+        return operator == Operator.EQUAL ? same : new Term.Not(same);
     }
 
     private Term compound(CompoundAssignmentTree tree) {
@@ -217,14 +214,14 @@ final class TermReader {
                 ? member.file.refuse(tree, "the rows of a private array are fixed; give every dimension its length")
                 : new Term.NewArray(
                         member.file.position(tree),
-                        member.file.types.typeRef(element),
+                        member.file.types.layouts.of(element),
                         tree.getDimensions().stream().map(this::unboxed).toList());
     }
 
     Term arrayOf(Tree tree, ArrayType type, List<? extends ExpressionTree> elements) {
         return new Term.ArrayOf(
                 member.file.position(tree),
-                member.file.types.typeRef(type.getComponentType()),
+                member.file.types.layouts.of(type.getComponentType()),
                 elements.stream()
                         .map(element -> read(element, type.getComponentType()))
                         .toList());

@@ -2,6 +2,7 @@ package dev.weft.processor.front;
 
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.model.Lineage;
 import dev.weft.processor.model.MethodRef;
 import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.TypeRef;
@@ -24,9 +25,11 @@ import javax.lang.model.util.ElementFilter;
 /** Turns javac's types and elements into the model's names for them. */
 final class TypeReader {
     private final Javac javac;
+    final Layouts layouts;
 
     TypeReader(Javac javac) {
         this.javac = javac;
+        layouts = new Layouts(javac, this);
     }
 
     /** The primitive that the type is, or boxes. */
@@ -64,6 +67,11 @@ final class TypeReader {
         return new TypeRef.Other(type.toString());
     }
 
+    /** As the JVM tests it, with no type arguments or annotations. */
+    TypeRef erasure(TypeMirror type) {
+        return typeRef(javac.types.erasure(declared(type).map(Element::asType).orElse(type)));
+    }
+
     TypeRef.OfEnum enumRef(TypeElement type) {
         return new TypeRef.OfEnum(
                 classRef(type),
@@ -92,6 +100,13 @@ final class TypeReader {
                         .collect(Collectors.joining(",")));
     }
 
+    /** As {@link Lineage#canonical}. */
+    String canonical(TypeElement record) {
+        return record.getRecordComponents().stream()
+                .map(component -> erasedName(component.asType()))
+                .collect(Collectors.joining(","));
+    }
+
     /** Not {@code toString}, which shows type annotations. */
     private String erasedName(TypeMirror type) {
         if (type instanceof ArrayType array) {
@@ -108,6 +123,17 @@ final class TypeReader {
                         declared(type).stream(),
                         javac.types.directSupertypes(type).stream().flatMap(parent -> supertypes(parent).stream()))
                 .distinct()
+                .toList();
+    }
+
+    List<ClassRef> supertypeRefs(TypeElement type) {
+        return supertypes(type.asType()).stream().map(this::classRef).toList();
+    }
+
+    /** The components of a record, with their layouts. */
+    List<ClassModel.Field> components(TypeElement record) {
+        return record.getRecordComponents().stream()
+                .map(component -> new ClassModel.Field(component.getSimpleName().toString(), layouts.of(component)))
                 .toList();
     }
 

@@ -11,6 +11,10 @@ public final class Limits {
     /** Statements and expressions, with every helper counted at each call, and an unrolled loop at each iteration. */
     public static final int SIZE = 50_000;
 
+    public static final String TOO_LARGE =
+            "a kernel may have " + SIZE + " statements and expressions, counting each helper at"
+                    + " every call; turn repeated calls into a loop, or split the kernel";
+
     /** What each unrolled copy of a group's barrier counts. PoCL takes a minute over 250 of them, and far longer over more. */
     public static final int SIZE_OF_A_BARRIER = 200;
 

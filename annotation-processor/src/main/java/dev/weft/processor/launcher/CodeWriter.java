@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes {@code Foo_KernelCode}: for each kernel, its description and its Java. Code for drivers goes beside it. */
 public final class CodeWriter {
-    private static final int FORMAT = 2;
+    private static final int FORMAT = 3;
     private static final ClassName CODE = ClassName.get("dev.weft.spi", "KernelCode");
     private static final ClassName SHORTCUT = CODE.peerClass("ShortcutCode");
 

@@ -9,8 +9,10 @@ import dev.weft.processor.ir.KernelAbi;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Origin;
 import dev.weft.processor.lower.Dependencies;
+import dev.weft.processor.lower.Supplied;
 import dev.weft.processor.model.Assumption;
 import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Signature;
 import dev.weft.processor.store.Library;
 import dev.weft.processor.store.Snapshots;
@@ -109,6 +111,16 @@ final class DescriptionWriter {
                                 .toArray()));
         dependencies.assumptions().forEach(this::assumption);
         dependencies.tables().forEach(this::table);
+        dependencies.supplied().forEach(this::supplied);
+    }
+
+    private void supplied(Supplied argument) {
+        switch (argument) {
+            case Supplied.Placeholder(int array, Primitive carrier, boolean isNullable) ->
+                say("optionalArray", array, CodeBlock.of("$L.class", carrier.keyword()), isNullable);
+            case Supplied.HostValue(ClassRef owner, String path, boolean isWatched) ->
+                say("hostValue", owner.binaryName(), path, isWatched);
+        }
     }
 
     private void assumption(Assumption assumption) {
@@ -117,6 +129,19 @@ final class DescriptionWriter {
                 say("dependsOnConstant", owner.binaryName(), name, value);
             case Assumption.Inherits(ClassRef type, String member, ClassRef from) ->
                 say("dependsOnInherited", type.binaryName(), member, from.binaryName());
+            case Assumption.Permits(ClassRef type, List<ClassRef> cases) ->
+                say(
+                        "dependsOnSealed",
+                        Stream.concat(Stream.of(type), cases.stream())
+                                .map(ClassRef::binaryName)
+                                .toArray());
+            case Assumption.PlainRecord(ClassRef type, List<String> components, String types, List<String> implicit) ->
+                say(
+                        "dependsOnRecord",
+                        Stream.concat(
+                                        Stream.of(type.binaryName(), String.join(",", components), types),
+                                        implicit.stream())
+                                .toArray());
         }
     }
 

@@ -12,7 +12,7 @@ import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Signature;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
@@ -42,12 +42,14 @@ public final class LauncherWriter {
                 .addAnnotation(AnnotationSpec.builder(SuppressWarnings.class)
                         .addMember(
                                 "value",
-                                "{$S, $S, $S, $S, $S}",
+                                "{$S, $S, $S, $S, $S, $S, $S}",
                                 "auxiliaryclass",
                                 "cast",
                                 "deprecation",
                                 "exports",
-                                "removal")
+                                "rawtypes",
+                                "removal",
+                                "unchecked")
                         .build())
                 .addModifiers(Modifier.FINAL)
                 .addMethod(MethodSpec.constructorBuilder()
@@ -85,6 +87,8 @@ public final class LauncherWriter {
                             "Launch",
                             "Float",
                             "Double",
+                            "Object",
+                            "Objects",
                             names.owner().topLevelClassName().simpleName(),
                             names.code().simpleName(),
                             names.launchers().simpleName())
@@ -113,10 +117,7 @@ public final class LauncherWriter {
             String item = variables.newName("item");
             onQueue.addStatement("$1T $2L = $1T.begin($3T.CODE, $4L, $5L)", LAUNCH, launch, code, queue, range);
             for (int i = 0; i < parameters.size(); i++) {
-                pass(
-                        signature.parameters().get(i),
-                        parameters.get(i).name(),
-                        call -> onQueue.addStatement("$L.$L", launch, call));
+                pass(signature.parameters().get(i), parameters.get(i).name(), launch, onQueue);
             }
             onQueue.addStatement(
                     "$1L.submit($1L.callsMethod() ? $2L -> $3T.$4L($6L$2L$5L) : null)",
@@ -140,16 +141,60 @@ public final class LauncherWriter {
             return method;
         }
 
-        private void pass(Signature.Parameter parameter, String value, Consumer<CodeBlock> call) {
+        private void pass(Signature.Parameter parameter, String value, String launch, MethodSpec.Builder method) {
             switch (parameter) {
-                case Signature.Scalar scalar -> call.accept(CodeBlock.of("scalar($L)", bits(scalar.type(), value)));
-                case Signature.Choice _ -> call.accept(CodeBlock.of("scalar($L.ordinal())", value));
+                case Signature.Scalar scalar ->
+                    method.addStatement("$L.scalar($L)", launch, bits(scalar.type(), value));
+                case Signature.Choice _ -> method.addStatement("$L.scalar($L.ordinal())", launch, value);
                 case Signature.Array array ->
-                    call.accept(CodeBlock.of("$L($L)", array.type().rank() == 0 ? "array" : "view", value));
+                    method.addStatement("$L.$L($L)", launch, array.type().rank() == 0 ? "array" : "view", value);
                 case Signature.Aggregate record ->
                     record.components()
-                            .forEach(component -> pass(component, value + "." + component.name() + "()", call));
+                            .forEach(component ->
+                                    pass(component, value + "." + component.name() + "()", launch, method));
+                case Signature.Variants sealed -> passCase(sealed.cases(), value, launch, method);
             }
+        }
+
+        /** It is held as an object, since its type arguments may rule out a case that the kernel still has room for. */
+        private void passCase(List<Signature.Variant> cases, String value, String launch, MethodSpec.Builder method) {
+            String object = variables.newName("object");
+            method.addStatement("$T $L = $T.requireNonNull($L, $S)", Object.class, object, Objects.class, value, value);
+            for (int i = 0; i < cases.size(); i++) {
+                Signature.Variant each = cases.get(i);
+                String test = object + " instanceof " + each.javaType().replaceFirst("<.*", "");
+                if (i == 0) {
+                    method.beginControlFlow("if ($L)", test);
+                } else {
+                    method.nextControlFlow("else if ($L)", test);
+                }
+                method.addStatement("$L.scalar($L)", launch, i);
+                skip(cases.subList(0, i), launch, method);
+                pass(each.value(), "((" + each.javaType() + ") " + object + ")", launch, method);
+                skip(cases.subList(i + 1, cases.size()), launch, method);
+            }
+            method.endControlFlow();
+        }
+
+        private static void skip(List<Signature.Variant> cases, String launch, MethodSpec.Builder method) {
+            int count = cases.stream().mapToInt(each -> count(each.value())).sum();
+            if (count > 0) {
+                method.addStatement("$L.skip($L)", launch, count);
+            }
+        }
+
+        /** Of scalars, arrays and views. */
+        private static int count(Signature.Parameter parameter) {
+            return switch (parameter) {
+                case Signature.Aggregate record ->
+                    record.components().stream().mapToInt(Kernel::count).sum();
+                case Signature.Variants sealed ->
+                    1
+                            + sealed.cases().stream()
+                                    .mapToInt(each -> count(each.value()))
+                                    .sum();
+                default -> 1;
+            };
         }
 
         private static CodeBlock bits(Primitive type, String value) {

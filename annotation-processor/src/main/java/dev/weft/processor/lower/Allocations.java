@@ -3,15 +3,9 @@ package dev.weft.processor.lower;
 import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
-import dev.weft.processor.ir.Label;
 import dev.weft.processor.ir.Limits;
 import dev.weft.processor.ir.Memory;
-import dev.weft.processor.ir.Op;
-import dev.weft.processor.ir.Origin;
-import dev.weft.processor.ir.Stmt;
-import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
-import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Term;
 import dev.weft.processor.model.TypeRef;
 import java.util.ArrayList;
@@ -21,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates private arrays, local arrays and tables. */
 final class Allocations {
-    /** Larger private arrays cannot stay in registers, so unrolling the loop that clears them gains nothing. */
-    private static final int LARGEST_UNROLLED = 256;
 
     private static final int LARGEST_LENGTH_EXPRESSION = 400;
 
@@ -33,57 +25,27 @@ final class Allocations {
     }
 
     /** Names a memory after the first variable that holds it. */
-    void christen(ArrayValue array, String name) {
+    ArrayValue christen(ArrayValue array, String name) {
         context.choices.memory(array).nameIfUnnamed(name);
+        return array.named(name);
     }
 
     Value newArray(Term.NewArray term) {
         List<Value> dimensions = context.terms.inOrder(term.dimensions());
         context.at(term.position());
-        List<Long> extents = dimensions.stream().map(this::extent).toList();
-        if (context.constants.isEvaluating()) {
-            throw context.refuse("a table must list its elements, as in {1, 2, 3}; if it is filled when the program"
-                    + " runs, pass it as an array parameter");
-        }
-        ArrayValue array = privateArray(elementShape(term.element()), extents);
-        clear(array, context.choices.memory(array).fixedLength());
+        ArrayValue array = privateArray(
+                context.shapes.ofElement(term.element()),
+                dimensions.stream().map(context::scalar).toList());
+        context.arrays.clear(array);
         return array;
     }
 
-    /** Only here may an element be a box, which lets generic helpers take a {@code T[]}. The host has no layout for one. */
-    private Shape elementShape(TypeRef element) {
-        return element instanceof TypeRef.Other(String name)
-                ? Primitive.boxedBy(name).<Shape>map(Shape.Box::new).orElseGet(() -> context.shapes.of(element))
-                : context.shapes.of(element);
-    }
-
-    private long extent(Value dimension) {
-        if (context.scalar(dimension) instanceof Expr.Constant constant && constant.bits() >= 0) {
+    private long extent(Expr dimension) {
+        if (dimension instanceof Expr.Constant constant && constant.bits() >= 0) {
             return constant.bits();
         }
         throw context.refuse("the length of a private array must be a constant that is not negative, because kernels"
                 + " have no heap; use the largest length that you need, or a local array sized at launch");
-    }
-
-    private void clear(ArrayValue array, long length) {
-        Builder code = context.code;
-        Variable counter = Variable.mutable("element", Type.INT);
-        Origin origin = code.origin();
-        code.emit(new Stmt.Assign(origin, counter, Exprs.ofInt(0)));
-        List<Stmt> body = code.capture(() -> {
-                    ArrayValue element = array.part(counter.read().toLong(), List.of());
-                    context.unset.clear(element);
-                    code.emit(new Stmt.Assign(origin, counter, Exprs.binary(Op.ADD, counter.read(), Exprs.ofInt(1))));
-                })
-                .statements();
-        Expr more = counter.read().is(Op.LESS, length);
-        code.emit(new Stmt.Loop(
-                origin,
-                new Label("cleared"),
-                more,
-                body,
-                length <= LARGEST_UNROLLED ? Stmt.Hint.UNROLL : Stmt.Hint.NONE,
-                true));
     }
 
     Value arrayOf(Term.ArrayOf term) {
@@ -100,13 +62,14 @@ final class Allocations {
             level = rows.stream().flatMap(List::stream).toList();
             element = inner;
         }
-        Shape shape = elementShape(element);
+        Shape shape = context.shapes.ofElement(element);
         List<Value> values = context.terms.inOrder(level);
         context.at(term.position());
         if (context.constants.isEvaluating()) {
             return create(Memory.Space.CONSTANT, shape, extents, context.constants.contents(shape, values), 0);
         }
-        ArrayValue array = privateArray(shape, extents);
+        ArrayValue array =
+                privateArray(shape, extents.stream().<Expr>map(Exprs::ofLong).toList());
         for (int i = 0; i < values.size(); i++) {
             context.unset.write(array.part(Exprs.ofLong(i), List.of()), values.get(i));
         }
@@ -120,39 +83,55 @@ final class Allocations {
         throw context.refuse("the rows of an array in a kernel are part of it; write each row's elements in braces");
     }
 
-    private ArrayValue privateArray(Shape shape, List<Long> extents) {
+    /** Its elements have yet to be set. */
+    ArrayValue privateArray(Shape shape, List<Expr> dimensions) {
+        if (context.constants.isEvaluating()) {
+            throw context.refuse(
+                    "only a table that lists its elements is computed at compile time; keep this one in a static "
+                            + "final field of its own");
+        }
+        return privateArray(shape, dimensions.stream().map(this::extent).toList(), context.loops.now());
+    }
+
+    /** Room for a private array that has to move. */
+    ArrayValue spare(ArrayValue array, int born) {
+        Memory memory = context.choices.memory(array);
+        return christen(privateArray(array.shape(), List.of(memory.fixedLength()), born), memory.name() + "_carried");
+    }
+
+    private ArrayValue privateArray(Shape shape, List<Long> extents, int born) {
         double bytes = extents.stream().mapToDouble(Long::doubleValue).reduce(shape.bytes(), (a, b) -> a * b);
         if (bytes > Limits.PRIVATE_BYTES) {
             throw context.refuse(Limits.TOO_MUCH_PRIVATE);
         }
-        ArrayValue array = create(Memory.Space.PRIVATE, shape, extents, List.of(), context.code.loopDepth());
+        ArrayValue array = create(Memory.Space.PRIVATE, shape, extents, List.of(), born);
         context.unset.track(array);
         return array;
     }
 
     private ArrayValue create(
-            Memory.Space space, Shape shape, List<Long> extents, List<Expr.Constant> contents, int loopDepth) {
+            Memory.Space space, Shape shape, List<Long> extents, List<Expr.Constant> contents, int born) {
         Expr length = Exprs.ofLong(extents.stream().reduce(1L, (a, b) -> a * b));
-        Memory memory = new Memory(null, space, shape.element(), shape.bytes(), length, contents);
+        Memory memory = new Memory(null, space, shape.element(), Math.max(1, shape.bytes()), length, contents);
         memory.declareAt(context.code.origin());
         List<ArrayValue.Axis> axes =
                 ArrayValue.dense(extents.stream().<Expr>map(Exprs::ofLong).toList());
-        return context.choices.whole(memory, shape, axes, Exprs.ofLong(0), loopDepth);
+        return context.choices.whole(memory, ArrayValue.Kind.JAVA, shape, axes, Exprs.ofLong(0), born);
     }
 
     /** An array that a group shares. Only the library's are named here, and only those may be created in a loop. */
     ArrayValue localArray(Memory.Space space, @Nullable String name, Shape shape, Expr length) {
-        if (space == Memory.Space.LOCAL && context.code.loopDepth() > 0) {
+        if (space == Memory.Space.LOCAL && context.loops.isInside()) {
             throw context.refuse("local memory is set aside once, at launch; move this call before the loop");
         }
         Expr atLaunch = inTermsOfLaunch(length).toLong();
         if (atLaunch instanceof Expr.Constant constant && constant.bits() < 0) {
             throw context.refuse("the length of a local array cannot be negative, and this is " + constant.bits());
         }
-        Memory memory = new Memory(name, space, shape.element(), shape.bytes(), atLaunch, List.of());
+        Memory memory = new Memory(name, space, shape.element(), Math.max(1, shape.bytes()), atLaunch, List.of());
         memory.declareAt(context.code.origin());
         List<ArrayValue.Axis> axes = ArrayValue.dense(List.of(length.toLong()));
-        return context.choices.whole(memory, shape, axes, Exprs.ofLong(0), 0);
+        return context.choices.whole(memory, ArrayValue.Kind.DENSE, shape, axes, Exprs.ofLong(0), 0);
     }
 
     private Expr inTermsOfLaunch(Expr length) {

@@ -32,7 +32,9 @@ final class ArrayMethods {
 
     /** Empty for a method that only the host has. */
     Optional<Value> call(ArrayValue array, MethodRef method, List<Value> arguments) {
-        if (!method.owner().isLibrary()) {
+        if (array.kind() == ArrayValue.Kind.JAVA && method.key().equals("clone()")) {
+            return Optional.of(context.arrays.cloned(method, array));
+        } else if (!method.owner().isLibrary()) {
             return Optional.empty();
         }
         Optional<AtomicOp> atomic = AtomicOp.ofMethod(method.name());
@@ -40,8 +42,7 @@ final class ArrayMethods {
             return Optional.of(atomic(array, method, atomic.get(), arguments));
         }
         return switch (method.name()) {
-            case "get" ->
-                Optional.of(context.records.rebuild(context.accesses.load(element(array, method, arguments))));
+            case "get" -> Optional.of(context.accesses.get(element(array, method, arguments)));
             case "set" -> {
                 context.accesses.store(element(array, method, arguments), arguments.getLast());
                 yield Optional.of(Value.Token.NOTHING);
@@ -54,7 +55,7 @@ final class ArrayMethods {
                 context.code.emit(new Stmt.StoreVector(
                         context.code.origin(),
                         address,
-                        context.unset.require(arguments.getLast()).leaves()));
+                        context.references.require(arguments.getLast()).leaves()));
                 yield Optional.of(Value.Token.NOTHING);
             }
             default -> views.call(array, method.name(), arguments);

@@ -16,6 +16,7 @@ import java.util.function.BiFunction;
  */
 record ArrayValue(
         String name,
+        Kind kind,
         Shape shape,
         Choices.Candidates candidates,
         Expr selector,
@@ -23,6 +24,13 @@ record ArrayValue(
         Expr offset,
         List<Axis> axes)
         implements Value {
+
+    enum Kind {
+        JAVA,
+        /** One of Weft's arrays. */
+        DENSE,
+        VIEW
+    }
 
     record Axis(Expr extent, Expr stride) {}
 
@@ -44,21 +52,36 @@ record ArrayValue(
     /** The same memory, from {@code distance} elements further on. */
     ArrayValue part(Expr distance, List<Axis> otherAxes) {
         Expr start = offset.plus(distance);
-        return new ArrayValue(name, shape, candidates, selector, alignment, start, otherAxes);
+        return new ArrayValue(name, kind, shape, candidates, selector, alignment, start, otherAxes);
     }
 
     ArrayValue named(String other) {
-        return new ArrayValue(other, shape, candidates, selector, alignment, offset, axes);
+        return new ArrayValue(other, kind, shape, candidates, selector, alignment, offset, axes);
+    }
+
+    ArrayValue asView() {
+        return new ArrayValue(name, Kind.VIEW, shape, candidates, selector, alignment, offset, axes);
     }
 
     ArrayValue among(Choices.Candidates others) {
-        return new ArrayValue(name, shape, others, selector, alignment, offset, axes);
+        return new ArrayValue(name, kind, shape, others, selector, alignment, offset, axes);
+    }
+
+    /** The number of elements, through all axes. */
+    Expr size() {
+        return axes.stream().map(Axis::extent).reduce(Exprs.ofLong(1), (a, b) -> Exprs.binary(Op.MULTIPLY, a, b));
+    }
+
+    /** Of a dense array, counting through its rows. The index is not checked. */
+    ArrayValue element(Expr index) {
+        return part(index.toLong(), List.of());
     }
 
     @Override
     public ArrayValue map(String prefix, BiFunction<String, Expr, Expr> mapper) {
         return new ArrayValue(
                 name,
+                kind,
                 shape,
                 candidates,
                 mapper.apply(prefix + "_which", selector),

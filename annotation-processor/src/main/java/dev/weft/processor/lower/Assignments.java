@@ -18,7 +18,7 @@ final class Assignments {
 
     void declare(Local local) {
         if (needsSlot(local)) {
-            context.frame().bind(local, new Slot(context, local.name()));
+            context.frame().bind(local, Slot.variable(context, local.name()));
         }
     }
 
@@ -27,12 +27,13 @@ final class Assignments {
         return local.reassigned() && !context.constants.isEvaluating();
     }
 
-    void bindParameter(Local parameter, Value value) {
-        declare(parameter);
-        if (needsSlot(parameter)) {
-            context.frame().slot(parameter).assign(value);
+    /** For a parameter, or the variable of a pattern. */
+    void bind(Local local, Value value) {
+        declare(local);
+        if (needsSlot(local)) {
+            context.frame().slot(local).assign(value);
         } else {
-            context.frame().bind(parameter, context.code.name(parameter.name(), value, Variable.Kind.TEMPORARY));
+            context.frame().bind(local, context.code.name(local.name(), value, Variable.Kind.TEMPORARY));
         }
     }
 
@@ -41,6 +42,13 @@ final class Assignments {
             List<Value> operands = context.terms.inOrder(List.of(index.array(), index.index(), assign.value()));
             context.at(index.position());
             return store(operands.get(0), operands.get(1), operands.get(2));
+        }
+        if (assign.target() instanceof Term.Field field) {
+            List<Value> operands = context.terms.inOrder(List.of(field.target(), assign.value()));
+            context.at(field.position());
+            return context.branches.dispatch(
+                    context.references.require(operands.getFirst()),
+                    object -> context.instances.write(object, field.name(), operands.getLast()));
         }
         Local local = local(assign.target());
         Value value = context.terms.evaluate(assign.value());
@@ -62,13 +70,23 @@ final class Assignments {
                 return stored;
             });
         }
+        if (update.target() instanceof Term.Field field) {
+            Value target = context.terms.evaluate(field.target());
+            context.at(field.position());
+            return context.branches.dispatch(
+                    context.references.require(target),
+                    object -> update(
+                            update,
+                            context.terms.field(object, field.name()),
+                            updated -> context.instances.write(object, field.name(), updated)));
+        }
         Local local = local(update.target());
         return update(update, context.frame().read(local), updated -> assign(local, updated));
     }
 
     private Value update(Term.Update update, Value current, UnaryOperator<Value> write) {
         context.at(update.position());
-        Value present = context.unset.require(current);
+        Value present = context.references.require(current);
         Value old = update.yieldsOldValue() ? context.code.stabilise(present) : present;
         List<Value> operands = context.code.inOrder(List.of(() -> old, () -> context.terms.evaluate(update.operand())));
         context.at(update.position());
@@ -84,7 +102,9 @@ final class Assignments {
             throw context.refuse("the rows of a private array are fixed; copy the elements in a loop");
         }
         // The assignment's own value must not be read again from memory that it has changed.
-        Value stored = context.code.stabilise(context.casts.toElement(element.shape(), value));
+        // What the library shares has no declared type to check against.
+        boolean isUsers = element.kind() == ArrayValue.Kind.JAVA;
+        Value stored = context.code.stabilise(isUsers ? context.casts.toElement(element.shape(), value) : value);
         context.unset.write(element, stored);
         return stored;
     }
@@ -113,7 +133,7 @@ final class Assignments {
         if (target instanceof Term.Use(Local local)) {
             return local;
         }
-        // Anything else is a field, which evaluating refuses with its reason.
+        // Anything else is a static field, which evaluating refuses with its reason.
         throw context.unusable(context.terms.evaluate(target));
     }
 }

@@ -1,23 +1,35 @@
 package dev.weft.processor.lower;
 
 import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Limits;
+import dev.weft.processor.ir.Op;
+import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Refusal;
 import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.model.Lineage;
 import dev.weft.processor.model.Local;
 import dev.weft.processor.model.MethodRef;
 import dev.weft.processor.model.Position;
 import dev.weft.processor.model.Term;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Works out what each call means, and inlines it unless it is built in or can stay a {@link Routine}. */
 final class Calls {
+    private static final MethodRef HASH =
+            new MethodRef(ClassRef.ofTopLevel("java.util.Objects"), "hash", "java.lang.Object[]");
+
+    private static final String RECURSION =
+            "devices have no call stack, so recursion must end at compile time, within the limits on a kernel's size";
+
     private final Lowering context;
     private final ArrayMethods arrayMethods;
     private final JdkMethods jdkMethods;
@@ -41,6 +53,14 @@ final class Calls {
     }
 
     Value call(Term.Call call) {
+        if (call.method().equals(HASH) && call.arguments().getFirst() instanceof Term.ArrayOf spread) {
+            // No array could hold objects of several classes.
+            List<Value> values = context.terms.inOrder(spread.elements()).stream()
+                    .map(context.code::stabilise)
+                    .toList();
+            context.at(call.position());
+            return context.objectMethods.hash(1, values);
+        }
         Term receiver = call.receiver();
         List<Value> operands =
                 context.terms.inOrder(Stream.concat(Stream.ofNullable(receiver), call.arguments().stream())
@@ -51,7 +71,9 @@ final class Calls {
         try {
             return receiver == null
                     ? callStatic(call.method(), operands)
-                    : callOn(context.unset.require(operands.getFirst()), call, operands.subList(1, operands.size()));
+                    : context.branches.dispatch(
+                            context.references.require(operands.getFirst()),
+                            self -> callOn(self, call, operands.subList(1, operands.size())));
         } finally {
             operation = outer;
         }
@@ -66,6 +88,11 @@ final class Calls {
         }
         ClassModel owner = context.classes.get(method.owner());
         ClassModel.Method target = owner.method(method.key()).orElseThrow(() -> missing(method));
+        if (!context.classes.isDeviceCode(owner)) {
+            // Only a constructor that keeps its arguments gets past this.
+            context.classes.use(owner, target);
+            return context.terms.construct(owner.name(), arguments);
+        }
         return context.routines
                 .call(owner, target, arguments)
                 .orElseGet(() -> inline(owner, target, Value.Token.NOTHING, arguments));
@@ -83,10 +110,13 @@ final class Calls {
 
     private Value callOn(Value self, Term.Call call, List<Value> arguments) {
         MethodRef method = call.method();
-        if (call.isPrivate()) {
-            return dispatch(method.owner(), self, method, arguments).orElseThrow(() -> missing(method));
+        if (call.isDirect()) {
+            return method.owner().isJdk()
+                    ? callJdk(self, method, arguments)
+                    : dispatch(method.owner(), self, method, arguments).orElseThrow(() -> missing(method));
         }
         Optional<Value> result = switch (self) {
+            case Value.Instance instance -> callOnInstance(instance, method, arguments);
             case ArrayValue array -> arrayMethods.call(array, method, arguments);
             case Value.Box box -> jdkMethods.callOnBox(box.expr(), method);
             case Value.Scalar(Expr box) -> jdkMethods.callOnBox(box, method);
@@ -104,7 +134,15 @@ final class Calls {
                 jdkMethods.callOnEnum(constant, method, arguments).or(() -> callOnEnum(constant, method, arguments));
             default -> throw context.unusable(self);
         };
-        return result.orElseThrow(() -> hostOnly(method));
+        return result.orElseGet(() -> callJdk(self, method, arguments));
+    }
+
+    /** A method that the object inherits from the JDK. */
+    private Value callJdk(Value self, MethodRef method, List<Value> arguments) {
+        return context.objectMethods
+                .call(self, method, arguments)
+                .or(() -> jdkMethods.callDefault(self, method, arguments))
+                .orElseThrow(() -> hostOnly(method));
     }
 
     private Optional<Value> callOnItem(Value self, MethodRef method, List<Value> arguments) {
@@ -121,13 +159,53 @@ final class Calls {
                 .or(() -> Optional.of(context.itemMethods.call(self, method.name(), arguments)));
     }
 
+    private Optional<Value> callOnInstance(Value.Instance self, MethodRef method, List<Value> arguments) {
+        List<ClassRef> ancestors = Stream.concat(
+                        context.instances.withSuperclasses(self.type()).stream(),
+                        context.classes.get(self.type()).defaults().stream())
+                .toList();
+        return callDefault(List.of(self.type()), ancestors, self, method, arguments);
+    }
+
+    /** The constants that override the method each get a branch, and the others share one. */
     private Optional<Value> callOnEnum(Value.Ordinal self, MethodRef method, List<Value> arguments) {
         ClassRef type = self.type().name();
-        if (context.classes.get(type).hasConstantBodies()) {
-            throw context.refuse("an enum whose constants have bodies cannot have its methods called in a kernel;"
-                    + " switch on this in one method instead");
+        ClassModel model = context.classes.get(type);
+        Supplier<Optional<Value>> shared =
+                () -> dispatch(type, self, method, arguments).or(() -> inherited(type, self, method, arguments));
+        List<Lineage.Body> overriding = !model.hasConstantBodies()
+                ? List.of()
+                : context.classes.lineage(model).bodies().stream()
+                        .filter(body -> overrides(body, method, type))
+                        .toList();
+        if (overriding.isEmpty()) {
+            return shared.get();
         }
-        return dispatch(type, self, method, arguments).or(() -> inherited(type, self, method, arguments));
+        List<String> constants = self.type().constants();
+        IntFunction<Expr> ordinal =
+                i -> Exprs.ofInt(constants.indexOf(overriding.get(i).constant()));
+        Expr actual = context.code.shareable("ordinal", self.ordinal());
+        List<Expr> guards = IntStream.range(0, Math.min(overriding.size(), constants.size() - 1))
+                .mapToObj(i -> actual.is(Op.EQUAL, ordinal.apply(i)))
+                .toList();
+        return Optional.of(context.branches.choose(
+                guards,
+                i -> i < overriding.size()
+                        ? dispatch(
+                                        overriding.get(i).type(),
+                                        new Value.Ordinal(self.type(), ordinal.apply(i)),
+                                        method,
+                                        arguments)
+                                .orElseThrow()
+                        : shared.get().orElseGet(() -> callJdk(self, method, arguments))));
+    }
+
+    private boolean overrides(Lineage.Body body, MethodRef method, ClassRef type) {
+        boolean declares = context.classes.get(body.type()).method(method.key()).isPresent();
+        if (!declares) {
+            context.classes.inherits(body.type(), method, type);
+        }
+        return declares;
     }
 
     private Optional<Value> inherited(ClassRef type, Value self, MethodRef method, List<Value> arguments) {
@@ -157,14 +235,27 @@ final class Calls {
 
     /** Runs the action in a new frame for the method, with its parameters bound. */
     <T> T enter(ClassModel owner, ClassModel.Method method, Value self, List<Value> arguments, Supplier<T> action) {
-        if (context.frame().isInside(method.name())) {
-            throw context.refuse("kernels cannot recurse, because devices have no call stack; rewrite " + method.name()
-                    + " as a loop, with a private array for a stack if it needs one");
-        }
         context.classes.use(owner, method);
+        boolean recurs = context.frame().isInside(method.name());
+        Origin origin = context.code.origin();
         Value stableSelf = context.code.name("self", self, Variable.Kind.TEMPORARY);
         Frame frame = Frame.of(context.frame(), owner, method.name(), stableSelf);
-        return run(frame, method.name().toString(), method.position(), method.parameters(), arguments, action);
+        try {
+            return run(frame, method.name().toString(), method.position(), method.parameters(), arguments, action);
+        } catch (Refusal refusal) {
+            throw recurs && !owner.name().isLibrary() && isEndless(refusal)
+                    ? new Refusal(
+                            origin,
+                            RECURSION + "; make its depth a small constant, or rewrite " + method.name()
+                                    + " as a loop, with a private array for a stack if it needs one")
+                    : refusal;
+        }
+    }
+
+    /** The outermost call that recurs takes the blame for a limit that is passed inside it. */
+    private static boolean isEndless(Refusal refusal) {
+        String message = String.valueOf(refusal.getMessage());
+        return message.equals(Limits.TOO_DEEP) || message.equals(Limits.TOO_LARGE) || message.startsWith(RECURSION);
     }
 
     Value apply(Value.Closure closure, List<Value> arguments) {
@@ -196,22 +287,20 @@ final class Calls {
                 .toList();
         return context.within(frame, name, position, () -> {
             for (int i = 0; i < values.size(); i++) {
-                context.assignments.bindParameter(parameters.get(i), values.get(i));
+                context.assignments.bind(parameters.get(i), values.get(i));
             }
-            T result = action.get();
-            // A helper that never returns leaves its caller's code dead, but well formed.
-            context.code.setReachable(true);
-            return result;
+            return action.get();
         });
     }
 
     Refusal hostOnly(MethodRef method) {
         return context.refuse(method + " is not part of the kernel language; "
                 + switch (method.name()) {
-                    case "equals", "hashCode", "toString" -> "work with the components, one by one";
+                    case "toString", "name" -> "pass the numbers to the work item's printf";
+                    case "getClass" -> "use instanceof";
                     case "random" -> "use dev.weft.Philox";
                     case "print", "println", "printf" -> "use the work item's printf";
-                    case "clone", "fill", "arraycopy", "copyOf", "copyFrom", "copyTo" -> "write a loop";
+                    case "clone", "fill", "sort", "setAll", "copyFrom", "copyTo" -> "write a loop";
                     default -> "call it before the launch and pass the result, or write it as a static helper";
                 });
     }

@@ -12,9 +12,11 @@ import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.model.Primitive;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -30,35 +32,67 @@ final class Choices {
     private final List<Memory> memories = new ArrayList<>();
     private final List<Edge> edges = new ArrayList<>();
     private final Map<Memory, StandIn> standIns = new HashMap<>();
-    private final Map<Memory, Integer> createdAtLoopDepth = new HashMap<>();
+    private final List<Created> created = new ArrayList<>();
+    private final Set<Memory> hostTables = new HashSet<>();
 
     /** The memories that some array variable can be in. */
     static final class Candidates {
-        private final int loopDepth;
-        private final SortedSet<Integer> numbers = new TreeSet<>();
 
-        Candidates(int loopDepth) {
-            this.loopDepth = loopDepth;
-        }
+        private final SortedSet<Integer> numbers = new TreeSet<>();
     }
 
-    private record Edge(Candidates from, Candidates to, Origin origin) {}
+    private record Edge(Candidates from, Candidates to) {}
+
+    /** A memory as one array, and when it was created, by the clock of {@link Loops}. */
+    private record Created(ArrayValue whole, int born) {}
 
     /** {@code real} gives the memory that is meant, for each that the array can be in. */
     private record StandIn(ArrayValue array, UnaryOperator<Memory> real) {}
 
     /** The whole of a new memory. One that is created in a loop is reused by each iteration. */
-    ArrayValue whole(Memory memory, Shape shape, List<ArrayValue.Axis> axes, Expr alignment, int loopDepth) {
-        Candidates only = new Candidates(loopDepth);
+    ArrayValue whole(
+            Memory memory, ArrayValue.Kind kind, Shape shape, List<ArrayValue.Axis> axes, Expr alignment, int born) {
+        Candidates only = new Candidates();
         only.numbers.add(memories.size());
+        ArrayValue whole = new ArrayValue(
+                memory.name(), kind, shape, only, Exprs.ofInt(memories.size()), alignment, Exprs.ofLong(0), axes);
         memories.add(memory);
-        createdAtLoopDepth.put(memory, loopDepth);
-        return new ArrayValue(
-                memory.name(), shape, only, Exprs.ofInt(memories.size() - 1), alignment, Exprs.ofLong(0), axes);
+        created.add(new Created(whole, born));
+        return whole;
     }
 
-    void flow(Candidates from, Candidates to, Origin origin) {
-        edges.add(new Edge(from, to, origin));
+    /** Says that a parameter is a copy of a table, which the kernel may not write. */
+    void protect(Memory table) {
+        hostTables.add(table);
+    }
+
+    void flow(Candidates from, Candidates to) {
+        edges.add(new Edge(from, to));
+    }
+
+    int flows() {
+        return edges.size();
+    }
+
+    void forgetFlowsAfter(int count) {
+        edges.subList(count, edges.size()).clear();
+    }
+
+    /** What they are, by the flows so far. */
+    List<Memory> memories(Candidates candidates) {
+        propagate();
+        return candidates.numbers.stream().map(memories::get).toList();
+    }
+
+    /** Those of them that are private, and were created between these times. */
+    List<ArrayValue> privateArrays(Candidates candidates, int from, int to) {
+        propagate();
+        return candidates.numbers.stream()
+                .filter(number -> memories.get(number).space() == Memory.Space.PRIVATE)
+                .map(created::get)
+                .filter(array -> from <= array.born && array.born < to)
+                .map(Created::whole)
+                .toList();
     }
 
     /** The array's memory, or a stand-in for it. */
@@ -82,24 +116,16 @@ final class Choices {
 
     /** Replaces the accesses to stand-ins, and refuses those that the real memories do not allow. */
     List<Stmt> resolve(List<Stmt> body) {
+        propagate();
+        return Stmts.map(Stmts.rewriteExpressions(body, this::resolve), stmt -> resolve(stmt));
+    }
+
+    private void propagate() {
         boolean grew = true;
         while (grew) {
             grew = false;
             for (Edge edge : edges) {
                 grew |= edge.to.numbers.addAll(edge.from.numbers);
-            }
-        }
-        edges.forEach(this::requireNoEscape);
-        return Stmts.map(Stmts.rewriteExpressions(body, this::resolve), stmt -> resolve(stmt));
-    }
-
-    private void requireNoEscape(Edge edge) {
-        for (int number : edge.from.numbers) {
-            if (createdAtLoopDepth.getOrDefault(memories.get(number), 0) > edge.to.loopDepth) {
-                throw new Refusal(
-                        edge.origin,
-                        "an array that is created in a loop cannot outlive its iteration, because kernels have no"
-                                + " heap; create it before the loop");
             }
         }
     }
@@ -118,9 +144,9 @@ final class Choices {
                 .orElse(stmt);
     }
 
-    private static Stmt access(Stmt stmt, Address real) {
+    private Stmt access(Stmt stmt, Address real) {
         Origin origin = stmt.origin();
-        if (real.memory().space() == Memory.Space.CONSTANT) {
+        if (real.memory().space() == Memory.Space.CONSTANT || hostTables.contains(real.memory())) {
             throw new Refusal(
                     origin,
                     "the table " + real.memory().name()

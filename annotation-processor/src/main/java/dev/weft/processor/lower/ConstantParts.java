@@ -84,9 +84,10 @@ final class ConstantParts {
     }
 
     private static void unpack(Shape shape, List<Expr.Constant> bytes, int offset, List<Long> numbers) {
-        if (shape instanceof Shape.Struct layout) {
-            for (int i = 0; i < layout.fields().size(); i++) {
-                unpack(layout.fields().get(i), bytes, offset + layout.offsets().get(i), numbers);
+        if (shape instanceof Shape.Struct struct) {
+            Shape.Layout layout = struct.layout();
+            for (int i = 0; i < layout.parts().size(); i++) {
+                unpack(layout.parts().get(i), bytes, offset + layout.offsets().get(i), numbers);
             }
             return;
         }

@@ -16,9 +16,14 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
-/** Evaluates static final fields, and the fields of enum constants, at compile time. Arrays become tables. */
+/**
+ * Evaluates static final fields, and the fields of enum constants, at compile time. Arrays become tables. A field that
+ * only the JVM can compute becomes an argument.
+ */
 final class Constants {
     private final Lowering context;
     private final Map<String, Field> fields = new HashMap<>();
@@ -32,6 +37,7 @@ final class Constants {
         Value value = Value.Token.NOTHING;
         boolean mayChange;
         boolean isApproximate;
+        boolean isPassed;
 
         Field(ClassRef owner, int place) {
             this.owner = owner;
@@ -69,6 +75,11 @@ final class Constants {
             field = evaluate(model, name, new Field(owner, place));
             fields.put(key, field);
         }
+        if (field.isPassed && isEvaluating()) {
+            throw context.refuse(
+                    name + " gets its value only when the program runs, so a constant lambda or enum cannot hold it;"
+                            + " name it inside the lambda or the method that uses it");
+        }
         for (Field user : initialising) {
             user.mayChange |= field.mayChange;
             user.isApproximate |= field.isApproximate;
@@ -79,6 +90,29 @@ final class Constants {
     private Field evaluate(ClassModel model, String name, Field field) {
         String title = model.name().shortName() + "." + name;
         ClassModel.Constant constant = context.classes.constant(model, name).orElseThrow(() -> notConstant(title));
+        int size = context.size();
+        try {
+            return compute(model, constant, title, field);
+        } catch (Refusal reason) {
+            context.grow(size - context.size());
+            field.value = fromHost(field.owner, constant).orElseThrow(() -> reason);
+            field.isPassed = true;
+            return field;
+        }
+    }
+
+    /** Empty if a launch cannot pass it. */
+    private Optional<Value> fromHost(ClassRef owner, ClassModel.Constant constant) {
+        try {
+            return Optional.ofNullable(constant.hostType())
+                    .filter(_ -> owner.isUsers())
+                    .map(type -> context.parameters.hostValue(owner, constant.name(), type, !constant.isReadOnly()));
+        } catch (Refusal _) {
+            return Optional.empty();
+        }
+    }
+
+    private Field compute(ClassModel model, ClassModel.Constant constant, String title, Field field) {
         if (constant.value() instanceof Term.Refused refused) {
             // The fault is in using the field, not in declaring it.
             throw context.refuse(refused.message());
@@ -87,12 +121,14 @@ final class Constants {
         Frame frame = Frame.of(null, model, null, Value.Token.NOTHING);
         initialising.push(field);
         try {
-            Builder.Fragment<Value> result = context.code.capture(() -> context.within(
+            Builder.Fragment<Value> result = context.code.branch(() -> context.within(
                     frame,
                     "the initialiser of " + title,
                     use.position(),
                     () -> context.terms.evaluate(constant.value())));
-            if (!result.statements().isEmpty() || !isConstant(result.value())) {
+            if (!result.statements().isEmpty()
+                    || !result.completes()
+                    || !result.value().isConstant()) {
                 throw notConstant(title);
             }
             field.value = result.value();
@@ -100,8 +136,7 @@ final class Constants {
             initialising.pop();
         }
         if (field.value instanceof ArrayValue table) {
-            context.allocations.christen(table, name);
-            field.value = table.named(name);
+            field.value = context.allocations.christen(table, constant.name());
         }
         if (field.owner.isUsers()) {
             watch(field, constant);
@@ -131,10 +166,11 @@ final class Constants {
                 number -> ((Value.Struct) get(constant.type().name(), names.get(number)))
                         .field(name)
                         .orElseThrow(() -> context.unusable(constant));
+
         if (ordinal instanceof Expr.Constant number) {
             return fieldOf.apply((int) number.bits());
         }
-        Slot result = new Slot(context, name);
+        Slot result = Slot.result(context, name);
         for (int i = 0; i < names.size(); i++) {
             Value field = fieldOf.apply(i);
             Expr matches = i == 0 ? Exprs.TRUE : ordinal.is(Op.EQUAL, i);
@@ -146,15 +182,17 @@ final class Constants {
 
     /** The contents of a table's memory. */
     List<Expr.Constant> contents(Shape shape, List<Value> elements) {
-        tableBytes += (long) shape.bytes() * elements.size();
+        long total = tableBytes + (long) shape.bytes() * elements.size();
         int count = elements.size() * (shape.element() == null ? shape.bytes() : 1);
-        if (count > Limits.TABLE_ELEMENTS || tableBytes > Limits.TABLE_BYTES) {
+        if (count > Limits.TABLE_ELEMENTS || total > Limits.TABLE_BYTES) {
             throw context.refuse("a table may have " + Limits.TABLE_ELEMENTS + " elements (bytes, for records), and a"
-                    + " kernel " + Limits.TABLE_BYTES + " bytes of tables; pass larger ones as array parameters");
+                    + " kernel " + Limits.TABLE_BYTES
+                    + " bytes of tables compiled into it; keep a larger one in a static final field of its own");
         }
-        if (!elements.stream().allMatch(Constants::isConstant)) {
+        if (!elements.stream().allMatch(element -> isPlain(shape, element))) {
             throw notConstant("this table");
         }
+        tableBytes = total;
         if (shape.element() != null) {
             return elements.stream()
                     .map(element -> (Expr.Constant) element.leaves().getFirst())
@@ -169,10 +207,11 @@ final class Constants {
     }
 
     private static void pack(Shape shape, Value value, Expr.Constant[] bytes, int offset) {
-        if (shape instanceof Shape.Struct layout && value instanceof Value.Struct struct) {
-            for (int i = 0; i < layout.fields().size(); i++) {
+        if (shape instanceof Shape.Struct(ClassRef _, List<String> _, Shape.Layout layout)
+                && value instanceof Value.Struct struct) {
+            for (int i = 0; i < layout.parts().size(); i++) {
                 pack(
-                        layout.fields().get(i),
+                        layout.parts().get(i),
                         struct.fields().get(i),
                         bytes,
                         offset + layout.offsets().get(i));
@@ -185,12 +224,22 @@ final class Constants {
         }
     }
 
-    private static boolean isConstant(Value value) {
-        return value.leaves().stream().allMatch(Expr.Constant.class::isInstance);
+    /** Whether it is just constant numbers, which a launch can compare with the real table's. */
+    private static boolean isPlain(Shape shape, Value value) {
+        if (shape instanceof Shape.Union || !shape.describes(value)) {
+            return false;
+        }
+        return shape instanceof Shape.Struct struct
+                ? struct.bytes() > 0
+                        && IntStream.range(0, struct.names().size())
+                                .allMatch(i -> isPlain(
+                                        struct.layout().parts().get(i),
+                                        ((Value.Struct) value).fields().get(i)))
+                : value.isConstant();
     }
 
     private Refusal notConstant(String what) {
         return context.refuse("the value of " + what + " is not known at compile time; give it an initialiser made of"
-                + " literals, or pass it to the kernel as an argument");
+                + " literals, or keep its numbers and arrays in static final fields of their own");
     }
 }

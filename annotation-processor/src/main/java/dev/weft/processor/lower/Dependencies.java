@@ -17,13 +17,15 @@ import java.util.SortedSet;
  * @param members the members used of each of the user's classes, by the names that the stored format gives them
  * @param stored those of them that are device code from other source files
  * @param enums those from other source files
+ * @param supplied what was not compiled in, but must be passed to it
  */
 public record Dependencies(
         Map<ClassRef, SortedSet<String>> members,
         Map<ClassRef, SortedSet<String>> stored,
         Set<TypeRef.OfEnum> enums,
         Set<Assumption> assumptions,
-        List<Table> tables) {
+        List<Table> tables,
+        List<Supplied> supplied) {
 
     /** Stands, among the names of members, for all the code of a top-level class. */
     static final String EVERYTHING = "*";
@@ -43,6 +45,7 @@ public record Dependencies(
                 new LinkedHashMap<>(),
                 new LinkedHashSet<>(),
                 new LinkedHashSet<>(),
+                new ArrayList<>(),
                 new ArrayList<>());
     }
 }

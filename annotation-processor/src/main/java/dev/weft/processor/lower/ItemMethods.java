@@ -95,7 +95,7 @@ final class ItemMethods {
                     : method.substring("local".length(), method.length() - "s".length());
             shape = Shapes.of(ArrayClass.Content.valueOf(content.toUpperCase(Locale.ROOT)));
         } else if (arguments.getFirst() instanceof Value.ClassLiteral(TypeRef type)) {
-            shape = context.shapes.of(type);
+            shape = context.shapes.ofStored(type);
         } else {
             throw context.unusable(arguments.getFirst());
         }

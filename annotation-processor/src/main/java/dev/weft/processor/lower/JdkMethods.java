@@ -7,13 +7,13 @@ import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.model.ClassRef;
 import dev.weft.processor.model.MethodRef;
-import dev.weft.processor.model.Operator;
 import dev.weft.processor.model.Primitive;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The JDK's methods, and their kin in Weft. Those that no device has an instruction for are in Weft's library. */
@@ -33,14 +33,28 @@ final class JdkMethods {
     }
 
     Value callStatic(MethodRef method, List<Value> arguments) {
-        if (method.owner().binaryName().equals("java.util.Objects")) {
-            return objects(method, arguments);
+        Optional<Value> helper = switch (method.owner().binaryName()) {
+            case "java.util.Objects" -> objects(method, arguments);
+            case "java.lang.System" -> context.arrays.call(method, arguments);
+            case "java.util.Arrays" -> context.arrays.call(method, arguments).or(() -> arrays(method, arguments));
+            default ->
+                isFunction(method)
+                        ? callLibrary(
+                                "FunctionMethods",
+                                method.name() + method.owner().shortName(),
+                                method.parameters(),
+                                arguments)
+                        : Optional.empty();
+        };
+        if (helper.isPresent()) {
+            return helper.get();
         }
         Matcher owner = SUPPORTED.matcher(method.owner().binaryName());
         if (!owner.matches()
                 || !arguments.stream()
-                        .allMatch(argument ->
-                                Value.Box.unwrap(Value.MaybeNull.objectOf(argument)) instanceof Value.Scalar)) {
+                        .flatMap(argument -> argument.cases().stream())
+                        .allMatch(
+                                argument -> argument.isNull() || Value.Box.unwrap(argument) instanceof Value.Scalar)) {
             throw context.calls.hostOnly(method);
         }
         List<Expr> operands = arguments.stream().map(context::scalar).toList();
@@ -63,19 +77,51 @@ final class JdkMethods {
         return result;
     }
 
-    /** The checks that constructors use. */
-    private Value objects(MethodRef method, List<Value> arguments) {
+    private Optional<Value> objects(MethodRef method, List<Value> arguments) {
         return switch (method.name()) {
-            case "requireNonNull" -> context.unset.require(arguments.getFirst());
+            case "requireNonNull" -> Optional.of(context.references.require(arguments.getFirst()));
             case "checkIndex" -> {
                 Expr index = context.scalar(arguments.getFirst());
                 Expr length = context.scalar(arguments.getLast()).toLong();
                 context.code.checkIndex(
                         "Objects.checkIndex", index.toLong(), Exprs.binary(Op.MAX, length, Exprs.ofLong(0)));
-                yield new Value.Scalar(index);
+                yield Optional.of(new Value.Scalar(index));
             }
-            default -> throw context.calls.hostOnly(method);
+            default -> callLibrary("ObjectsMethods", method.name(), method.parameters(), arguments);
         };
+    }
+
+    /** Values carry their own types here, so the method for objects serves every overload. */
+    private Optional<Value> arrays(MethodRef method, List<Value> arguments) {
+        return callLibrary(
+                "ArraysMethods",
+                method.name(),
+                method.parameters().replaceAll("[^,]+\\[]", "java.lang.Object[]"),
+                arguments);
+    }
+
+    /** A default method of {@code java.util.function}. */
+    Optional<Value> callDefault(Value self, MethodRef method, List<Value> arguments) {
+        String parameters = method.owner().binaryName() + (arguments.isEmpty() ? "" : "," + method.parameters());
+        return isFunction(method)
+                ? callLibrary(
+                        "FunctionMethods",
+                        method.name(),
+                        parameters,
+                        Stream.concat(Stream.of(self), arguments.stream()).toList())
+                : Optional.empty();
+    }
+
+    private static boolean isFunction(MethodRef method) {
+        return method.owner().binaryName().startsWith("java.util.function.");
+    }
+
+    private Optional<Value> callLibrary(String simpleName, String name, String parameters, List<Value> arguments) {
+        MethodRef method = new MethodRef(Calls.libraryClass(simpleName), name, parameters);
+        return context.classes
+                .get(method.owner())
+                .method(method.key())
+                .map(_ -> context.calls.callStatic(method, arguments));
     }
 
     private static String homeOf(MethodRef method, @Nullable String owner) {
@@ -141,12 +187,20 @@ final class JdkMethods {
         return Optional.ofNullable(
                         switch (method.key()) {
                             case "ordinal()" -> self.ordinal();
-                            case "equals(java.lang.Object)" ->
-                                context.operators.apply(Operator.EQUAL, self, arguments.getFirst());
+                            case "equals(java.lang.Object)" -> context.references.same(self, arguments.getFirst());
                             case "compareTo(java.lang.Enum)", "compareTo(java.lang.Object)" ->
-                                context.operators.apply(
-                                        Operator.SUBTRACT, self, context.unset.require(arguments.getFirst()));
-                            case "name()", "hashCode()" -> throw context.calls.hostOnly(method);
+                                Exprs.binary(
+                                        Op.SUBTRACT,
+                                        self.ordinal(),
+                                        context.references
+                                                .require(context.casts.cast(self.type(), arguments.getFirst()))
+                                                .leaves()
+                                                .getFirst());
+                            case "name()" -> throw context.calls.hostOnly(method);
+                            case "hashCode()" ->
+                                context.scalar(context.objectMethods
+                                        .call(self, method, arguments)
+                                        .orElseThrow());
                             default -> null;
                         })
                 .map(Value.Scalar::new);

@@ -35,8 +35,8 @@ final class LibraryIntrinsics {
                 return exchange(arguments.getFirst(), arguments.getLast(), !method.equals("exchange"));
             }
             case "isPure" -> {
-                return new Value.Scalar(
-                        Exprs.ofBoolean(isPure((Value.Closure) arguments.getLast(), arguments.getFirst())));
+                return new Value.Scalar(Exprs.ofBoolean(arguments.getLast() instanceof Value.Closure operator
+                        && isPure(operator, arguments.getFirst())));
             }
             case "rarelyCalled" -> context.routines.markCold();
             case "require" ->
@@ -71,7 +71,7 @@ final class LibraryIntrinsics {
                         (name, leaf) -> Variable.value(name, leaf.type()).read()))
                 .toList();
         int sizeBefore = context.size();
-        Builder.Fragment<Value> trial = context.code.capture(() -> context.calls.apply(operator, operands));
+        Builder.Fragment<Value> trial = context.code.branch(() -> context.calls.apply(operator, operands));
         context.grow(sizeBefore - context.size());
         return Routines.isPure(trial.statements())
                 && trial.value().leaves().stream()

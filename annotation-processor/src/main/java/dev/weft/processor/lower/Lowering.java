@@ -21,16 +21,22 @@ import java.util.function.UnaryOperator;
 /** The state of lowering one kernel, and the parts that do it, which call each other as the syntax nests. */
 final class Lowering {
     final Signature.Options options;
+    final Findings findings;
     final boolean groups;
     final boolean fastMath;
     final Builder code;
     final Classes classes;
     final Choices choices = new Choices();
+    final Loops loops = new Loops(this);
+    final Branches branches = new Branches(this);
     final Terms terms = new Terms(this);
     final Steps steps = new Steps(this);
     final Assignments assignments = new Assignments(this);
     final Operators operators = new Operators(this);
     final Casts casts = new Casts(this);
+    final References references = new References(this);
+    final Instances instances = new Instances(this);
+    final ObjectMethods objectMethods = new ObjectMethods(this);
     final Calls calls = new Calls(this);
     final Routines routines;
     final MathLibrary library;
@@ -38,6 +44,8 @@ final class Lowering {
     final Shapes shapes = new Shapes(this);
     final Accesses accesses = new Accesses(this);
     final Allocations allocations = new Allocations(this);
+    final JavaArrays arrays = new JavaArrays(this);
+    final Parameters parameters = new Parameters(this);
     final UnsetElements unset = new UnsetElements(this);
     final StoredRecords records = new StoredRecords(this);
     final ItemMethods itemMethods = new ItemMethods(this);
@@ -47,9 +55,16 @@ final class Lowering {
     private int size;
 
     Lowering(
-            Signature signature, ClassFinder finder, ClassModel home, Origin origin, UnaryOperator<KernelIr> simplify) {
+            Signature signature,
+            ClassFinder finder,
+            ClassModel home,
+            Origin origin,
+            UnaryOperator<KernelIr> simplify,
+            Findings findings) {
+        this.findings = findings;
         routines = new Routines(this, signature, simplify);
-        library = new LibraryFunctions(() -> new Lowering(signature.withoutFastMath(), finder, home, origin, simplify));
+        library = new LibraryFunctions(
+                () -> new Lowering(signature.withoutFastMath(), finder, home, origin, simplify, findings));
         options = signature.options();
         groups = signature.groups();
         fastMath = signature.options().fastMath();
@@ -106,8 +121,7 @@ final class Lowering {
     void grow(int amount) {
         size += amount;
         if (size > Limits.SIZE) {
-            throw refuse("a kernel may have " + Limits.SIZE + " statements and expressions, counting each helper at"
-                    + " every call; turn repeated calls into a loop, or split the kernel");
+            throw refuse(Limits.TOO_LARGE);
         }
     }
 
@@ -116,14 +130,14 @@ final class Lowering {
     }
 
     Expr scalar(Value value) {
-        if (Value.Box.unwrap(unset.require(value)) instanceof Value.Scalar(Expr expr)) {
+        if (Value.Box.unwrap(references.require(value)) instanceof Value.Scalar(Expr expr)) {
             return expr;
         }
         throw unusable(value);
     }
 
     ArrayValue array(Value value) {
-        if (value instanceof ArrayValue array) {
+        if (references.require(value) instanceof ArrayValue array) {
             return array;
         }
         throw unusable(value);
@@ -133,7 +147,7 @@ final class Lowering {
         return refuse(
                 switch (value) {
                     case Value.Token.NOTHING ->
-                        "this has no value: a variable is not assigned, or a helper never returns";
+                        "this has no value: a variable is not assigned, or a helper does not return one";
                     case Value.Text _ ->
                         "a string in a kernel can only be the format of printf; use an enum or a number";
                     default -> "kernels cannot use this value in this way; pass a primitive, a record or an array";
@@ -150,10 +164,9 @@ final class Lowering {
 
         Expr apply(Operator operator, Value left, Value right) {
             Op op = Op.valueOf(operator.name());
-            if (Value.MaybeNull.objectOf(left) instanceof Value.Ordinal a
-                    && Value.MaybeNull.objectOf(right) instanceof Value.Ordinal b
-                    && a.type().equals(b.type())) {
-                return Exprs.binary(op, identity(left, a), identity(right, b));
+            if (isEnum(left) && isEnum(right)) {
+                Expr same = context.references.same(left, right);
+                return op == Op.EQUAL ? same : Exprs.not(same);
             }
             Expr second = context.scalar(right);
             if ((op == Op.DIVIDE || op == Op.REMAINDER) && second.type().isInteger() && context.code.isChecked()) {
@@ -164,9 +177,9 @@ final class Lowering {
             return Exprs.binary(op, context.scalar(left), second);
         }
 
-        /** A null equals no constant, but comparing it is no fault. */
-        private static Expr identity(Value reference, Value.Ordinal constant) {
-            return Exprs.select(Value.MaybeNull.presenceOf(reference), constant.ordinal(), Exprs.ofInt(-1));
+        /** No operator but {@code ==} and {@code !=} takes two of these, since boxes have been taken apart. */
+        private static boolean isEnum(Value value) {
+            return value.cases().stream().allMatch(each -> each instanceof Value.Ordinal || each.isNull());
         }
 
         Expr cast(Primitive type, Value value) {

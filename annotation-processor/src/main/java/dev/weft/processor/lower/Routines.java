@@ -80,14 +80,12 @@ final class Routines {
             List<Argument> arguments = parameters.stream()
                     .<Argument>map(each -> new Argument.Scalar(each.name(), each))
                     .toList();
-            KernelIr helper = KernelIr.of(
-                    signature,
-                    context.code.origin(),
-                    arguments,
-                    null,
-                    0,
-                    context.library,
-                    lower(owner, method, parameters));
+            List<Stmt> lowered = lower(owner, method, parameters);
+            if (needsKernel(lowered, parameters)) {
+                return Optional.empty();
+            }
+            KernelIr helper =
+                    KernelIr.of(signature, context.code.origin(), arguments, null, 0, context.library, lowered);
             List<Stmt> body = simplify.apply(helper).body();
             int size = context.size() - sizeBefore;
             if (Flow.completes(body) || !isPure(body)) {
@@ -126,6 +124,14 @@ final class Routines {
                     return body;
                 }))
                 .statements();
+    }
+
+    /** Arrays are resolved only with the whole kernel, and a constant that the JVM computes is an argument of that. */
+    private static boolean needsKernel(List<Stmt> body, List<Variable> parameters) {
+        return Stmts.has(body, Stmt.Store.class)
+                || Stmts.walk(body)
+                        .flatMap(Stmts::reads)
+                        .anyMatch(read -> read.isParameter() && !parameters.contains(read));
     }
 
     static boolean isPure(List<Stmt> body) {

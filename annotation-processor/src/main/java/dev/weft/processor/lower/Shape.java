@@ -1,5 +1,7 @@
 package dev.weft.processor.lower;
 
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Type;
 import dev.weft.processor.model.ClassRef;
 import dev.weft.processor.model.MethodRef;
 import dev.weft.processor.model.Primitive;
@@ -7,11 +9,12 @@ import dev.weft.processor.model.TypeRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How an array's element lies in memory. Records have C's layout. */
 sealed interface Shape {
-    /** The one type that it is stored as; null for a record. */
+    /** The one type that it is stored as; null if it has parts. */
     @Nullable
     Primitive element();
 
@@ -25,7 +28,26 @@ sealed interface Shape {
 
     /** Whether a Java array of these holds references. */
     default boolean isObject() {
-        return this instanceof Box || this instanceof Ordinal || this instanceof Struct;
+        return this instanceof Box || this instanceof Ordinal || this instanceof Struct || this instanceof Union;
+    }
+
+    /** Whether this is the shape of the value's class. */
+    default boolean describes(Value value) {
+        return switch (this) {
+            case Struct struct ->
+                value instanceof Value.Struct record && record.type().equals(struct.type());
+            case Ordinal(TypeRef.OfEnum type) ->
+                value instanceof Value.Ordinal constant && constant.type().equals(type);
+            case FixedArray fixed ->
+                value instanceof ArrayValue array
+                        && array.axes().size() == fixed.extents().size();
+            case Union union -> union.cases().stream().anyMatch(each -> each.describes(value));
+            case Packed _ -> true;
+            case Box(Primitive type) when value instanceof Value.Box box -> box.type() == type;
+            default ->
+                Value.Box.unwrap(value) instanceof Value.Scalar(Expr expr)
+                        && expr.type().equals(Type.of(Objects.requireNonNull(element())));
+        };
     }
 
     record Plain(Primitive element) implements Shape {}
@@ -55,25 +77,79 @@ sealed interface Shape {
         }
     }
 
-    record Struct(
-            ClassRef type, List<String> names, List<Shape> fields, List<Integer> offsets, int bytes, int alignment)
-            implements Shape {
-        static Struct of(ClassRef type, List<String> names, List<Shape> fields) {
+    /** Parts one after another, as in a C struct. */
+    record Layout(List<Shape> parts, List<Integer> offsets, int bytes, int alignment) {
+        static Layout of(List<Shape> parts) {
             List<Integer> offsets = new ArrayList<>();
-            int end = 0;
+            long end = 0;
             int alignment = 1;
-            for (Shape field : fields) {
-                offsets.add(Math.ceilDiv(end, field.alignment()) * field.alignment());
-                end = offsets.getLast() + field.bytes();
-                alignment = Math.max(alignment, field.alignment());
+            for (Shape part : parts) {
+                offsets.add(roundUp(end, part.alignment()));
+                end = (long) offsets.getLast() + part.bytes();
+                alignment = Math.max(alignment, part.alignment());
             }
-            return new Struct(
-                    type, names, fields, offsets, Math.max(1, Math.ceilDiv(end, alignment)) * alignment, alignment);
+            return new Layout(parts, offsets, roundUp(end, alignment), alignment);
+        }
+
+        private static int roundUp(long size, int alignment) {
+            return Math.toIntExact(Math.ceilDiv(size, alignment) * alignment);
+        }
+    }
+
+    sealed interface Composite extends Shape {
+        Layout layout();
+
+        @Override
+        default @Nullable Primitive element() {
+            return null;
         }
 
         @Override
+        default int bytes() {
+            return layout().bytes();
+        }
+
+        @Override
+        default int alignment() {
+            return layout().alignment();
+        }
+    }
+
+    record Struct(ClassRef type, List<String> names, Layout layout) implements Composite {}
+
+    /** A tag, and then each case. They do not overlap, so no memory is read as another type than it was written as. */
+    record Union(Layout layout) implements Composite {
+        static final Shape TAG = new Plain(Primitive.INT);
+
+        static Union of(List<Shape> cases) {
+            return new Union(
+                    Layout.of(Stream.concat(Stream.of(TAG), cases.stream()).toList()));
+        }
+
+        List<Shape> cases() {
+            return layout.parts().subList(1, layout.parts().size());
+        }
+
+        int offsetOf(int number) {
+            return layout.offsets().get(number + 1);
+        }
+    }
+
+    /** A Java array that lies inside a record. */
+    record FixedArray(Shape content, List<Integer> extents) implements Shape {
+        @Override
         public @Nullable Primitive element() {
             return null;
+        }
+
+        @Override
+        public int bytes() {
+            return extents.stream().reduce(content.bytes(), Math::multiplyExact);
+        }
+
+        @Override
+        public int alignment() {
+            return content.alignment();
         }
     }
 }

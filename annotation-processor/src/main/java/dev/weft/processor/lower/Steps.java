@@ -3,8 +3,10 @@ package dev.weft.processor.lower;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.FaultSite;
+import dev.weft.processor.ir.Flow;
 import dev.weft.processor.ir.Label;
 import dev.weft.processor.ir.Origin;
+import dev.weft.processor.ir.Refusal;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.model.Local;
@@ -12,6 +14,7 @@ import dev.weft.processor.model.Position;
 import dev.weft.processor.model.Step;
 import dev.weft.processor.model.Term;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers statements. Whatever cannot be reached, given the constants, is not even read. */
@@ -24,15 +27,53 @@ final class Steps {
 
     void run(Step step) {
         if (step instanceof Step.Sequence(List<Step> steps)) {
-            context.records.withoutMessage(steps).forEach(this::run);
+            sequence(steps);
         } else if (context.code.isReachable()) {
-            context.nested(() -> {
-                dispatch(step);
-                return step;
-            });
+            try {
+                context.nested(() -> {
+                    dispatch(step);
+                    return step;
+                });
+            } catch (DeadEnd _) {
+                context.code.setReachable(false);
+            }
         } else if (step instanceof Step.Declare(Local local)) {
             context.assignments.declare(local);
         }
+    }
+
+    private void sequence(List<Step> steps) {
+        int start = startOfThrow(steps);
+        steps.subList(0, start).forEach(this::run);
+        if (start < steps.size()) {
+            try {
+                steps.subList(start, steps.size() - 1).forEach(this::run);
+            } catch (Refusal _) {
+                // It builds a message, or logs one. A fault leaves no outputs that it could have changed.
+            }
+            run(steps.getLast());
+        }
+    }
+
+    /** From where the steps lead straight to a {@code throw}, with no branch or jump. Their number if they end otherwise. */
+    private static int startOfThrow(List<Step> steps) {
+        int start = steps.size();
+        if (start > 0 && steps.getLast() instanceof Step.Evaluate(Position _, Term.Throw _)) {
+            while (start > 0 && unconditional(steps.get(start - 1)).allMatch(Step.Evaluate.class::isInstance)) {
+                start--;
+            }
+        }
+        return start;
+    }
+
+    /** The steps of a block that do something, without the blocks between. */
+    static Stream<Step> unconditional(Step step) {
+        return switch (step) {
+            case Step.Sequence(List<Step> steps) -> steps.stream().flatMap(Steps::unconditional);
+            case Step.Labelled(int _, Step body) -> unconditional(body);
+            case Step.Declare _ -> Stream.empty();
+            default -> Stream.of(step);
+        };
     }
 
     private void dispatch(Step step) {
@@ -44,7 +85,10 @@ final class Steps {
                 context.terms.evaluate(term);
             }
             case Step.If branch -> branch(branch);
-            case Step.Loop loop -> loop(loop);
+            case Step.Loop loop -> {
+                Label label = new Label("loop_end");
+                context.loops.lower(label, () -> loop(loop, label));
+            }
             case Step.Labelled(int label, Step body) -> compute(new Term.Compute(label, body));
             case Step.Leave leave -> leave(leave);
             case Step.Assert(Position position, Term condition, String message) -> {
@@ -77,20 +121,18 @@ final class Steps {
         code.setReachable(then.completes() || otherwise.completes());
     }
 
-    private void loop(Step.Loop loop) {
+    private void loop(Step.Loop loop, Label label) {
         Builder code = context.code;
-        Label label = new Label("loop_end");
         context.frame().open(loop.label(), _ -> jump(label));
-        Builder.Fragment<Expr> test =
-                code.inLoop(() -> code.capture(() -> condition(loop.position(), loop.condition())));
+        Builder.Fragment<Expr> test = code.capture(() -> condition(loop.position(), loop.condition()));
         if (test.value().equals(Exprs.FALSE)) {
             code.append(test.statements());
             return;
         }
         Origin origin = code.origin();
-        List<Stmt> body =
-                code.inLoop(() -> code.capture(() -> run(loop.body()))).statements();
+        List<Stmt> body = code.capture(() -> run(loop.body())).statements();
         Expr condition = test.value();
+        boolean ends = !condition.equals(Exprs.TRUE) || Flow.exits(body, label);
         if (!test.statements().isEmpty()) {
             Stmt leave = Stmts.when(origin, Exprs.not(condition), new Stmt.Exit(origin, label));
             body = Stmts.concat(Stmts.concat(test.statements(), List.of(leave)), body);
@@ -98,6 +140,7 @@ final class Steps {
         }
         code.emit(new Stmt.Loop(
                 origin, label, condition, body, loop.unroll() ? Stmt.Hint.UNROLL : Stmt.Hint.NONE, false));
+        code.setReachable(ends);
     }
 
     private void leave(Step.Leave leave) {
@@ -121,13 +164,16 @@ final class Steps {
         context.code.append(
                 ending.jumped ? List.of(new Stmt.Block(origin, ending.label, body.statements())) : body.statements());
         context.code.setReachable(body.completes() || ending.jumped || ending.only != null);
+        if (!context.code.isReachable()) {
+            throw new DeadEnd();
+        }
         return ending.only != null ? ending.only : ending.result.read();
     }
 
     /** The end of a block. Reached in one way only, it needs no jump and no variable, so constants and lambdas pass. */
     private final class Ending implements Frame.JumpTarget {
         private final Label label = new Label("done");
-        private final Slot result = new Slot(context, "result");
+        private final Slot result = Slot.result(context, "result");
         private final int ownDepth = context.code.depth() + 1;
         private @Nullable Value only;
         private boolean jumped;

@@ -4,10 +4,8 @@ import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Op;
-import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.PrintSite;
 import dev.weft.processor.ir.Stmt;
-import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
@@ -16,7 +14,7 @@ import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Term;
 import dev.weft.processor.model.TypeRef;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Evaluates expressions. */
@@ -55,13 +53,19 @@ final class Terms {
             case Term.ClassLiteral(TypeRef type) -> new Value.ClassLiteral(type);
             case Term.EnumConstant(TypeRef.OfEnum type, int ordinal) ->
                 new Value.Ordinal(context.classes.use(type), Exprs.ofInt(ordinal));
+            case Term.Null() -> context.references.literalNull();
             case Term.Use(Local local) -> context.frame().read(local);
             case Term.This() -> context.frame().self();
             case Term.StaticField field -> {
                 context.at(field.position());
                 yield context.constants.get(field.owner(), field.name());
             }
-            case Term.Field field -> field(field);
+            case Term.Field field -> {
+                Value target = evaluate(field.target());
+                context.at(field.position());
+                yield context.branches.dispatch(
+                        context.references.require(target), object -> field(object, field.name()));
+            }
             case Term.Index index -> context.accesses.element(index);
             case Term.Length(Term array) ->
                 new Value.Scalar(context.array(evaluate(array)).length().toInt());
@@ -73,7 +77,14 @@ final class Terms {
                 new Value.Scalar(context.operators.cast(direct.type(), evaluate(direct.operand())));
             case Term.Box(Primitive type, Term operand) -> context.casts.box(type, evaluate(operand));
             case Term.Cast(TypeRef type, Term operand) -> context.casts.cast(type, evaluate(operand));
-            case Term.NonNull(Term operand) -> context.unset.require(evaluate(operand));
+            case Term.CastToBox(Primitive type, Term operand) -> context.casts.toBox(type, evaluate(operand));
+            case Term.NonNull(Term operand) -> context.references.require(evaluate(operand));
+            case Term.Match match -> context.casts.match(match);
+            case Term.Same same -> {
+                List<Value> operands = inOrder(List.of(same.left(), same.right()));
+                context.at(same.position());
+                yield new Value.Scalar(context.references.same(operands.get(0), operands.get(1)));
+            }
             case Term.Binary binary -> {
                 List<Value> operands = inOrder(List.of(binary.left(), binary.right()));
                 context.at(binary.position());
@@ -82,74 +93,61 @@ final class Terms {
             case Term.Conditional conditional -> {
                 Expr condition = scalar(conditional.condition());
                 context.at(conditional.position());
-                yield choose(condition, () -> evaluate(conditional.ifTrue()), () -> evaluate(conditional.ifFalse()));
+                yield context.branches.choose(
+                        condition, () -> evaluate(conditional.ifTrue()), () -> evaluate(conditional.ifFalse()));
             }
             case Term.Assign assign -> context.assignments.assign(assign);
             case Term.Update update -> context.assignments.update(update);
             case Term.Call call -> context.calls.call(call);
-            case Term.Construct(ClassRef type, List<Term> fields) ->
-                new Value.Struct(
-                        type,
-                        context.classes.get(type).fields().stream()
-                                .map(ClassModel.Field::name)
-                                .toList(),
-                        inOrder(fields));
+            case Term.Construct(ClassRef type, List<Term> fields) -> construct(type, inOrder(fields));
+            case Term.Allocate allocation -> context.instances.allocate(allocation);
             case Term.NewArray array -> context.allocations.newArray(array);
             case Term.ArrayOf array -> context.allocations.arrayOf(array);
-            case Term.Lambda lambda -> new Value.Closure(lambda, context.frame());
+            case Term.Lambda lambda ->
+                new Value.Closure(lambda, context.frame(), context.constants.isEvaluating() ? 0 : context.loops.now());
             case Term.Compute compute -> context.steps.compute(compute);
             case Term.Print print -> print(print);
+            case Term.Throw thrown -> {
+                context.at(thrown.position());
+                throw context.code.fail(describe(thrown));
+            }
             case Term.Refused refused -> {
                 context.at(refused.position());
-                if (!context.records.faultsInsteadOf(refused)) {
-                    throw context.refuse(refused.message());
-                }
-                yield Value.Token.NOTHING;
+                throw context.refuse(refused.message());
             }
         };
     }
 
-    /** One of two values, of which only the chosen one is evaluated. */
-    Value choose(Expr condition, Supplier<Value> ifTrue, Supplier<Value> ifFalse) {
-        if (condition instanceof Expr.Constant constant) {
-            return (constant.bits() != 0 ? ifTrue : ifFalse).get();
-        }
-        Builder code = context.code;
-        Origin origin = code.origin();
-        Builder.Fragment<Value> then = code.capture(ifTrue);
-        Builder.Fragment<Value> otherwise = code.capture(ifFalse);
-        code.moveTo(origin);
-        if (then.statements().isEmpty()
-                && otherwise.statements().isEmpty()
-                && areLikeScalars(then.value(), otherwise.value())) {
-            Expr ifNot = context.scalar(otherwise.value());
-            return then.value().map("", (_, ifSo) -> Exprs.select(condition, ifSo, ifNot));
-        }
-        Slot result = new Slot(context, "chosen");
-        Function<Builder.Fragment<Value>, List<Stmt>> assigning = branch -> Stmts.concat(
-                branch.statements(),
-                code.capture(() -> result.assign(branch.value())).statements());
-        code.append(List.of(new Stmt.If(origin, condition, assigning.apply(then), assigning.apply(otherwise))));
-        return result.read();
+    Value construct(ClassRef type, List<Value> fields) {
+        return new Value.Struct(
+                type,
+                context.classes.get(type).fields().stream()
+                        .map(ClassModel.Field::name)
+                        .toList(),
+                fields);
     }
 
-    private static boolean areLikeScalars(Value one, Value other) {
-        if (one instanceof Value.Box a && other instanceof Value.Box b) {
-            return a.type().equals(b.type());
-        }
-        return Value.Box.unwrap(one) instanceof Value.Scalar(Expr a)
-                && Value.Box.unwrap(other) instanceof Value.Scalar(Expr b)
-                && a.type().equals(b.type());
-    }
-
-    private Value field(Term.Field field) {
-        Value target = evaluate(field.target());
-        context.at(field.position());
-        return switch (context.unset.require(target)) {
-            case Value.Struct struct -> struct.field(field.name()).orElseThrow(() -> context.unusable(target));
-            case Value.Ordinal constant -> context.constants.field(constant, field.name());
-            default -> throw context.unusable(target);
+    Value field(Value object, String name) {
+        Optional<Value> value = switch (object) {
+            case Value.Struct record -> record.field(name);
+            case Value.Instance instance -> instance.fields().read(name);
+            case Value.Ordinal constant -> Optional.of(context.constants.field(constant, name));
+            default -> Optional.empty();
         };
+        return value.orElseThrow(() -> context.unusable(object));
+    }
+
+    /** Dots stand for what is not known of the message. */
+    private String describe(Term.Throw thrown) {
+        StringBuilder message = new StringBuilder();
+        for (Term part : thrown.message()) {
+            if (!(part instanceof Term.Null) && evaluate(part) instanceof Value.Text(String text)) {
+                message.append(text);
+            } else if (!message.toString().endsWith("...")) {
+                message.append("...");
+            }
+        }
+        return message.isEmpty() ? thrown.exception() : thrown.exception() + ": " + message;
     }
 
     private Value print(Term.Print print) {

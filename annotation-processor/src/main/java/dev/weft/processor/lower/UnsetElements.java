@@ -3,7 +3,6 @@ package dev.weft.processor.lower;
 import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
-import dev.weft.processor.ir.FaultSite;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Variable;
@@ -12,10 +11,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
- * The one null that a kernel can meet: an element of a private array of objects that has not been set. In a checked
- * kernel such an array has a flag for each element, which goes wherever the element goes, until it is used.
+ * The nulls in private arrays of objects. Such an array has a flag for each element, unless the kernel is unchecked and
+ * has nothing to do with null.
  */
 final class UnsetElements {
     private final Lowering context;
@@ -24,18 +25,26 @@ final class UnsetElements {
     /** Stands for the flags of an array that lacks no element, such as a table. */
     private final Memory allSet = flagsFor(0);
 
+    private boolean lacksFlags;
+
     UnsetElements(Lowering context) {
         this.context = context;
     }
 
     /** Gives flags to a new private array, if it needs them. */
     void track(ArrayValue array) {
-        if (context.code.isChecked() && array.shape().isObject()) {
+        lacksFlags |= array.shape().isObject() && !context.findings.needsFlags();
+        if (context.findings.needsFlags() && array.shape().isObject()) {
             Memory elements = context.choices.memory(array);
             Memory memory = flagsFor(elements.fixedLength());
             memory.declareAt(elements.declaration());
             flags.put(elements, memory);
         }
+    }
+
+    /** Whether some array of objects has none. */
+    boolean lacksFlags() {
+        return lacksFlags;
     }
 
     private static Memory flagsFor(long length) {
@@ -49,34 +58,51 @@ final class UnsetElements {
         }
         ArrayValue stable = stable(element);
         Expr isSet = context.code.define("present", new Expr.Load(flag(stable)), Variable.Kind.TEMPORARY);
-        return new Value.MaybeNull(element.name(), isSet, context.accesses.load(stable));
+        Value object = context.accesses.load(stable);
+        List<Expr> guards = object.cases().stream()
+                .map(each -> Exprs.and(isSet, object.holds(each::equals)))
+                .toList();
+        return Value.Union.of(
+                guards,
+                Stream.concat(object.cases().stream(), Stream.of(new Value.Null(element.name())))
+                        .toList());
     }
 
     /** Sets an element of a Java array to a stable value. */
     void write(ArrayValue element, Value value) {
+        value.cases().forEach(this::requireWholeRecords);
         if (!hasFlag(element)) {
             context.accesses.store(element, value);
             return;
         }
         ArrayValue stable = stable(element);
-        context.accesses.store(stable, Value.MaybeNull.objectOf(value));
-        context.code.emit(new Stmt.Store(context.code.origin(), flag(stable), Value.MaybeNull.presenceOf(value)));
+        Predicate<Value> isObject = each -> !each.isNull();
+        context.accesses.store(
+                stable,
+                value.cases().stream().anyMatch(isObject) ? value.narrowedTo(isObject) : Shapes.zero(element.shape()));
+        context.code.emit(new Stmt.Store(context.code.origin(), flag(stable), value.holds(isObject)));
+    }
+
+    /** Only the element itself has a flag. */
+    private void requireWholeRecords(Value value) {
+        if (value instanceof Value.Struct record) {
+            for (int i = 0; i < record.fields().size(); i++) {
+                List<Value> cases = record.fields().get(i).cases();
+                if (cases.contains(Value.Null.LITERAL)) {
+                    throw context.refuse("a record in an array cannot hold null, and "
+                            + record.names().get(i) + " of this "
+                            + record.type().shortName()
+                            + " may be; pass it through Objects.requireNonNull, or give a sealed interface "
+                            + "a case for none");
+                }
+                cases.forEach(this::requireWholeRecords);
+            }
+        }
     }
 
     /** Makes an element what it is in a new array. */
     void clear(ArrayValue element) {
-        Value zero = Shapes.zero(element.shape());
-        write(element, hasFlag(element) ? new Value.MaybeNull(element.name(), Exprs.FALSE, zero) : zero);
-    }
-
-    /** The object, after a fault if there is none. */
-    Value require(Value value) {
-        if (value instanceof Value.MaybeNull(String array, Expr isPresent, Value object)) {
-            context.code.check(
-                    isPresent, FaultSite.Kind.ARGUMENT, "an element of " + array + " is used, but was never set");
-            return object;
-        }
-        return value;
+        write(element, hasFlag(element) ? Value.Null.LITERAL : Shapes.zero(element.shape()));
     }
 
     /** Drops the flags that need not be read. Array variables must have been resolved. */
@@ -85,7 +111,8 @@ final class UnsetElements {
     }
 
     private boolean hasFlag(ArrayValue element) {
-        return context.code.isChecked()
+        return context.findings.needsFlags()
+                && element.kind() == ArrayValue.Kind.JAVA
                 && element.shape().isObject()
                 && (!(element.selector() instanceof Expr.Constant)
                         || flags.containsKey(context.choices.memory(element)));

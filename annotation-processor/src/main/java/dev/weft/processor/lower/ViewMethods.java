@@ -27,9 +27,7 @@ final class ViewMethods {
                 .toList();
         return Optional.ofNullable(
                 switch (method) {
-                    case "length", "size" ->
-                        new Value.Scalar(product(
-                                axes.stream().map(ArrayValue.Axis::extent).toList()));
+                    case "length", "size" -> new Value.Scalar(array.size());
                     case "extent" ->
                         new Value.Scalar(pick(array, axis(array, numbers.get().getFirst()))
                                 .extent());
@@ -54,7 +52,7 @@ final class ViewMethods {
         require(
                 Exprs.and(fits, Exprs.or(someZero, rest.is(Op.EQUAL, ONE))),
                 "the extents of a view of " + array.name() + " must multiply to its length");
-        return array.part(ZERO, ArrayValue.dense(extents));
+        return array.part(ZERO, ArrayValue.dense(extents)).asView();
     }
 
     private ArrayValue slice(ArrayValue array, List<Expr> arguments) {

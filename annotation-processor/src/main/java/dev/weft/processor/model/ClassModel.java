@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param fields the instance fields of a record or an enum, in order
  * @param defaults its interfaces that have default methods, the most specific first
  * @param constants its static fields. An enum constant is the call of its constructor
+ * @param lineage null in device code from before format 3
  */
 public record ClassModel(
         ClassRef name,
@@ -22,19 +23,29 @@ public record ClassModel(
         List<Field> fields,
         List<ClassRef> defaults,
         List<Constant> constants,
-        List<Method> methods) {
+        List<Method> methods,
+        @Nullable Lineage lineage) {
 
     /** Stands, among the names of members, for the class's fields, interfaces and overrides. */
     public static final String OUTLINE = "class";
 
+    /** Stands, likewise, for its {@link Lineage} and the layouts of its fields. No member can have this name. */
+    public static final String LINEAGE = "extends";
+
     public record Field(String name, TypeRef type) {}
 
     /**
-     * A static field with an initialiser.
+     * A static field.
      *
      * @param isReadOnly whether it holds a table that no code can change
+     * @param hostType its type, if a launch may pass what the JVM holds where the compiler cannot compute it
      */
-    public record Constant(String name, Term value, boolean isReadOnly, List<Assumption> assumptions) {}
+    public record Constant(
+            String name,
+            Term value,
+            boolean isReadOnly,
+            List<Assumption> assumptions,
+            @Nullable TypeRef hostType) {}
 
     /**
      * A method with a body, or a constructor.
@@ -51,6 +62,10 @@ public record ClassModel(
             @Nullable List<Primitive> primitives,
             Term body,
             List<Assumption> assumptions) {}
+
+    public boolean is(Lineage.Kind kind) {
+        return lineage != null && lineage.kind() == kind;
+    }
 
     /** The method that a call with this key runs, if this class declares it. */
     public Optional<Method> method(String key) {

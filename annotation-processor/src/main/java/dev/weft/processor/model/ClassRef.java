@@ -14,7 +14,17 @@ public record ClassRef(String binaryName, String topLevel) {
     public String shortName() {
         int packageEnd = topLevel.lastIndexOf('.') + 1;
         return topLevel.substring(packageEnd)
-                + binaryName.substring(topLevel.length()).replaceAll("\\$\\d*", ".");
+                + binaryName
+                        .substring(topLevel.length())
+                        .replaceAll("\\$\\d+\\b", "")
+                        .replaceAll("\\$\\d*", ".");
+    }
+
+    /** Whether javac prints it so: by its canonical name, or from its own name on if it is local. */
+    public boolean isPrintedAs(String name) {
+        String nested = binaryName.substring(topLevel.length());
+        String local = nested.replaceFirst(".*\\$\\d+", "");
+        return (local.equals(nested) ? binaryName : local).replace('$', '.').equals(name.replace('$', '.'));
     }
 
     /** Whether this is the device code of the language itself, which messages see through. */

@@ -29,7 +29,7 @@ public record Signature(MethodRef method, boolean groups, Options options, List<
         String name();
     }
 
-    public record Scalar(String name, Primitive type) implements Parameter {}
+    public record Scalar(String name, Primitive type, boolean isBoxed) implements Parameter {}
 
     public record Choice(String name, TypeRef.OfEnum type) implements Parameter {}
 
@@ -38,4 +38,10 @@ public record Signature(MethodRef method, boolean groups, Options options, List<
             String name, ArrayClass type, @Nullable TypeRef struct) implements Parameter {}
 
     public record Aggregate(String name, ClassRef type, List<Parameter> components) implements Parameter {}
+
+    /** A sealed interface. A launch passes the number of the case that it has, then every case. */
+    public record Variants(String name, ClassRef type, List<Variant> cases) implements Parameter {}
+
+    /** {@code javaType} is how the launcher names the class, with its type arguments. */
+    public record Variant(ClassRef type, String javaType, Parameter value) {}
 }

@@ -15,6 +15,8 @@ public sealed interface Term {
 
     record EnumConstant(TypeRef.OfEnum type, int ordinal) implements Term {}
 
+    record Null() implements Term {}
+
     record Use(Local local) implements Term {}
 
     record This() implements Term {}
@@ -49,13 +51,26 @@ public sealed interface Term {
     /** A cast that the JVM checks. One to a primitive takes it out of its box. */
     record Cast(TypeRef type, Term operand) implements Term {}
 
+    /** A cast from some other class to a box, which unlike one to its primitive lets a null pass. */
+    record CastToBox(Primitive type, Term operand) implements Term {}
+
+    /** {@code ==} on references. */
+    record Same(Position position, Term left, Term right) implements Term {}
+
+    /**
+     * Whether the operand is an instance of the type. If it is, the variable holds it from here on.
+     *
+     * @param type null for a pattern that takes every value, even null
+     */
+    record Match(Position position, Term operand, @Nullable TypeRef type, Local binding) implements Term {}
+
     /** The selector of a {@code switch}, which unlike an operand of {@code ==} may not be null. */
     record NonNull(Term operand) implements Term {}
 
     /** Also {@code &&} and {@code ||}. The position is the condition's. */
     record Conditional(Position position, Term condition, Term ifTrue, Term ifFalse) implements Term {}
 
-    /** The target is a {@link Use} or an {@link Index}. */
+    /** The target is a {@link Use}, a {@link Field} or an {@link Index}. */
     record Assign(Position position, Term target, Term value) implements Term {}
 
     /** A compound assignment, {@code ++} or {@code --}: computed as {@code promoted}, stored as {@code type}. */
@@ -69,16 +84,23 @@ public sealed interface Term {
             boolean yieldsOldValue)
             implements Term {}
 
-    /** A constructor is called like a static method. A private method is never overridden. */
+    /**
+     * The constructor of a record or an enum is called like a static method. That of a class has a receiver, and returns it.
+     *
+     * @param isDirect whether the named method runs, whatever the receiver overrides
+     */
     record Call(
             Position position,
             MethodRef method,
-            boolean isPrivate,
+            boolean isDirect,
             @Nullable Term receiver,
             List<Term> arguments) implements Term {}
 
     /** What a constructor ends with: the object that has these fields. */
     record Construct(ClassRef type, List<Term> fields) implements Term {}
+
+    /** An object of an ordinary class, whose constructor has yet to run. */
+    record Allocate(Position position, ClassRef type) implements Term {}
 
     /** {@code new element[d0][d1]…}. */
     record NewArray(Position position, TypeRef element, List<Term> dimensions) implements Term {}
@@ -108,10 +130,9 @@ public sealed interface Term {
     record Print(Position position, Term item, String format, List<Primitive> types, List<Term> arguments)
             implements Term {}
 
+    /** The parts of the message that turn out to be constants are reported. */
+    record Throw(Position position, String exception, List<Term> message) implements Term {}
+
     /** Java that cannot run on a device. It is an error only if a kernel reaches it. */
-    record Refused(Position position, String message) implements Term {
-        /** The message that stands for a {@code throw}. */
-        public static final String THROW =
-                "kernels cannot throw; use assert, which becomes a KernelException on the host";
-    }
+    record Refused(Position position, String message) implements Term {}
 }

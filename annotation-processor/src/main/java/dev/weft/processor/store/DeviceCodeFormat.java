@@ -3,6 +3,7 @@ package dev.weft.processor.store;
 import dev.weft.processor.lower.ClassFinder;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.model.Lineage;
 import dev.weft.processor.store.ModelWriter.Form;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -16,7 +17,7 @@ import java.util.TreeMap;
 /** The file that holds one class's device code; {@code docs/formats.md} describes it. */
 public final class DeviceCodeFormat {
     private static final String MAGIC = "weft-device-code ";
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     /** A class, and for each member the fingerprint that a kernel must find unchanged. */
     record Contents(ClassModel model, Map<String, String> fingerprints) {
@@ -63,6 +64,10 @@ public final class DeviceCodeFormat {
     private static SortedMap<String, String> fingerprintsOf(ClassModel model, Form form) {
         SortedMap<String, String> prints = new TreeMap<>();
         prints.put(ClassModel.OUTLINE, digest(new ModelWriter(form).outline(model)));
+        Lineage lineage = model.lineage();
+        if (lineage != null) {
+            prints.put(ClassModel.LINEAGE, digest(new ModelWriter(Form.WHOLE).lineageAndLayouts(model, lineage)));
+        }
         for (ClassModel.Constant constant : model.constants()) {
             prints.put(constant.name(), digest(new ModelWriter(form).constant(constant)));
         }

@@ -12,15 +12,17 @@ import java.net.URI;
 import java.net.URLConnection;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Finds a class in the sources being compiled, or else in the device code beside its class file. */
+/** Finds a class in the sources being compiled, or else in the device code beside its class file. A record needs neither. */
 public final class Library implements ClassFinder {
     private final Sources sources;
     private final Map<ClassRef, Optional<Contents>> stored = new HashMap<>();
     private final Map<ClassRef, Contents> compiling = new HashMap<>();
+    private final Map<ClassRef, Optional<ClassModel>> records = new HashMap<>();
 
     public Library(Sources sources) {
         this.sources = sources;
@@ -28,7 +30,14 @@ public final class Library implements ClassFinder {
 
     @Override
     public Optional<ClassModel> find(ClassRef name) {
-        return sources.find(name).or(() -> stored(name).map(Contents::model));
+        return sources.find(name)
+                .or(() -> stored(name).map(Contents::model))
+                .or(() -> records.computeIfAbsent(name, sources::compiledRecord));
+    }
+
+    @Override
+    public List<ClassRef> supertypes(ClassRef name) {
+        return sources.supertypes(name);
     }
 
     public String fingerprint(ClassRef name, String member) {

@@ -3,6 +3,7 @@ package dev.weft.processor.store;
 import dev.weft.processor.model.Assumption;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.model.Lineage;
 import dev.weft.processor.model.Local;
 import dev.weft.processor.model.MethodRef;
 import dev.weft.processor.model.Operator;
@@ -50,11 +51,27 @@ final class ModelReader {
                 list(() -> new ClassModel.Field(text(), type())),
                 list(this::classRef),
                 list(this::constant),
-                list(this::method));
+                list(this::method),
+                format >= 3 ? lineage() : null);
+    }
+
+    private Lineage lineage() {
+        return new Lineage(
+                oneOf(List.of(Lineage.Kind.values()), Words::of),
+                list(this::classRef),
+                optional(this::classRef),
+                list(() -> new Lineage.InstanceField(text(), type(), flag())),
+                list(() -> new Lineage.Body(text(), classRef())),
+                text());
     }
 
     private ClassModel.Constant constant() {
-        return new ClassModel.Constant(text(), term(), format >= 2 && flag(), listSince(2, this::assumption));
+        return new ClassModel.Constant(
+                text(),
+                term(),
+                format >= 2 && flag(),
+                listSince(2, this::assumption),
+                format >= 3 ? optional(this::type) : null);
     }
 
     private ClassModel.Method method() {
@@ -85,6 +102,7 @@ final class ModelReader {
             case "Text" -> new Term.Text(text());
             case "ClassLiteral" -> new Term.ClassLiteral(type());
             case "EnumConstant" -> new Term.EnumConstant(enumType(), number());
+            case "Null" -> new Term.Null();
             case "Use" -> new Term.Use(local());
             case "This" -> new Term.This();
             case "StaticField" -> new Term.StaticField(position(), classRef(), text());
@@ -98,12 +116,16 @@ final class ModelReader {
             case "Direct" -> new Term.Direct(primitive(), optional(this::primitive), term());
             case "Box" -> new Term.Box(primitive(), term());
             case "Cast" -> new Term.Cast(type(), term());
+            case "CastToBox" -> new Term.CastToBox(primitive(), term());
+            case "Same" -> new Term.Same(position(), term(), term());
+            case "Match" -> new Term.Match(position(), term(), optional(this::type), local());
             case "NonNull" -> new Term.NonNull(term());
             case "Conditional" -> new Term.Conditional(position(), term(), term(), term());
             case "Assign" -> new Term.Assign(position(), term(), term());
             case "Update" -> new Term.Update(position(), term(), primitive(), operator(), primitive(), term(), flag());
             case "Call" -> new Term.Call(position(), methodRef(), flag(), optional(this::term), terms());
             case "Construct" -> new Term.Construct(classRef(), terms());
+            case "Allocate" -> new Term.Allocate(position(), classRef());
             case "NewArray" -> new Term.NewArray(position(), type(), terms());
             case "ArrayOf" -> new Term.ArrayOf(position(), type(), terms());
             case "Lambda" ->
@@ -116,9 +138,16 @@ final class ModelReader {
                         listSince(2, this::classRef));
             case "Compute" -> new Term.Compute(number(), step());
             case "Print" -> new Term.Print(position(), term(), text(), list(this::primitive), terms());
-            case "Refused" -> new Term.Refused(position(), text());
+            case "Throw" -> new Term.Throw(position(), text(), terms());
+            case "Refused" -> refused(position(), text());
             default -> throw unexpected(kind);
         };
+    }
+
+    private static Term refused(Position position, String message) {
+        return message.equals(Words.THROW)
+                ? new Term.Throw(position, "an exception", List.of())
+                : new Term.Refused(position, message);
     }
 
     private List<Term> terms() {
@@ -147,6 +176,9 @@ final class ModelReader {
             case "OfRecord" -> new TypeRef.OfRecord(classRef());
             case "OfEnum" -> new TypeRef.OfEnum(classRef(), list(this::text));
             case "OfArray" -> new TypeRef.OfArray(type());
+            case "OfGenericRecord" -> new TypeRef.OfGenericRecord(classRef(), list(this::type));
+            case "OfSealed" -> new TypeRef.OfSealed(classRef(), new TypeRef.Other(text()), list(this::type));
+            case "OfFixedArray" -> new TypeRef.OfFixedArray(type(), number());
             case "Other" -> new TypeRef.Other(text());
             default -> throw unexpected(kind);
         };

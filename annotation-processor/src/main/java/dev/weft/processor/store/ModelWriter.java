@@ -3,6 +3,7 @@ package dev.weft.processor.store;
 import dev.weft.processor.model.Assumption;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.model.Lineage;
 import dev.weft.processor.model.Local;
 import dev.weft.processor.model.MethodRef;
 import dev.weft.processor.model.Operator;
@@ -14,6 +15,7 @@ import dev.weft.processor.model.TypeRef;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -51,13 +53,31 @@ final class ModelWriter {
                 .word(model.shared())
                 .layout(model)
                 .list(model.constants(), ModelWriter::constant)
-                .list(model.methods(), ModelWriter::method);
+                .list(model.methods(), ModelWriter::method)
+                .lineage(Objects.requireNonNull(model.lineage()));
+    }
+
+    /** What came with format 3 has a fingerprint of its own, so that the outline's is as it was. */
+    ModelWriter lineageAndLayouts(ClassModel model, Lineage lineage) {
+        return lineage(lineage).list(model.fields(), (out, field) -> out.type(field.type()));
+    }
+
+    private ModelWriter lineage(Lineage lineage) {
+        return word(Words.of(lineage.kind()))
+                .list(lineage.supertypes(), ModelWriter::classRef)
+                .optional(lineage.superclass(), ModelWriter::classRef)
+                .list(
+                        lineage.fields(),
+                        (out, field) ->
+                                out.text(field.name()).type(field.type()).word(field.reassigned()))
+                .list(lineage.bodies(), (out, body) -> out.text(body.constant()).classRef(body.type()))
+                .text(lineage.canonical());
     }
 
     /** What calls and layouts depend on, beyond the members that they name. */
     ModelWriter outline(ClassModel model) {
         List<String> instanceMethods = model.methods().stream()
-                .filter(method -> !method.isStatic())
+                .filter(method -> !method.isStatic() && !model.is(Lineage.Kind.CLASS))
                 .map(method -> method.name().key())
                 .sorted()
                 .toList();
@@ -72,7 +92,12 @@ final class ModelWriter {
 
     ModelWriter constant(ClassModel.Constant constant) {
         text(constant.name()).term(constant.value());
-        return form == Form.FORMAT_1 ? this : word(constant.isReadOnly()).assumptions(constant.assumptions());
+        if (form != Form.FORMAT_1) {
+            word(constant.isReadOnly()).assumptions(constant.assumptions());
+        }
+        // A value that the host passes has no term to show a change of type.
+        boolean isTyped = form == Form.WHOLE || constant.value() instanceof Term.Refused;
+        return isTyped ? optional(constant.hostType(), ModelWriter::type) : this;
     }
 
     ModelWriter method(ClassModel.Method method) {
@@ -96,6 +121,8 @@ final class ModelWriter {
                 word("ConstantValue").classRef(owner).text(name).text(value);
             case Assumption.Inherits(var type, var member, var from) ->
                 word("Inherits").classRef(type).text(member).classRef(from);
+            case Assumption.Permits _, Assumption.PlainRecord _ ->
+                throw new IllegalArgumentException("only a kernel assumes " + assumption);
         };
     }
 
@@ -107,6 +134,7 @@ final class ModelWriter {
             case Term.ClassLiteral(var type) -> word("ClassLiteral").type(type);
             case Term.EnumConstant(var type, var ordinal) ->
                 word("EnumConstant").type(type).word(ordinal);
+            case Term.Null() -> word("Null");
             case Term.Use(var local) -> word("Use").local(local);
             case Term.This() -> word("This");
             case Term.StaticField(var at, var owner, var name) ->
@@ -133,6 +161,18 @@ final class ModelWriter {
                 (form == Form.FORMAT_1 ? this : word("Box").primitive(type)).term(operand);
             case Term.Cast(var type, var operand) ->
                 (form == Form.FORMAT_1 ? this : word("Cast").type(type)).term(operand);
+            case Term.CastToBox(var type, var operand)
+            when form != Form.WHOLE ->
+                term(new Term.Box(type, new Term.Convert(type, new Term.Cast(new TypeRef.OfPrimitive(type), operand))));
+            case Term.CastToBox(var type, var operand) ->
+                word("CastToBox").primitive(type).term(operand);
+            case Term.Same(var at, var left, var right) ->
+                node("Same", at).term(left).term(right);
+            case Term.Match(var at, var operand, var type, var binding) ->
+                node("Match", at)
+                        .term(operand)
+                        .optional(type, ModelWriter::type)
+                        .local(binding);
             case Term.NonNull(var operand) -> (form == Form.FORMAT_1 ? this : word("NonNull")).term(operand);
             case Term.Conditional(var at, var condition, var ifTrue, var ifFalse) ->
                 node("Conditional", at).term(condition).term(ifTrue).term(ifFalse);
@@ -146,14 +186,15 @@ final class ModelWriter {
                         .primitive(update.promoted())
                         .term(update.operand())
                         .word(update.yieldsOldValue());
-            case Term.Call(var at, var method, var isPrivate, var receiver, var arguments) ->
+            case Term.Call(var at, var method, var isDirect, var receiver, var arguments) ->
                 node("Call", at)
                         .methodRef(method)
-                        .word(isPrivate)
+                        .word(isDirect)
                         .optional(receiver, ModelWriter::term)
                         .terms(arguments);
             case Term.Construct(var type, var fields) ->
                 word("Construct").classRef(type).terms(fields);
+            case Term.Allocate(var at, var type) -> node("Allocate", at).classRef(type);
             case Term.NewArray(var at, var element, var dimensions) ->
                 node("NewArray", at).type(element).terms(dimensions);
             case Term.ArrayOf(var at, var element, var elements) ->
@@ -167,6 +208,9 @@ final class ModelWriter {
                         .text(format)
                         .list(types, ModelWriter::primitive)
                         .terms(arguments);
+            case Term.Throw thrown when form != Form.WHOLE -> term(new Term.Refused(thrown.position(), Words.THROW));
+            case Term.Throw(var at, var exception, var message) ->
+                node("Throw", at).text(exception).terms(message);
             case Term.Refused(var at, var message) -> node("Refused", at).remark(message);
         };
     }
@@ -203,12 +247,18 @@ final class ModelWriter {
     }
 
     private ModelWriter type(TypeRef type) {
-        return switch (type) {
+        return switch (form == Form.WHOLE ? type : type.erased()) {
             case TypeRef.OfPrimitive(var primitive) -> word("OfPrimitive").primitive(primitive);
             case TypeRef.OfRecord(var name) -> word("OfRecord").classRef(name);
             case TypeRef.OfEnum(var name, var constants) ->
                 word("OfEnum").classRef(name).list(constants, ModelWriter::text);
             case TypeRef.OfArray(var element) -> word("OfArray").type(element);
+            case TypeRef.OfGenericRecord(var name, var components) ->
+                word("OfGenericRecord").classRef(name).list(components, ModelWriter::type);
+            case TypeRef.OfSealed(var name, var declared, var cases) ->
+                word("OfSealed").classRef(name).text(declared.name()).list(cases, ModelWriter::type);
+            case TypeRef.OfFixedArray(var element, var length) ->
+                word("OfFixedArray").type(element).word(length);
             case TypeRef.Other(var name) -> word("Other").text(name);
         };
     }

@@ -1,5 +1,6 @@
 package dev.weft.processor.store;
 
+import dev.weft.processor.model.Lineage;
 import dev.weft.processor.model.Operator;
 import dev.weft.processor.model.Primitive;
 
@@ -7,6 +8,9 @@ import dev.weft.processor.model.Primitive;
 final class Words {
     static final String NULL = "~";
     static final String QUOTE = "'";
+
+    /** Formats before 3 have a {@code throw} as a refusal with this message. */
+    static final String THROW = "kernels cannot throw; use assert, which becomes a KernelException on the host";
 
     private Words() {}
 
@@ -20,6 +24,14 @@ final class Words {
             case LONG -> "LONG";
             case FLOAT -> "FLOAT";
             case DOUBLE -> "DOUBLE";
+        };
+    }
+
+    static String of(Lineage.Kind kind) {
+        return switch (kind) {
+            case CLASS -> "CLASS";
+            case RECORD -> "RECORD";
+            case OTHER -> "OTHER";
         };
     }
 

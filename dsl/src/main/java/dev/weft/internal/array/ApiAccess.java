@@ -33,6 +33,8 @@ public abstract class ApiAccess {
 
     public abstract <R extends Record> StructArray<R> structArray(Class<R> type, Region region);
 
+    public abstract RecordLayout layout(StructArray<?> array);
+
     public abstract KernelException exception(KernelFault fault);
 
     /** A constant, so that the JIT sees through the calls. */

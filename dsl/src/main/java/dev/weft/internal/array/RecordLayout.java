@@ -2,14 +2,17 @@ package dev.weft.internal.array;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
+import dev.weft.Length;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,10 +31,13 @@ public final class RecordLayout implements Stored {
             float.class, ValueLayout.JAVA_FLOAT_UNALIGNED,
             double.class, ValueLayout.JAVA_DOUBLE_UNALIGNED);
 
+    /** Type arguments can grow without end, as in {@code record R<T>(R<R<T>> next)}. */
+    private static final int DEEPEST = 64;
+
     private static final ClassValue<RecordLayout> LAYOUTS = new ClassValue<>() {
         @Override
         protected RecordLayout computeValue(Class<?> type) {
-            return new RecordLayout(type, List.of());
+            return whole(ExactType.of(type));
         }
     };
 
@@ -40,22 +46,34 @@ public final class RecordLayout implements Stored {
     private final int alignment;
     private final int bytes;
 
-    private RecordLayout(Class<?> type, List<Class<?>> enclosing) {
-        if (!type.isRecord() || enclosing.contains(type)) {
+    private RecordLayout(ExactType exact, List<ExactType> enclosing) {
+        Class<?> type = exact.raw();
+        if (!type.isRecord() || enclosing.contains(exact) || enclosing.size() > DEEPEST) {
             throw new IllegalArgumentException("A StructArray cannot hold " + type.getName() + ", which "
                     + (type.isRecord() ? "contains itself" : "is not a record"));
         }
-        List<Class<?>> path = new ArrayList<>(enclosing);
-        path.add(type);
+        List<ExactType> path = new ArrayList<>(enclosing);
+        path.add(exact);
         RecordComponent[] declared = type.getRecordComponents();
         int end = 0;
         int largest = 1;
         try {
             for (RecordComponent component : declared) {
-                Stored stored = storageOf(component, path);
+                Field field = accessible(type.getDeclaredField(component.getName()), type);
+                Length length = field.getAnnotation(Length.class);
+                List<Integer> lengths = length == null
+                        ? List.of()
+                        : Arrays.stream(length.value()).boxed().toList();
+                if (lengths.stream().anyMatch(each -> each <= 0)
+                        || (length != null
+                                && !exact.resolve(field.getGenericType()).raw().isArray())) {
+                    throw new IllegalArgumentException(
+                            "@Length takes a positive length for each dimension of an array, which " + field
+                                    + " lacks");
+                }
+                Stored stored = storageOf(component.getName(), exact.resolve(field.getGenericType()), lengths, path);
                 int offset = roundUp(end, stored.alignment());
-                components.add(
-                        new Component(accessible(type.getDeclaredField(component.getName()), type), stored, offset));
+                components.add(new Component(field, stored, offset));
                 end = offset + stored.bytes();
                 largest = Math.max(largest, stored.alignment());
             }
@@ -67,28 +85,46 @@ public final class RecordLayout implements Stored {
         }
         alignment = largest;
         bytes = roundUp(end, largest);
-        if (bytes == 0 && enclosing.isEmpty()) {
-            throw new IllegalArgumentException("A StructArray cannot hold " + type.getName() + ", which has no data");
+    }
+
+    /** Of a record's class, or of a generic one with its arguments. */
+    public static RecordLayout of(Type type) {
+        return type instanceof Class<?> plain ? LAYOUTS.get(plain) : whole(ExactType.of(type));
+    }
+
+    private static RecordLayout whole(ExactType type) {
+        RecordLayout layout = new RecordLayout(type, List.of());
+        if (layout.bytes == 0) {
+            throw new IllegalArgumentException(
+                    "A StructArray cannot hold " + type.raw().getName() + ", which has no data");
         }
+        return layout;
     }
 
-    public static RecordLayout of(Class<? extends Record> type) {
-        return LAYOUTS.get(type);
-    }
-
-    private static Stored storageOf(RecordComponent component, List<Class<?>> path) {
-        Class<?> type = component.getType();
-        ValueLayout primitive = PRIMITIVES.get(type);
+    /** An array has a length for each of its dimensions. */
+    static Stored storageOf(String name, ExactType exact, List<Integer> lengths, List<ExactType> path) {
+        Class<?> type = exact.raw();
+        ValueLayout primitive =
+                PRIMITIVES.get(MethodType.methodType(type).unwrap().returnType());
         if (primitive != null) {
             return new Primitive(primitive.varHandle(), (int) primitive.byteSize());
         } else if (type.isEnum()) {
             return new Ordinal(List.of(type.getEnumConstants()));
         } else if (type.isRecord()) {
-            return new RecordLayout(type, path);
+            return new RecordLayout(exact, path);
+        } else if (type.isInterface() && type.isSealed()) {
+            return new SealedLayout(exact.cases(), each -> storageOf(name, each, List.of(), path));
+        } else if (type.isArray() && !lengths.isEmpty()) {
+            Stored element = storageOf(name, exact.arguments().getFirst(), lengths.subList(1, lengths.size()), path);
+            return new ArrayLayout(name, type.componentType(), element, lengths.getFirst());
         }
         throw new IllegalArgumentException("A StructArray cannot hold "
-                + component.getDeclaringRecord().getName() + ": its component " + component.getName() + " is a "
-                + type.getSimpleName() + ", not a primitive, an enum or a record");
+                + path.getLast().raw().getName() + ": its component " + name + " is a " + type.getSimpleName()
+                + ", not a primitive, an enum, a record, a sealed interface of those, or an array with @Length");
+    }
+
+    public Class<?> type() {
+        return constructor.getDeclaringClass();
     }
 
     private static <T extends AccessibleObject> T accessible(T member, Class<?> type) {
@@ -99,7 +135,7 @@ public final class RecordLayout implements Stored {
         return member;
     }
 
-    private static int roundUp(int size, int alignment) {
+    static int roundUp(int size, int alignment) {
         return Math.ceilDiv(size, alignment) * alignment;
     }
 
@@ -111,6 +147,13 @@ public final class RecordLayout implements Stored {
     @Override
     public int alignment() {
         return alignment;
+    }
+
+    @Override
+    public <T> T accept(LayoutVisitor<T> visitor) {
+        return visitor.struct(components.stream()
+                .map(component -> component.stored.accept(visitor))
+                .toList());
     }
 
     @Override
@@ -163,6 +206,11 @@ public final class RecordLayout implements Stored {
 
     private record Primitive(VarHandle handle, int bytes) implements Stored {
         @Override
+        public <T> T accept(LayoutVisitor<T> visitor) {
+            return visitor.number(handle.varType());
+        }
+
+        @Override
         public Object read(MemorySegment memory, long offset) {
             return handle.get(memory, offset);
         }
@@ -174,6 +222,11 @@ public final class RecordLayout implements Stored {
     }
 
     private record Ordinal(List<Object> constants) implements Stored {
+        @Override
+        public <T> T accept(LayoutVisitor<T> visitor) {
+            return visitor.number(int.class);
+        }
+
         @Override
         public int bytes() {
             return Integer.BYTES;

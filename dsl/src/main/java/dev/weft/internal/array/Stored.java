@@ -12,6 +12,8 @@ interface Stored {
         return bytes();
     }
 
+    <T> T accept(LayoutVisitor<T> visitor);
+
     Object read(MemorySegment memory, long offset);
 
     void write(MemorySegment memory, long offset, Object value);

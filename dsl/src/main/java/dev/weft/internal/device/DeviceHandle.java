@@ -6,6 +6,7 @@ import dev.weft.DeviceInfo;
 import dev.weft.HostEvent;
 import dev.weft.LaunchPlan;
 import dev.weft.Range;
+import dev.weft.internal.array.DeviceConstants;
 import dev.weft.internal.kernel.LoadedKernel;
 import dev.weft.internal.memory.DeviceMemory;
 import dev.weft.internal.memory.PinnedArena;
@@ -18,10 +19,11 @@ import java.lang.ref.Reference;
  * The device that users hold. Their arrays and queues refer to it, and its state refers to none of them, so it becomes
  * unreachable once the user has dropped them all.
  */
-public final class DeviceHandle implements Device, DeviceMemory.Owner {
+public final class DeviceHandle implements Device, DeviceConstants.Owner {
     final DeviceState state;
     private final QueueHandle defaultQueue;
     private final Closer closer = new Closer();
+    private final DeviceConstants constants = new DeviceConstants(this);
 
     DeviceHandle(DeviceState state) {
         this.state = state;
@@ -32,6 +34,11 @@ public final class DeviceHandle implements Device, DeviceMemory.Owner {
     @Override
     public DeviceMemory memory() {
         return state.memory;
+    }
+
+    @Override
+    public DeviceConstants constants() {
+        return constants;
     }
 
     public LaunchPlan plan(LoadedKernel kernel, Range range) {

@@ -16,6 +16,7 @@ import dev.weft.ShortArray;
 import dev.weft.StructArray;
 import dev.weft.backend.BufferShape;
 import dev.weft.internal.array.ApiAccess;
+import dev.weft.internal.array.LayoutVisitor;
 import dev.weft.internal.array.RecordLayout;
 import dev.weft.internal.array.Region;
 import dev.weft.internal.foreign.DataType.Member;
@@ -23,15 +24,16 @@ import dev.weft.internal.foreign.DataType.Scalar;
 import dev.weft.internal.foreign.ForeignSignature.Parameter;
 import dev.weft.internal.foreign.ForeignSignature.Passing;
 import java.lang.foreign.MemorySegment;
-import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Matches one argument to its parameter. Drivers check a size at most, and take any buffer for any pointer. */
@@ -127,7 +129,7 @@ public final class ArgumentCheck {
         if (!type.isKnown() || (type.isNumber() && type.scalar() == Scalar.CHAR)) {
             return;
         } else if (array instanceof StructArray<?> records) {
-            requireRecord(records.type(), "records ");
+            requireRecord(ApiAccess.get().layout(records), "records ");
             return;
         }
         Scalar scalar = type.scalar();
@@ -154,7 +156,7 @@ public final class ArgumentCheck {
         };
     }
 
-    private void requireRecord(Class<?> record, String noun) {
+    private void requireRecord(RecordLayout record, String noun) {
         RecordTypes.mismatch(record, type).ifPresent(wanted -> {
             throw refusal(noun + wanted);
         });
@@ -163,7 +165,7 @@ public final class ArgumentCheck {
     private byte[] value() {
         if (given instanceof Record record && !(given instanceof LocalBytes)) {
             RecordLayout layout = RecordLayout.of(record.getClass());
-            requireRecord(record.getClass(), "a record ");
+            requireRecord(layout, "a record ");
             byte[] bytes = new byte[layout.bytes()];
             layout.write(MemorySegment.ofArray(bytes), 0, record);
             return bytes;
@@ -243,7 +245,7 @@ public final class ArgumentCheck {
     }
 
     /** Compares a record that a {@code StructArray} can hold with a type of OpenCL C. */
-    private static final class RecordTypes {
+    private static final class RecordTypes implements LayoutVisitor<DataType> {
         private static final Map<Class<?>, Scalar> PRIMITIVES = Map.of(
                 boolean.class, Scalar.CHAR,
                 byte.class, Scalar.CHAR,
@@ -254,29 +256,28 @@ public final class ArgumentCheck {
                 float.class, Scalar.FLOAT,
                 double.class, Scalar.DOUBLE);
 
-        private static final ClassValue<DataType> TYPES = new ClassValue<>() {
-            @Override
-            protected DataType computeValue(Class<?> type) {
-                if (!type.isRecord()) {
-                    // An enum is stored as its ordinal.
-                    return PRIMITIVES.getOrDefault(type, Scalar.INT).type();
-                }
-                return DataType.struct(
-                        type.getSimpleName(),
-                        Stream.of(type.getRecordComponents())
-                                .map(RecordComponent::getType)
-                                .map(this::get)
-                                .filter(DataType::isKnown)
-                                .toList(),
-                        false);
-            }
-        };
+        private static final Map<RecordLayout, DataType> TYPES = Collections.synchronizedMap(new WeakHashMap<>());
 
-        private RecordTypes() {}
+        @Override
+        public DataType number(Class<?> primitive) {
+            return Objects.requireNonNull(PRIMITIVES.get(primitive)).type();
+        }
+
+        /** A record with no components takes no room. */
+        @Override
+        public DataType struct(List<DataType> members) {
+            return DataType.struct(
+                    "record", members.stream().filter(DataType::isKnown).toList(), false);
+        }
+
+        @Override
+        public DataType array(DataType element, int length) {
+            return element.array(length);
+        }
 
         /** What a record would need and lacks, as in "a record of 8 bytes, not 16". It may have components in padding. */
-        static Optional<String> mismatch(Class<?> record, DataType wanted) {
-            DataType given = TYPES.get(record);
+        static Optional<String> mismatch(RecordLayout record, DataType wanted) {
+            DataType given = TYPES.computeIfAbsent(record, _ -> record.accept(new RecordTypes()));
             if (!wanted.isKnown()) {
                 return Optional.empty();
             } else if (given.bytes() != wanted.bytes()) {

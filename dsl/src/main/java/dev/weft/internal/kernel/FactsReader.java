@@ -33,6 +33,7 @@ final class FactsReader extends Dependencies {
     private final List<FaultSite> faultSites = new ArrayList<>();
     private final List<PrintSite> printSites = new ArrayList<>();
     private final Set<String> targets = new TreeSet<>(Set.of(CompiledKernel.JAVA));
+    private final List<SuppliedArguments.OptionalArray> optionalArrays = new ArrayList<>();
     private String name = "";
     private SourceLine declaredAt = new SourceLine("", 0);
     private @Nullable GroupShape groupShape;
@@ -64,6 +65,10 @@ final class FactsReader extends Dependencies {
 
     Map<String, LoadedKernel.Code> codes() {
         return codes;
+    }
+
+    SuppliedArguments supplied() {
+        return new SuppliedArguments(optionalArrays, hostValues());
     }
 
     Set<String> targets() {
@@ -133,6 +138,11 @@ final class FactsReader extends Dependencies {
         boolean steers = all.contains(Use.STEERS);
         parameters.add(
                 new ArrayParameter(name, rank, steers || all.contains(Use.READ), all.contains(Use.WRITE), steers));
+    }
+
+    @Override
+    public void optionalArray(int number, Class<?> carrier, boolean isNullable) {
+        optionalArrays.add(new SuppliedArguments.OptionalArray(number, carrier, isNullable));
     }
 
     @Override

@@ -45,6 +45,7 @@ public final class LoadedKernel implements CompiledKernel {
     private int version;
     private boolean isTuned;
     private int groupWidth;
+    private SuppliedArguments supplied = SuppliedArguments.NONE;
 
     public interface LocalLengths {
         long of(int array, LaunchValues launch);
@@ -107,6 +108,7 @@ public final class LoadedKernel implements CompiledKernel {
                 localLengths,
                 cpuPrograms);
         kernel.groupWidth = reader.groupWidth;
+        kernel.supplied = reader.supplied();
         reader.requireUnchanged(kernel.facts);
         return kernel;
     }
@@ -135,6 +137,7 @@ public final class LoadedKernel implements CompiledKernel {
 
     /** Refuses the kernel if Java code has changed a table that was compiled into it. */
     public void requireTablesUnchanged() {
+        supplied.requireUnchanged(facts);
         for (Table table : tables) {
             table.requireUnchanged(facts);
         }
@@ -177,6 +180,10 @@ public final class LoadedKernel implements CompiledKernel {
     }
 
     /** The array and view parameters, in order. */
+    public SuppliedArguments supplied() {
+        return supplied;
+    }
+
     public List<ArrayParameter> arrays() {
         return arrays;
     }

@@ -14,6 +14,7 @@ import dev.weft.internal.array.ApiAccess;
 import dev.weft.internal.array.Region;
 import dev.weft.internal.array.Strides;
 import dev.weft.internal.kernel.LoadedKernel;
+import dev.weft.internal.kernel.SuppliedArguments;
 import dev.weft.internal.memory.Allocation;
 import dev.weft.internal.memory.DeviceAllocator;
 import dev.weft.internal.queue.BoundLaunch;
@@ -30,7 +31,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A launch on its way from the launcher to the driver. Each queue keeps one for reuse. */
-public final class PendingLaunch implements Launch {
+public final class PendingLaunch implements Launch, SuppliedArguments.Sink {
     private final Site site;
     private final LaunchArrays arrays = new LaunchArrays();
     private LoadedKernel kernel;
@@ -105,14 +106,36 @@ public final class PendingLaunch implements Launch {
     }
 
     @Override
-    public void array(DeviceArray array) {
-        Region region = ApiAccess.get().region(present(array));
+    public void array(@Nullable DeviceArray array) {
+        if (array == null) {
+            passNull();
+        } else {
+            dense(ApiAccess.get().region(array));
+        }
+    }
+
+    @Override
+    public void dense(Region region) {
         addMemory(region, 0, region.length(), region.length(), 0);
     }
 
     @Override
-    public void view(ArrayView view) {
-        Strides strides = ApiAccess.get().strides(present(view));
+    public Region region(int number) {
+        return arrays.get(number);
+    }
+
+    @Override
+    public void skip(int count) {
+        kernel.supplied().skip(kernel.facts(), wordCount, count, site.queue.device(), this);
+    }
+
+    @Override
+    public void view(@Nullable ArrayView view) {
+        if (view == null) {
+            passNull();
+            return;
+        }
+        Strides strides = ApiAccess.get().strides(view);
         addMemory(ApiAccess.get().region(view), strides.offset(), strides.span(), strides.size(), strides.layout());
         for (int axis = 0; axis < strides.rank(); axis++) {
             scalar(strides.extent(axis));
@@ -122,11 +145,11 @@ public final class PendingLaunch implements Launch {
         }
     }
 
-    private <T> T present(@Nullable T argument) {
-        if (argument == null) {
+    private void passNull() {
+        if (!kernel.supplied().isNullable(arrays.count())) {
             throw new NullPointerException(about(arrays.count(), "is null."));
         }
-        return argument;
+        skip(1);
     }
 
     private void addMemory(Region region, long offset, long span, long size, long layout) {
@@ -160,6 +183,9 @@ public final class PendingLaunch implements Launch {
         try {
             if (!callsMethod()) {
                 kernel.requireTablesUnchanged();
+            }
+            if (!kernel.supplied().isEmpty()) {
+                kernel.supplied().append(kernel.facts(), site.queue.device(), this);
             }
             if (kernel.isSteered()) {
                 requireSteeringArraysUnwritten();

@@ -78,6 +78,44 @@ sealed interface Assumption {
         }
     }
 
+    record Permits(String className, List<String> cases) implements Assumption {
+        @Override
+        public Optional<String> change(ClassPath classPath) {
+            return classPath
+                    .parse(className)
+                    .map(_ -> below(classPath, className).distinct().sorted().toList())
+                    .filter(now -> !now.equals(cases))
+                    .map(now -> className + " had the cases " + cases + " when the kernel was compiled, and now has "
+                            + now);
+        }
+
+        private static Stream<String> below(ClassPath classPath, String name) {
+            return classPath
+                    .parse(name)
+                    .filter(type -> type.flags().has(AccessFlag.INTERFACE))
+                    .flatMap(type -> type.findAttribute(Attributes.permittedSubclasses()))
+                    .map(heirs -> heirs.permittedSubclasses().stream()
+                            .flatMap(heir ->
+                                    below(classPath, heir.asInternalName().replace('/', '.'))))
+                    .orElseGet(() -> Stream.of(name));
+        }
+    }
+
+    record PlainRecord(String className, String components, String types, List<String> implicit) implements Assumption {
+        @Override
+        public Optional<String> change(ClassPath classPath) {
+            return classPath
+                    .parse(className)
+                    .map(ImplicitMembers::new)
+                    .flatMap(now -> now.hasComponents(components, types)
+                            ? implicit.stream()
+                                    .filter(key -> !now.isImplicit(key))
+                                    .findFirst()
+                                    .map(key -> "the record " + className + " now declares its own " + key)
+                            : Optional.of("the components of the record " + className + " have changed"));
+        }
+    }
+
     private static Optional<FieldModel> field(ClassModel type, String name) {
         return type.fields().stream()
                 .filter(field -> field.fieldName().equalsString(name))

@@ -21,7 +21,8 @@ import java.util.stream.Stream;
  * has no newer version for the kernel to disagree with.
  */
 public abstract class Dependencies implements KernelDescription {
-    private static final List<String> HEADERS = List.of("weft-device-code 1", "weft-device-code 2");
+    private static final List<String> HEADERS =
+            List.of("weft-device-code 1", "weft-device-code 2", "weft-device-code 3");
 
     private final ClassPath classPath;
     private final Map<String, Snapshot> snapshots = new LinkedHashMap<>();
@@ -29,6 +30,7 @@ public abstract class Dependencies implements KernelDescription {
     private final Map<String, Map<String, String>> fingerprints = new LinkedHashMap<>();
     private final Map<String, List<String>> enums = new LinkedHashMap<>();
     private final List<Assumption> assumptions = new ArrayList<>();
+    private final List<HostValue> hostValues = new ArrayList<>();
     private final Map<List<String>, Table> tables = new LinkedHashMap<>();
 
     protected Dependencies(ClassLoader loader) {
@@ -74,6 +76,25 @@ public abstract class Dependencies implements KernelDescription {
                 .allow(Stream.of(String.join(" ", numbers).split(" "))
                         .mapToLong(Long::parseLong)
                         .toArray());
+    }
+
+    @Override
+    public void dependsOnSealed(String className, String... cases) {
+        assumptions.add(new Assumption.Permits(className, List.of(cases)));
+    }
+
+    @Override
+    public void dependsOnRecord(String className, String components, String types, String... implicit) {
+        assumptions.add(new Assumption.PlainRecord(className, components, types, List.of(implicit)));
+    }
+
+    @Override
+    public void hostValue(String className, String path, boolean isWatched) {
+        hostValues.add(new HostValue(classPath, className, path, isWatched));
+    }
+
+    public List<HostValue> hostValues() {
+        return List.copyOf(hostValues);
     }
 
     /** Those that must be looked at again by each launch. */

@@ -1,5 +1,6 @@
 package dev.weft.internal.stale;
 
+import java.lang.classfile.Annotation;
 import java.lang.classfile.AnnotationValue;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
@@ -10,6 +11,9 @@ import java.lang.classfile.FieldModel;
 import java.lang.classfile.Instruction;
 import java.lang.classfile.Label;
 import java.lang.classfile.MethodModel;
+import java.lang.classfile.attribute.PermittedSubclassesAttribute;
+import java.lang.classfile.attribute.RuntimeInvisibleAnnotationsAttribute;
+import java.lang.classfile.attribute.RuntimeVisibleAnnotationsAttribute;
 import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.instruction.BranchInstruction;
 import java.lang.classfile.instruction.ConstantInstruction;
@@ -38,6 +42,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -51,6 +56,9 @@ import org.jspecify.annotations.Nullable;
 final class Disassembly {
     /** In place of a member: the fields of a record or an enum. */
     private static final String OUTLINE = "class";
+    /** In place of a member: what the class inherits and permits, and the layouts of its fields. */
+    private static final String LINEAGE = "extends";
+
     /** In place of a member: all the code, any of which could write a private table. */
     static final String EVERYTHING = "*";
 
@@ -71,10 +79,14 @@ final class Disassembly {
 
     /** Whether JaCoCo has put its probes into the file itself. */
     boolean isInstrumented() {
-        return type.methods().stream().anyMatch(method -> method.methodName().equalsString("$jacocoInit"));
+        return type.methods().stream().anyMatch(Disassembly::isProbe);
     }
 
-    /** A member is a method's key, a static field's name, or one of the two words above. */
+    static boolean isProbe(MethodModel method) {
+        return method.methodName().equalsString("$jacocoInit");
+    }
+
+    /** A member is a method's key, a static field's name, or one of the words above. */
     String of(String member) {
         if (member.equals(EVERYTHING)) {
             List<ClassEntry> nest = type.findAttribute(Attributes.nestMembers())
@@ -84,6 +96,8 @@ final class Disassembly {
                     nest,
                     fields(_ -> true),
                     methods(method -> !isLambda(method.methodName().stringValue())));
+        } else if (member.equals(LINEAGE)) {
+            return lineage();
         } else if (member.equals(OUTLINE)) {
             return outline();
         } else if (member.startsWith(ConstantDescs.INIT_NAME)) {
@@ -112,6 +126,29 @@ final class Disassembly {
                 methods(isAccessor));
     }
 
+    private String lineage() {
+        List<String> layouts = type.fields().stream()
+                .filter(field -> !field.flags().has(AccessFlag.STATIC))
+                .map(field -> text(
+                        field.findAttribute(Attributes.signature())
+                                .map(generic ->
+                                        generic.signature().stringValue().replaceAll("L([\\w$]+/)+", "L"))
+                                .orElse(""),
+                        options(
+                                field.findAttribute(Attributes.runtimeVisibleAnnotations())
+                                        .map(RuntimeVisibleAnnotationsAttribute::annotations),
+                                "Length")))
+                .toList();
+        return text(
+                type.superclass().orElse(null),
+                type.interfaces(),
+                type.findAttribute(Attributes.permittedSubclasses())
+                        .map(PermittedSubclassesAttribute::permittedSubclasses)
+                        .orElse(List.of()),
+                fields(field -> !field.flags().has(AccessFlag.STATIC)),
+                layouts);
+    }
+
     private String fields(Predicate<FieldModel> wanted) {
         return text(type.fields().stream()
                 .filter(wanted)
@@ -128,9 +165,16 @@ final class Disassembly {
     }
 
     private static List<String> options(MethodModel method) {
-        return method.findAttribute(Attributes.runtimeInvisibleAnnotations()).stream()
-                .flatMap(attribute -> attribute.annotations().stream())
-                .filter(annotation -> annotation.classSymbol().displayName().equals("Kernel"))
+        return options(
+                method.findAttribute(Attributes.runtimeInvisibleAnnotations())
+                        .map(RuntimeInvisibleAnnotationsAttribute::annotations),
+                "Kernel");
+    }
+
+    private static List<String> options(Optional<List<Annotation>> annotations, String name) {
+        return annotations.stream()
+                .flatMap(List::stream)
+                .filter(annotation -> annotation.classSymbol().displayName().equals(name))
                 .flatMap(annotation -> annotation.elements().stream())
                 .map(element -> element.name() + "=" + values(element.value()).toList())
                 .sorted()

@@ -4,6 +4,7 @@ import dev.weft.UnsupportedKernelException;
 import dev.weft.backend.KernelFacts;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -34,6 +35,19 @@ final class FieldValues {
         }
         found.add(value);
         return found;
+    }
+
+    /** The declared type of what is at a path that leads through records. */
+    static Type typeAt(Class<?> owner, String path, KernelFacts kernel) {
+        Type type = owner;
+        for (String step : path.split("\\.", -1)) {
+            try {
+                type = ((Class<?>) type).getDeclaredField(step).getGenericType();
+            } catch (NoSuchFieldException e) {
+                throw new LinkageError(kernel.name() + " has just read " + path, e);
+            }
+        }
+        return type;
     }
 
     private static void addArrays(@Nullable Object value, List<@Nullable Object> found, KernelFacts kernel) {
@@ -70,7 +84,7 @@ final class FieldValues {
             throw (UnsupportedKernelException) new UnsupportedKernelException(
                             kernel.name() + " cannot be launched: Weft cannot read "
                                     + type.getName() + "." + name
-                                    + ", to see that it has the values that were compiled into the kernel."
+                                    + ", whose values the kernel uses."
                                     + " Rebuild that class with this Weft's processor, or open its package to dev.weft.")
                     .initCause(e);
         }

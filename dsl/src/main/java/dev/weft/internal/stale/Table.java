@@ -66,7 +66,7 @@ public final class Table {
     }
 
     @SuppressWarnings("ReferenceEquality") // A record's own equals may ignore a component.
-    private static boolean same(@Nullable Object value, @Nullable Object copy) {
+    static boolean same(@Nullable Object value, @Nullable Object copy) {
         if (value instanceof Object[] elements && copy instanceof Object[] copies && elements.length == copies.length) {
             for (int i = 0; i < elements.length; i++) {
                 if (!same(elements[i], copies[i])) {
@@ -78,7 +78,7 @@ public final class Table {
         return value == copy || (value != null && value.getClass().isArray() && Objects.deepEquals(value, copy));
     }
 
-    private static Object copy(Object value) {
+    static Object copy(Object value) {
         if (!value.getClass().isArray()) {
             return value;
         }

@@ -20,9 +20,11 @@ public final class Background {
 
     /** Makes a slow native call without pinning a virtual thread's carrier. */
     public static <T> T offCarrier(Supplier<T> call) {
-        if (!Thread.currentThread().isVirtual()) {
-            return call.get();
-        }
+        return Thread.currentThread().isVirtual() ? onAnotherThread(call) : call.get();
+    }
+
+    /** Waits for the call. */
+    public static <T> T onAnotherThread(Supplier<T> call) {
         return join(CompletableFuture.supplyAsync(call, CALLERS));
     }
 

@@ -68,8 +68,8 @@ class StalenessTest {
 
     @Test
     void refusesNewerFormats() {
-        assertTrue(refusalOf(new FakeKernel(3, _ -> {}, _ -> 0)).contains("kernel format 3"));
+        assertTrue(refusalOf(new FakeKernel(4, _ -> {}, _ -> 0)).contains("kernel format 4"));
         assertTrue(refusal(kernel -> kernel.dependsOn("example.Future", "f()", "1"))
-                .contains("'weft-device-code 3'"));
+                .contains("'weft-device-code 4'"));
     }
 }

@@ -10,6 +10,7 @@ import dev.weft.LongArray;
 import dev.weft.Range;
 import dev.weft.WorkItem;
 import dev.weft.test.DeviceTest;
+import java.util.function.IntBinaryOperator;
 import java.util.function.LongConsumer;
 
 /** Enums as values, in switches and as arguments. */
@@ -35,6 +36,33 @@ class EnumsTest {
         }
     }
 
+    enum Rule implements IntBinaryOperator {
+        SUM(1) {
+            @Override
+            public int applyAsInt(int a, int b) {
+                return a + b * weight;
+            }
+        },
+        PLAIN(2),
+        LOWER(3) {
+            @Override
+            public int applyAsInt(int a, int b) {
+                return super.applyAsInt(a, b) - weight;
+            }
+        };
+
+        final int weight;
+
+        Rule(int weight) {
+            this.weight = weight;
+        }
+
+        @Override
+        public int applyAsInt(int a, int b) {
+            return a * b + weight;
+        }
+    }
+
     record Walker(Direction facing, int position) {}
 
     private static void onEnums(int a, int b, LongConsumer out) {
@@ -49,6 +77,8 @@ class EnumsTest {
             walker = new Walker(walker.facing().turned(), position);
         }
         out.accept(walker.position());
+        out.accept(Rule.values()[Math.floorMod(a, 3)].applyAsInt(a, b));
+        out.accept(Rule.LOWER.applyAsInt(b, Rule.SUM.weight));
         out.accept(walker.facing().ordinal());
         out.accept(bits(walker.facing().isVertical()));
         out.accept(bits(walker.facing() != Direction.EAST));

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.Device;
 import dev.weft.GroupItem;
@@ -164,5 +165,45 @@ class UniformPatternsTest {
                 device, Range.ofGroups(300), data, IntArray.allocate(device, 1), IntArray.allocate(device, 300));
         Arrays.parallelPrefix(expected, Integer::sum);
         assertArrayEquals(expected, data.toArray());
+    }
+
+    /** Sub-groups leave at different times, by three ways of asking which one an item is in. */
+    @Kernel(
+            groupSize = {64, 2},
+            subGroupSize = 32)
+    static void rowSums(GroupItem it, int rows, IntArray sums) {
+        int item = it.localIndex();
+        if (item / 32 >= rows || (it.x() >> 5 == 1 && it.y() == 0)) {
+            return;
+        }
+        int sum = it.subGroup().reduceInt(item, Integer::sum);
+        if (item % 32 == 0) {
+            sums.set(item / 32, sum);
+        }
+    }
+
+    @DeviceTest
+    void aSubGroupForEachRow(Device device) {
+        assumeTrue(device.info().subGroupSizes().contains(32), "it has no sub-groups of 32");
+        IntArray sums = IntArray.allocate(device, 4);
+        UniformPatternsTestKernels.rowSums(device, Range.of(64, 2), 3, sums);
+        assertArrayEquals(new int[] {496, 0, 496 + 64 * 32, 0}, sums.toArray());
+    }
+
+    @Kernel(groupSize = GROUP)
+    static void firstOnly(GroupItem it, IntArray out) {
+        SubGroup sg = it.subGroup();
+        if (it.localIndex() / sg.size() == 0) {
+            out.set(it.index(), sg.reduceInt(1, Integer::sum) - Math.min(sg.size(), GROUP) + 1);
+        } else {
+            out.set(it.index(), it.localIndex() >= sg.size() ? 1 : 0);
+        }
+    }
+
+    @DeviceTest
+    void theSubGroupOfAnItemAtAnyWidth(Device device) {
+        IntArray out = IntArray.allocate(device, GROUP);
+        UniformPatternsTestKernels.firstOnly(device, Range.of(GROUP), out);
+        assertArrayEquals(IntStream.range(0, GROUP).map(_ -> 1).toArray(), out.toArray());
     }
 }

@@ -28,7 +28,7 @@ sealed interface Code {
     /** javac takes {@code yield (switch (n) { case 1, 2 -> …})} for a call, because of the comma. */
     static Code yielding(Code value) {
         String text = value.source();
-        return of(text.startsWith("(") && text.contains("case ") ? "yield (#);" : "yield #;", value);
+        return of(text.startsWith("(") && text.contains(",") ? "yield (#);" : "yield #;", value);
     }
 
     static Code commas(List<?> items) {

@@ -23,9 +23,12 @@ record Expressions(Program program) {
                 .addIf(depth > 1, 1, () -> switchExpression(type, scope, inner))
                 .addIf(canAssign(type, scope), 4, () -> expression(type, "(#)", assignment(type, scope, inner)));
         program.calls.offer(choice, type, scope, inner);
+        program.references.offer(choice, type, scope, inner);
         switch (type) {
             case Primitive primitive -> offerOperators(choice, primitive, scope, inner);
             case Type.Struct struct -> choice.add(6, () -> construction(struct, scope, inner));
+            case Type.Sealed _, Type.OrNull _, Type.WholeArray _ ->
+                choice.add(6, () -> program.references.creation(type, scope, inner));
             default -> {}
         }
         return choice.make();
@@ -72,7 +75,7 @@ record Expressions(Program program) {
                 scope.variables(variable -> variable.type() instanceof Primitive && variable.type() != BOOLEAN);
         return dice().choice()
                 .addIf(
-                        !numbers.isEmpty() && !(type instanceof Type.Struct),
+                        !numbers.isEmpty() && (type instanceof Primitive || type instanceof Type.Suit),
                         variables.isEmpty() ? 6 : 2,
                         () -> converted(dice().pick(numbers).name(), type))
                 .addIf(
@@ -124,6 +127,8 @@ record Expressions(Program program) {
             case Type.Struct struct -> construction(struct, scope, 0);
             case Type.Suit _ -> expression(type, "Suit.#", dice().pick(Type.Suit.CONSTANTS));
             case Type.Array _ -> Code.of(type.zero());
+            case Type.Sealed _, Type.OrNull _, Type.Meter _, Type.WholeArray _ ->
+                program.references.creation(type, scope, 0);
         };
     }
 
@@ -220,7 +225,7 @@ record Expressions(Program program) {
     private Code arm(String label, Type type, Scope scope, int depth) {
         if (dice().oneIn(4)) {
             Scope block = scope.withoutJumps();
-            block.withJump(from -> Code.of("yield #;", leaf(type, from)));
+            block.withJump(from -> Code.yielding(leaf(type, from)));
             return Code.statement(
                     "# -> {\n##\n}",
                     label,

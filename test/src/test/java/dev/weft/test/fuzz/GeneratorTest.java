@@ -61,7 +61,19 @@ class GeneratorTest {
                 "Line::then",
                 ".ballot(",
                 "Float.NaN",
-                "größe"
+                "größe",
+                " instanceof Case",
+                " when ",
+                "case null",
+                ".weigh(",
+                ".rank(",
+                "new Doubler",
+                ".total",
+                ".clone()",
+                "System.arraycopy",
+                "iterate((",
+                "static { TABLE",
+                "throw new"
             })
     void theKernelsOfARunInCiUse(String construct) {
         assertTrue(SOURCES.contains(construct));

@@ -46,9 +46,18 @@ record Hazards(Program program, int item) {
                                         "note(out, row, aLong / (# % 3));", "note(out, row, anInt % (byte) (# << 7));"),
                                 value(scope)))
                 .add(1, () -> statement("note(out, row, Math.addExact(anInt, #));", value(scope)))
+                .add(2, () -> statement(thrownOrNull(), value(scope)))
                 .add(2, () -> statement("assert (# & 1) == 0;", value(scope)))
                 .make();
         return statement("if (it.index() == #) {\n#}", item, hazard);
+    }
+
+    private String thrownOrNull() {
+        return program.dice.pick(
+                "if ((# & 1) == 0) throw new IllegalStateException(\"even at \" + row);",
+                "note(out, row, ((# & 1) == 0 ? null : new Line(1, 2)).slope());",
+                "note(out, row, ((Doubler) ((# & 1) == 0 ? new Meter(1) : new Doubler(2))).add(3));",
+                "java.util.Arrays.fill(new int[4], 1, # & 7, 5);");
     }
 
     private String nearlyInBounds() {

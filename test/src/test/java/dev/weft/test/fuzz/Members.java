@@ -7,12 +7,17 @@ import dev.weft.test.fuzz.Scope.Variable;
 import dev.weft.test.fuzz.Type.Primitive;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What a random kernel's class has beside the kernel: tables, records and helpers. Each uses only earlier ones. */
 record Members(Program program) {
     private static final List<String> FIXED = List.of(
-            "enum Suit { " + String.join(", ", Type.Suit.CONSTANTS) + " }",
+            """
+            enum Suit {
+                %s { long rank(long value) { return value * 3; } }, %s, %s { long rank(long value) { return super.rank(~value); } }, %s;
+                long rank(long value) { return value + ordinal(); }
+            }""".formatted(Type.Suit.CONSTANTS.toArray()),
             """
             record Line(int slope, int offset) {
                 Line then(Line next) { return new Line(slope * next.slope, offset * next.slope + next.offset); }
@@ -30,10 +35,11 @@ record Members(Program program) {
 
     List<Code> all() {
         List<Code> members = new ArrayList<>();
-        FIXED.forEach(member -> members.add(statement("#", member)));
+        Stream.concat(FIXED.stream(), References.FIXED.stream()).forEach(member -> members.add(statement("#", member)));
         Stream.of(Primitive.values()).filter(Primitive::isPromoted).forEach(type -> members.add(twice(type)));
         members.addAll(program.dice.repeat(0, 2, this::table));
         members.addAll(program.dice.repeat(0, 2, this::struct));
+        members.add(sealed());
         members.addAll(program.dice.repeat(0, 2, this::helper));
         return members;
     }
@@ -49,6 +55,15 @@ record Members(Program program) {
         Type.Array type = new Type.Array(program.primitive(), program.dice.between(1, 2));
         Variable table = new Variable(program.name("TABLE"), type, false);
         program.tables.add(table);
+        if (program.dice.oneIn(3)) {
+            String copy = type.rank() == 1 ? "#[0] = #[3];" : "#[0][1] = #[3][2];";
+            return statement(
+                    "static final # # = #;\nstatic { # }",
+                    type,
+                    table.name(),
+                    initializer(type.element(), type.rank()),
+                    Code.of(copy, table.name(), table.name()));
+        }
         return statement("static final # # = #;", type, table.name(), initializer(type.element(), type.rank()));
     }
 
@@ -62,8 +77,7 @@ record Members(Program program) {
 
     private Code struct() {
         Type.Struct type = new Type.Struct(program.name("Struct"), program.dice.repeat(1, 3, program::valueType));
-        List<Variable> components = new ArrayList<>();
-        type.components().forEach(component -> components.add(new Variable("c" + components.size(), component, false)));
+        List<Variable> components = components(type);
         program.records.add(type);
 
         Scope scope = new Scope(program.tables, List.of()).with(new Variable("this", type, false));
@@ -77,13 +91,40 @@ record Members(Program program) {
                 method(method, scope, 1));
     }
 
+    private Code sealed() {
+        String name = program.name("Sealed");
+        List<Type.Struct> cases = program.dice.repeat(
+                2, 3, () -> new Type.Struct(program.name("Case"), program.dice.repeat(0, 2, program::valueType)));
+        List<Code> records = cases.stream().map(each -> sealedCase(each, name)).toList();
+        program.sealed.add(new Type.Sealed(name, cases));
+        return statement("sealed interface # { long weigh(long by); }\n#", name, records);
+    }
+
+    private Code sealedCase(Type.Struct type, String parent) {
+        List<Variable> components = components(type);
+        Scope scope = new Scope(components, List.of()).with(new Variable("by", Primitive.LONG, false));
+        return Code.of(
+                "record #(#) implements # {\npublic long weigh(long by) { return # + #; }\n}\n",
+                type,
+                Code.commas(components.stream().map(Members::declaration).toList()),
+                parent,
+                program.expressions.of(Primitive.LONG, scope, 1),
+                type.hasEnum() ? "by" : "hashCode()");
+    }
+
+    private static List<Variable> components(Type.Struct type) {
+        return IntStream.range(0, type.components().size())
+                .mapToObj(i -> new Variable("c" + i, type.components().get(i), false))
+                .toList();
+    }
+
     private Code helper() {
-        List<Type> parameters = program.dice.repeat(1, 3, program::valueType);
+        List<Type> parameters = program.dice.repeat(1, 3, program::localType);
         if (program.dice.oneIn(2)) {
             parameters.add(new Type.Array(Primitive.INT, 1));
         }
         List<Buffer> buffers = program.dice.repeat(0, 1, () -> program.dice.pick(Buffer.ALL));
-        Helper helper = new Helper(program.name("helper"), program.valueType(), parameters, buffers, false);
+        Helper helper = new Helper(program.name("helper"), program.localType(), parameters, buffers, false);
         return method(helper, new Scope(program.tables, buffers), 2);
     }
 

@@ -23,6 +23,8 @@ final class Program {
     final Statements statements = new Statements(this);
     final Calls calls = new Calls(this);
 
+    final References references = new References(this);
+    final List<Type.Sealed> sealed = new ArrayList<>();
     final List<Type.Struct> records = new ArrayList<>();
     final List<Variable> tables = new ArrayList<>();
     final List<Helper> helpers = new ArrayList<>();
@@ -54,6 +56,11 @@ final class Program {
 
     Primitive promoted() {
         return dice.pick(List.of(Primitive.INT, Primitive.LONG, Primitive.FLOAT, Primitive.DOUBLE));
+    }
+
+    /** Of a variable, a parameter or a result, which unlike a record's component need not fit in an array. */
+    Type localType() {
+        return references.isDeclared() && dice.oneIn(4) ? references.type() : valueType();
     }
 
     Type valueType() {

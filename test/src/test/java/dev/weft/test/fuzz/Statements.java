@@ -19,7 +19,7 @@ record Statements(Program program) {
     }
 
     Code declaration(Scope scope, int depth) {
-        Variable variable = new Variable(program.variableName(), program.valueType(), !dice().oneIn(4));
+        Variable variable = new Variable(program.variableName(), program.localType(), !dice().oneIn(4));
         Type type = variable.type();
         String name = variable.name();
         Code declaration = dice().choice()
@@ -72,6 +72,9 @@ record Statements(Program program) {
         return switch (type) {
             case Primitive _ -> statement("note(out, row + #, #);", dice().between(0, Buffer.ROW_LENGTH - 1), path);
             case Type.Suit _ -> observation(path + ".ordinal()", INT);
+            case Type.OrNull(Type object) -> statement("if (# != null) {\n#}", path, observation(path, object));
+            case Type.Sealed _, Type.Meter _, Type.WholeArray _ ->
+                observation(program.references.digest(path, type), Primitive.LONG);
             case Type.Struct struct ->
                 Code.of(
                         "#",
@@ -95,15 +98,16 @@ record Statements(Program program) {
     }
 
     private Code any(Scope scope, int depth) {
-        Type target = program.valueType();
+        Type target = program.localType();
         List<Helper> helpers = program.helpers.stream()
                 .filter(helper -> program.calls.canCall(helper, scope))
                 .toList();
         List<Variable> arrays =
                 scope.variables(variable -> variable.type() instanceof Type.Array && variable.writable());
         boolean nests = depth > 1;
-        return dice().choice()
-                .add(3, () -> Code.of("##", declaration(scope, depth), observationOfNewest(scope)))
+        Dice.Choice choice = dice().choice();
+        program.references.offerStatements(choice, scope, depth);
+        return choice.add(3, () -> Code.of("##", declaration(scope, depth), observationOfNewest(scope)))
                 .addIf(
                         nests,
                         1,

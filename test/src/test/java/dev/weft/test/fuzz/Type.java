@@ -57,6 +57,12 @@ sealed interface Type {
 
     /** A record, whose components are called c0, c1 and so on. */
     record Struct(String name, List<Type> components) implements Type {
+        /** The hash code of an enum is its identity, which a kernel does not know. */
+        boolean hasEnum() {
+            return components.stream()
+                    .anyMatch(each -> each instanceof Suit || (each instanceof Struct inner && inner.hasEnum()));
+        }
+
         @Override
         public String zero() {
             return components.stream().map(Type::zero).collect(Collectors.joining(", ", "new " + name + "(", ")"));
@@ -65,6 +71,60 @@ sealed interface Type {
         @Override
         public String toString() {
             return name;
+        }
+    }
+
+    /** A sealed interface, whose cases have a method {@code long weigh(long)}. */
+    record Sealed(String name, List<Struct> cases) implements Type {
+        @Override
+        public String zero() {
+            return "((" + name + ") " + cases.getFirst().zero() + ")";
+        }
+
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+
+    /** A record, a sealed interface or an enum that may be null. */
+    record OrNull(Type object) implements Type {
+        @Override
+        public String zero() {
+            return "((" + object + ") null)";
+        }
+
+        @Override
+        public String toString() {
+            return object.toString();
+        }
+    }
+
+    /** An {@code int[]} that is passed, returned and assigned as a whole. */
+    record WholeArray() implements Type {
+        static final Array ELEMENTS = new Array(Primitive.INT, 1);
+
+        @Override
+        public String zero() {
+            return "(" + ELEMENTS.zero() + ")";
+        }
+
+        @Override
+        public String toString() {
+            return ELEMENTS.toString();
+        }
+    }
+
+    /** The mutable class that every kernel of the language declares. */
+    record Meter() implements Type {
+        @Override
+        public String zero() {
+            return "new Meter(0)";
+        }
+
+        @Override
+        public String toString() {
+            return "Meter";
         }
     }
 

@@ -10,6 +10,7 @@ import dev.weft.internal.array.FailedCheck;
 import dev.weft.spi.KernelDescription.Fault;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -37,9 +38,11 @@ final class Diagnosis {
 
     void report(Execution execution) {
         Matcher badIndex = BAD_INDEX.matcher(message);
+        Optional<String> statement = throwStatement();
         switch (thrown) {
             case Race race -> reportRace(execution.find(race.earlier));
             case Finding _ -> report(Fault.ARGUMENT, message, 0, 0);
+            case Throwable _ when statement.isPresent() -> report(Fault.ARGUMENT, statement.get(), 0, 0);
             case FailedCheck check
             when check.report().view() != null ->
                 reportView(check.report().value(), check.report().view());
@@ -58,6 +61,18 @@ final class Diagnosis {
             default ->
                 throw new DeviceException(kernel.name() + " threw " + thrown + " on the reference device", thrown);
         }
+    }
+
+    /** What generated code says of the {@code throw} on this line, if that is what ran. */
+    private Optional<String> throwStatement() {
+        String name = thrown.getClass().getSimpleName();
+        List<String> candidates = subjects(Fault.ARGUMENT).stream()
+                .filter(subject -> subject.equals(name) || subject.startsWith(name + ": "))
+                .toList();
+        return candidates.stream()
+                .filter(subject -> (name + ": " + message).startsWith(subject.split("\\.\\.\\.", -1)[0]))
+                .findFirst()
+                .or(() -> candidates.stream().findFirst());
     }
 
     private void reportRace(Failure<Item> earlier) {

@@ -1,0 +1,231 @@
+package dev.weft.processor.lower;
+
+import dev.weft.processor.ir.Argument;
+import dev.weft.processor.ir.Expr;
+import dev.weft.processor.ir.Limits;
+import dev.weft.processor.ir.Memory;
+import dev.weft.processor.ir.Op;
+import dev.weft.processor.ir.Type;
+import dev.weft.processor.ir.Variable;
+import dev.weft.processor.model.ClassModel;
+import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.model.Primitive;
+import dev.weft.processor.model.Signature;
+import dev.weft.processor.model.TypeRef;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The kernel's arguments: those that its launcher passes, then those that the run time adds. */
+final class Parameters {
+    private final Lowering context;
+    private final List<Argument> arguments = new ArrayList<>();
+    private final List<Memory> declaredArrays = new ArrayList<>();
+    private final List<Variable> presences = new ArrayList<>();
+
+    Parameters(Lowering context) {
+        this.context = context;
+    }
+
+    List<Argument> arguments() {
+        return arguments;
+    }
+
+    /** Of an array that the launcher passes. */
+    Optional<Integer> numberOf(Memory memory) {
+        return Optional.of(declaredArrays.indexOf(memory)).filter(number -> number >= 0);
+    }
+
+    List<Value> declare(List<Signature.Parameter> parameters) {
+        List<Value> values = parameters.stream()
+                .map(parameter -> declare("", parameter, false))
+                .toList();
+        presences.forEach(flag -> arguments.add(new Argument.Scalar(flag.name(), flag)));
+        return values;
+    }
+
+    /** A parameter {@code mayBeAbsent} if it is part of one case of a sealed interface. */
+    private Value declare(String prefix, Signature.Parameter parameter, boolean mayBeAbsent) {
+        String name = prefix + parameter.name();
+        return switch (parameter) {
+            case Signature.Scalar(String _, Primitive type, boolean isBoxed) ->
+                isBoxed ? new Value.Box(type, scalar(name, type)) : new Value.Scalar(scalar(name, type));
+            case Signature.Choice choice -> ordinal(name, choice.type());
+            case Signature.Array array -> declareArray(name, array, mayBeAbsent);
+            case Signature.Aggregate record -> {
+                requirePlainAccessors(record);
+                yield new Value.Struct(
+                        record.type(),
+                        record.components().stream()
+                                .map(Signature.Parameter::name)
+                                .toList(),
+                        record.components().stream()
+                                .map(component -> declare(name + ".", component, mayBeAbsent))
+                                .toList());
+            }
+            case Signature.Variants(String _, ClassRef type, List<Signature.Variant> cases) -> {
+                context.classes.useCases(
+                        type, cases.stream().map(Signature.Variant::type).toList());
+                Expr tag = scalar(name, Primitive.INT);
+                yield Value.Union.tagged(
+                        tag,
+                        cases.stream()
+                                .map(each -> declare(name + ".", each.value(), true))
+                                .toList());
+            }
+        };
+    }
+
+    /** The launcher can read a record only through its accessors, and the kernel would apply them a second time. */
+    private void requirePlainAccessors(Signature.Aggregate record) {
+        ClassModel model = context.classes.get(record.type());
+        for (Signature.Parameter component : record.components()) {
+            if (model.method(component.name() + "()").isPresent()) {
+                throw context.refuse("a record that is passed to a kernel cannot declare its own accessor; rename "
+                        + record.type().shortName() + "." + component.name() + "()");
+            }
+        }
+    }
+
+    private Value declareArray(String name, Signature.Array parameter, boolean mayBeAbsent) {
+        int rank = parameter.type().rank();
+        TypeRef struct = parameter.struct();
+        Shape shape = struct == null ? Shapes.of(parameter.type().content()) : context.shapes.ofStored(struct);
+        Argument.Array argument = array(name, shape.element(), shape.bytes(), rank);
+        List<ArrayValue.Axis> axes = rank == 0
+                ? ArrayValue.dense(List.of(argument.length().read()))
+                : IntStream.range(0, rank)
+                        .mapToObj(axis -> new ArrayValue.Axis(
+                                argument.extents().get(axis).read(),
+                                argument.strides().get(axis).read()))
+                        .toList();
+        ArrayValue array = context.choices.whole(
+                argument.memory(),
+                rank == 0 ? ArrayValue.Kind.DENSE : ArrayValue.Kind.VIEW,
+                shape,
+                axes,
+                argument.offset().read(),
+                0);
+        int number = declaredArrays.size();
+        declaredArrays.add(argument.memory());
+        boolean isNullable = context.findings.nullable().contains(number);
+        if (isNullable || mayBeAbsent) {
+            context.classes
+                    .dependencies()
+                    .supplied()
+                    .add(new Supplied.Placeholder(number, argument.memory().unit(), isNullable));
+        }
+        if (!isNullable) {
+            return array;
+        }
+        presences.add(new Variable(name + "_present", Type.INT, Variable.Kind.PARAMETER));
+        return Value.Union.of(
+                List.of(presences.getLast().read().is(Op.NOT_EQUAL, 0)), List.of(array, Value.Null.LITERAL));
+    }
+
+    /** What a static field holds in the JVM that launches the kernel. It is refused unless a launch can pass that. */
+    Value hostValue(ClassRef owner, String path, TypeRef type, boolean isWatched) {
+        Value value = switch (type) {
+            case TypeRef.OfRecord(ClassRef name) -> hostRecord(owner, path, name);
+            case TypeRef.OfArray _, TypeRef.OfFixedArray _ -> hostTable(path, type);
+            default ->
+                switch (context.shapes.ofElement(type)) {
+                    case Shape.Plain(Primitive primitive) -> new Value.Scalar(scalar(path, primitive));
+                    case Shape.Box(Primitive primitive) -> new Value.Box(primitive, scalar(path, primitive));
+                    case Shape.Ordinal(TypeRef.OfEnum choice) -> ordinal(path, choice);
+                    default -> throw context.refuse("a launch cannot pass " + path);
+                };
+        };
+        if (!(value instanceof Value.Struct)) {
+            context.classes.dependencies().supplied().add(new Supplied.HostValue(owner, path, isWatched));
+        }
+        return value;
+    }
+
+    private Value hostRecord(ClassRef owner, String path, ClassRef type) {
+        List<TypeRef> components = context.classes.layout(type);
+        List<String> names = context.classes.get(type).fields().stream()
+                .map(ClassModel.Field::name)
+                .toList();
+        return new Value.Struct(
+                type,
+                names,
+                IntStream.range(0, names.size())
+                        .mapToObj(i -> hostValue(owner, path + "." + names.get(i), components.get(i), true))
+                        .toList());
+    }
+
+    /** Its elements are passed as bytes, whatever they are, and the extents after them if it has rows. */
+    private Value hostTable(String path, TypeRef type) {
+        TypeRef element = type;
+        int rank = 0;
+        for (; element.erased() instanceof TypeRef.OfArray; rank++) {
+            element = element instanceof TypeRef.OfFixedArray fixed
+                    ? fixed.element()
+                    : ((TypeRef.OfArray) element).element();
+        }
+        Shape shape = context.shapes.ofElement(element);
+        Argument.Array argument = array(path, null, shape.bytes(), 0);
+        List<Expr> extents = rank == 1
+                ? List.of(argument.length().read())
+                : IntStream.range(0, rank)
+                        .mapToObj(axis -> scalar(path + "_extent" + axis, Primitive.LONG))
+                        .toList();
+        context.choices.protect(argument.memory());
+        return context.choices.whole(
+                argument.memory(),
+                ArrayValue.Kind.JAVA,
+                shape,
+                ArrayValue.dense(extents),
+                argument.offset().read(),
+                0);
+    }
+
+    /** The declaration has been checked, but not what the run time adds to it. */
+    void requireRoom() {
+        long bytes = arguments.stream()
+                .mapToLong(argument -> argument instanceof Argument.Scalar scalar
+                        ? scalar.variable().type().primitive().bytes()
+                        : Long.BYTES * (1L + argument.words().size()))
+                .sum();
+        if (bytes > Limits.ARGUMENT_BYTES) {
+            throw context.refuse("a kernel may have " + Limits.ARGUMENT_BYTES
+                    + " bytes of arguments, counting 24 for each table that the"
+                    + " JVM computes and 4 for each array that may be null; move some into a StructArray");
+        }
+    }
+
+    private Value ordinal(String name, TypeRef.OfEnum type) {
+        return new Value.Ordinal(context.classes.use(type), scalar(name, Primitive.INT));
+    }
+
+    private Expr scalar(String name, Primitive type) {
+        Variable variable =
+                new Variable(name, type == Primitive.BOOLEAN ? Type.INT : Type.of(type), Variable.Kind.PARAMETER);
+        arguments.add(new Argument.Scalar(name, variable));
+        return type == Primitive.BOOLEAN ? variable.read().is(Op.NOT_EQUAL, 0) : variable.read();
+    }
+
+    private Argument.Array array(String name, @Nullable Primitive element, int bytes, int rank) {
+        Variable length = word(name + (rank == 0 ? "_length" : "_span"));
+        Argument.Array array = new Argument.Array(
+                name,
+                new Memory(name, Memory.Space.GLOBAL, element, Math.max(1, bytes), length.read(), List.of()),
+                word(name + "_offset"),
+                length,
+                IntStream.range(0, rank)
+                        .mapToObj(axis -> word(name + "_extent" + axis))
+                        .toList(),
+                IntStream.range(0, rank)
+                        .mapToObj(axis -> word(name + "_stride" + axis))
+                        .toList());
+        arguments.add(array);
+        return array;
+    }
+
+    private static Variable word(String name) {
+        return new Variable(name, Type.LONG, Variable.Kind.PARAMETER);
+    }
+}
