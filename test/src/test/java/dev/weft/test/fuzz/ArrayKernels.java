@@ -261,7 +261,7 @@ final class ArrayKernels {
     }
 
     private Code histogram(Place place) {
-        String bins = computations.declare("IntArray", "counts");
+        String bins = computations.declare("IntArray", "tally");
         String counter = computations.declare("int", "j");
         String bin = computations.declare("int", "bin");
         Place inner = computations.within(place, Axis.LENGTH, counter);
