@@ -131,6 +131,7 @@ class QuotientLoopsTest {
     }
 
     @Kernel(checked = false)
+    @SuppressWarnings("NarrowCalculation") // The fault needs these indices to be ints.
     static void lastRoot(
             WorkItem it, int width, int n, int top, IntArray links, FloatArray a, FloatView2 roots, FloatArray sums) {
         int x = (int) (it.index() % width);
