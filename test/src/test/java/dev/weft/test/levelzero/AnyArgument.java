@@ -3,50 +3,86 @@ package dev.weft.test.levelzero;
 import dev.weft.Device;
 import dev.weft.Range;
 import dev.weft.StructArray;
+import dev.weft.internal.array.RecordLayout;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Makes up arguments for any launcher, for a device that runs nothing. */
 record AnyArgument(Device device) {
     Object[] forParametersOf(Executable callee) throws ReflectiveOperationException {
+        return forParametersOf(callee, Map.of());
+    }
+
+    private Object[] forParametersOf(Executable callee, Map<String, Type> variables)
+            throws ReflectiveOperationException {
         callee.setAccessible(true);
         Type[] types = callee.getGenericParameterTypes();
         Object[] arguments = new Object[types.length];
         for (int index = 0; index < types.length; index++) {
-            arguments[index] = types[index] instanceof ParameterizedType structs
-                    ? StructArray.allocate(
-                            device, ((Class<?>) structs.getActualTypeArguments()[0]).asSubclass(Record.class), 1)
-                    : of((Class<?>) types[index]);
+            arguments[index] = of(types[index], variables);
         }
         return arguments;
     }
 
-    private Object of(Class<?> type) throws ReflectiveOperationException {
+    /** Type variables go by name, so a sealed interface's serve its records too. */
+    private Object of(Type type, Map<String, Type> variables) throws ReflectiveOperationException {
+        if (type instanceof TypeVariable<?> variable) {
+            return of(variables.get(variable.getName()), Map.of());
+        }
+        if (!(type instanceof ParameterizedType generic)) {
+            return ofClass((Class<?>) type, Map.of());
+        }
+        Class<?> raw = (Class<?>) generic.getRawType();
+        Type[] given = generic.getActualTypeArguments();
+        if (raw == StructArray.class) {
+            // A StructType can name only a type that is written in the source.
+            Method allocate = raw.getDeclaredMethod("allocate", Device.class, RecordLayout.class, long.class);
+            allocate.setAccessible(true);
+            return allocate.invoke(null, device, RecordLayout.of(given[0]), 1L);
+        }
+        Map<String, Type> own = new HashMap<>();
+        for (int index = 0; index < given.length; index++) {
+            own.put(
+                    raw.getTypeParameters()[index].getName(),
+                    variables.getOrDefault(given[index].getTypeName(), given[index]));
+        }
+        return ofClass(raw, own);
+    }
+
+    private Object ofClass(Class<?> type, Map<String, Type> variables) throws ReflectiveOperationException {
         String name = type.getName();
+        Class<?> unboxed = MethodType.methodType(type).unwrap().returnType();
         if (type == Device.class) {
             return device;
         } else if (type == Range.class) {
             return Range.of(1);
-        } else if (type.isPrimitive()) {
-            return Array.get(Array.newInstance(type, 1), 0);
+        } else if (unboxed.isPrimitive()) {
+            return Array.get(Array.newInstance(unboxed, 1), 0);
         } else if (type.isEnum()) {
             return type.getEnumConstants()[0];
         } else if (type.isRecord()) {
             Constructor<?> canonical = type.getDeclaredConstructor(Arrays.stream(type.getRecordComponents())
                     .map(RecordComponent::getType)
                     .toArray(Class<?>[]::new));
-            return canonical.newInstance(forParametersOf(canonical));
+            return canonical.newInstance(forParametersOf(canonical, variables));
+        } else if (type.isSealed() && !type.getPackageName().equals(Device.class.getPackageName())) {
+            return ofClass(type.getPermittedSubclasses()[0], variables);
         } else if (name.endsWith("Array")) {
             return type.getMethod("allocate", Device.class, long.class).invoke(null, device, 1L);
         }
         int rank = Character.digit(name.charAt(name.length() - 1), 10);
-        Object array = of(Class.forName(name.replace("View" + rank, "Array")));
+        Object array = ofClass(Class.forName(name.replace("View" + rank, "Array")), Map.of());
         return array.getClass()
                 .getMethod("view", Collections.nCopies(rank, long.class).toArray(Class<?>[]::new))
                 .invoke(array, Collections.nCopies(rank, 1L).toArray());
