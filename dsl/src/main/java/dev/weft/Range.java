@@ -1,6 +1,7 @@
 package dev.weft;
 
 import dev.weft.internal.launch.RangeSpec;
+import java.util.Arrays;
 
 /**
  * The points that a kernel runs over, in one to three dimensions, with x varying fastest. Only x may pass {@code
@@ -45,11 +46,42 @@ public sealed interface Range permits RangeSpec {
 
     /** A point for each element of a view, with x along its last axis. At rank 4, z covers the first two axes. */
     static Range over(ArrayView view) {
-        return switch (view.rank()) {
-            case 1 -> of(view.extent(0));
-            case 2 -> of(view.extent(1), view.extent(0));
-            case 3 -> of(view.extent(2), view.extent(1), view.extent(0));
-            default -> of(view.extent(3), view.extent(2), Math.multiplyExact(view.extent(0), view.extent(1)));
+        return interior(view, 0);
+    }
+
+    /**
+     * A point for each element of a view's {@link OffsetView#interior() interior}, with x along its last axis. The
+     * coordinates are then the view's own indices, and the halo lies below 0 and from the range's size on.
+     */
+    static Range interior(OffsetView view) {
+        return over(view.interior());
+    }
+
+    /**
+     * As {@link #over(ArrayView)}, less a halo at both ends of each axis. The coordinates still start at 0, so the kernel adds
+     * the halo to them.
+     *
+     * @param halo its width along every axis, or a width for each
+     */
+    static Range interior(ArrayView view, int... halo) {
+        if (halo.length != 1 && halo.length != view.rank()) {
+            throw new IllegalArgumentException(
+                    "Give " + view + " one width of halo, or one for each axis, not " + Arrays.toString(halo) + ".");
+        }
+        long[] inner = new long[view.rank()];
+        for (int axis = 0; axis < inner.length; axis++) {
+            int width = halo[halo.length == 1 ? 0 : axis];
+            inner[axis] = view.extent(axis) - 2L * width;
+            if (width < 0 || inner[axis] < 0) {
+                throw new IllegalArgumentException("Axis " + axis + " of " + view + " cannot have a halo of " + width
+                        + ": it must be from 0 to half the extent.");
+            }
+        }
+        return switch (inner.length) {
+            case 1 -> of(inner[0]);
+            case 2 -> of(inner[1], inner[0]);
+            case 3 -> of(inner[2], inner[1], inner[0]);
+            default -> of(inner[3], inner[2], Math.multiplyExact(inner[0], inner[1]));
         };
     }
 

@@ -140,6 +140,6 @@ public final class StructArray<R extends Record> extends DeviceArray {
 
     @SuppressWarnings("unchecked") // It is created as an array of R.
     private R[] newArray() {
-        return (R[]) Array.newInstance(type, region.javaLength());
+        return (R[]) Array.newInstance(type, region.javaLength(length()));
     }
 }

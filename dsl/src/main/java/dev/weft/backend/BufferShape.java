@@ -10,6 +10,11 @@ public record BufferShape(Carrier carrier, int elementBytes, long elements) {
         return elements * elementBytes;
     }
 
+    /** The size in whole 32-bit words, which a driver must allocate: an atomic on 16 bits replaces the word that holds them. */
+    public long paddedBytes() {
+        return Math.ceilDiv(bytes(), Integer.BYTES) * Integer.BYTES;
+    }
+
     /** The length of the Java array that would hold it. */
     public long carrierLength() {
         return bytes() / carrier.bytes();

@@ -50,7 +50,7 @@ public abstract class KernelCode {
         }
         LoadedKernel kernel = loaded;
         if (kernel == null) {
-            kernel = LoadedKernel.load(getClass(), this::describe, this::localLength, this::newCpuProgram);
+            kernel = LoadedKernel.load(getClass(), format, this::describe, this::localLength, this::newCpuProgram);
             ShortcutCode twin = shortcut();
             if (twin != null) {
                 kernel.offer(twin.asTwin());

@@ -169,6 +169,8 @@ public interface KernelDescription {
         /** What Java reports with another exception: a bad slice, or an overflow in {@code Math.addExact}. */
         ARGUMENT,
         /** The value is an index into a view; the limit packs the axis and the extents, as {@code docs/formats.md} says. */
-        VIEW_INDEX
+        VIEW_INDEX,
+        /** The value is an index into a view that has an origin; the limit packs the axis, its origin and its extent. */
+        OFFSET_INDEX
     }
 }

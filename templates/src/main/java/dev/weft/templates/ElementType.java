@@ -2,6 +2,7 @@ package dev.weft.templates;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /**
  * What templates know of a primitive array type.
@@ -23,7 +24,7 @@ public record ElementType(String name, String plural, String value, String stora
             new ElementType("Float", "Floats", "float", "float", 4),
             new ElementType("Double", "Doubles", "double", "double", 8));
 
-    /** Whether Java computes in this type. These have atomics, 16-byte accesses and group operations. */
+    /** Whether Java computes in this type. These have group operations, and all the atomics. */
     public boolean arithmetic() {
         return bytes >= 4;
     }
@@ -35,6 +36,18 @@ public record ElementType(String name, String plural, String value, String stora
     /** The constant of {@code dev.weft.backend.Carrier} for the storage type. */
     public String carrier() {
         return storage.toUpperCase(Locale.ROOT);
+    }
+
+    /** The record that a 16-byte access moves, such as {@code Float8} for halves. */
+    public String vector() {
+        return Character.toUpperCase(value.charAt(0)) + value.substring(1) + lanes();
+    }
+
+    /** The components of that record. */
+    public List<String> laneNames() {
+        return arithmetic()
+                ? List.of("x", "y", "z", "w").subList(0, lanes())
+                : IntStream.range(0, lanes()).mapToObj(lane -> "s" + lane).toList();
     }
 
     /** How many elements a 16-byte access moves. */

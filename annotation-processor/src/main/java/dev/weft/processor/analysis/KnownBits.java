@@ -97,6 +97,13 @@ public final class KnownBits {
                                 case CONVERT, SHIFT_LEFT -> toClear(apply.first());
                                 case ADD, SUBTRACT -> all(apply.operands());
                                 case MULTIPLY -> toClear(apply.second()).or(() -> toClear(apply.first()));
+                                // An array that is read as a wider type starts at its offset, shifted.
+                                case SHIFT_RIGHT ->
+                                    apply.first() instanceof Expr.Read(Variable shifted)
+                                                    && shifted.isParameter()
+                                                    && apply.second() instanceof Expr.Constant
+                                            ? Optional.of(Set.of(value))
+                                            : Optional.empty();
                                 default -> Optional.empty();
                             };
                         default -> Optional.empty();

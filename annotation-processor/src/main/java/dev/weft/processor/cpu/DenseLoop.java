@@ -1,6 +1,7 @@
 package dev.weft.processor.cpu;
 
 import dev.weft.processor.analysis.MemoryUse;
+import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.KernelIr;
@@ -24,6 +25,7 @@ public record DenseLoop(List<Memory> arrays, List<Expr> strides, List<Stmt> body
         if (kernel.hasGroups()
                 || arrays.isEmpty()
                 || Stmts.size(body) > costs.denseSize()
+                || Stmts.walk(body).flatMap(Stmts::addresses).anyMatch(Address::isReinterpreted)
                 || !Stmts.walk(body)
                         .allMatch(stmt ->
                                 stmt instanceof Stmt.Assign || stmt instanceof Stmt.Store || stmt instanceof Stmt.If)) {

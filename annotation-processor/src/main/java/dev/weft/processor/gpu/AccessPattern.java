@@ -44,7 +44,7 @@ public final class AccessPattern {
         }
 
         long bytes(int axis) {
-            return (long) stride(axis).constant() * address.element().bytes();
+            return (long) stride(axis).constant() * address.step();
         }
 
         boolean isScattered(int axis) {

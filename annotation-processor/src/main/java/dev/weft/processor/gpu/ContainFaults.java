@@ -5,6 +5,7 @@ import dev.weft.processor.analysis.ControlSlice;
 import dev.weft.processor.analysis.MemoryUse;
 import dev.weft.processor.analysis.TaintAnalysis;
 import dev.weft.processor.ir.Address;
+import dev.weft.processor.ir.Argument;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.KernelIr;
@@ -27,6 +28,7 @@ import java.util.Set;
  * nothing more and leaves its own loops, yet meets every barrier. {@link FaultPolling} ends the loops that it shares.
  */
 public final class ContainFaults {
+    private final KernelIr kernel;
     private final ControlSlice essential;
     private final ControlSlice essentialToGroup;
     private final Variable ok = Variable.faultFlag();
@@ -37,22 +39,25 @@ public final class ContainFaults {
 
     private boolean mayHaveFaulted;
 
-    private ContainFaults(List<Stmt> body) {
+    private ContainFaults(KernelIr kernel) {
+        this.kernel = kernel;
+        List<Stmt> body = kernel.body();
         essential = BarrierSlice.of(body, Scope.SUB_GROUP).slice();
         essentialToGroup = BarrierSlice.of(body, Scope.GROUP).slice();
         hearsay = hearsay(body);
     }
 
-    static List<Stmt> apply(List<Stmt> body) {
+    static KernelIr apply(KernelIr kernel) {
+        List<Stmt> body = kernel.body();
         if (ControlSlice.ofCollectives(body, Scope.SUB_GROUP).isEmpty() || !canStop(body)) {
-            return body;
+            return kernel;
         }
-        ContainFaults pass = new ContainFaults(body);
+        ContainFaults pass = new ContainFaults(kernel);
         Origin origin = body.getFirst().origin();
         List<Stmt> contained = pass.list(body);
-        return Stmts.concat(
+        return kernel.withBody(Stmts.concat(
                 Stmts.concat(List.of(new Stmt.Assign(origin, pass.ok, Exprs.TRUE)), pass.watch.start(origin)),
-                contained);
+                contained));
     }
 
     /**
@@ -72,7 +77,7 @@ public final class ContainFaults {
                 .flatMap(stmt -> Stmts.operands(stmt).stream())
                 .anyMatch(condition ->
                         hearsay.reaches(condition) || Exprs.loads(condition).anyMatch(written::contains));
-        return kernel.withBody(mayDisagree ? apply(body) : watchLoops(body, meetings, hearsay));
+        return mayDisagree ? apply(kernel) : kernel.withBody(watchLoops(body, meetings, hearsay));
     }
 
     private static List<Stmt> watchLoops(List<Stmt> body, ControlSlice meetings, TaintAnalysis hearsay) {
@@ -135,25 +140,31 @@ public final class ContainFaults {
 
     private List<Stmt> essential(Stmt stmt) {
         if (stmt instanceof Stmt.LoadVector load) {
-            return Stmts.rewriteExpressions(load.laneByLane(), ContainFaults::safe);
+            return Stmts.rewriteExpressions(load.laneByLane(), this::safe);
         }
         mayHaveFaulted |= stmt instanceof Stmt.Loop loop && (!loop.brief() || canStop(loop.body()));
-        Stmt result =
-                Stmts.mapBodies(Stmts.mapOperands(stmt, operand -> operand.rewrite(ContainFaults::safe)), this::list);
+        Stmt result = Stmts.mapBodies(Stmts.mapOperands(stmt, operand -> operand.rewrite(this::safe)), this::list);
         if (result instanceof Stmt.Loop loop && !loop.brief()) {
             return essentialToGroup.contains(stmt) ? watch.byGroup(loop) : watch.bySubGroup(loop);
         }
         return List.of(result);
     }
 
-    private static Expr safe(Expr expr) {
+    private Expr safe(Expr expr) {
         if (!(expr instanceof Expr.Load(Address address)) || address.memory().space() == Memory.Space.AGREED) {
             return expr;
         }
         Memory memory = address.memory();
-        Expr perElement = Exprs.ofLong(memory.elementBytes() / address.element().bytes());
+        Expr index = address.index().toLong();
+        int perElement = memory.elementBytes() / address.step();
         Expr limit = memory.length().times(perElement);
-        Expr inBounds = Exprs.binary(Op.IN_BOUNDS, address.index().toLong(), limit);
-        return Exprs.select(inBounds, expr, Exprs.zero(expr.type()));
+        Expr lowest = kernel.argument(memory).map(Argument.Array::lowest).orElse(Exprs.ofLong(0));
+        Expr isSafe = Exprs.binary(Op.IN_BOUNDS, Exprs.binary(Op.SUBTRACT, index, lowest), limit);
+        if (address.width() > 1) {
+            Expr past = Exprs.binary(Op.AND, kernel.startOf(memory).plus(index), Exprs.ofLong(address.width() - 1));
+            Expr isWhole = index.plus(address.width()).is(Op.LESS_OR_EQUAL, limit);
+            isSafe = Exprs.and(isSafe, Exprs.and(past.is(Op.EQUAL, 0), isWhole));
+        }
+        return Exprs.select(isSafe, expr, Exprs.zero(expr.type()));
     }
 }

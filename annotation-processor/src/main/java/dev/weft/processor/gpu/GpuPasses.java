@@ -21,7 +21,7 @@ public final class GpuPasses {
     public static final PassTable LOWERING = PassTable.of(FaultPolling.IN_WAITS)
             .then(Optimiser.CLEAN)
             .then(
-                    Pass.required("contain-faults", Pass.ofBody(ContainFaults::apply))
+                    Pass.required("contain-faults", ContainFaults::apply)
                             .after("poll-for-faults", "an item that learns of a fault must still meet its barriers")
                             .onlyIf(KernelIr::hasGroups),
                     Pass.required("guard-range", Positions::guardRange).onlyIf(kernel -> !kernel.hasGroups()),

@@ -115,7 +115,11 @@ final class VectorizeAccesses {
         Memory memory = at.memory();
         boolean lasts = guard.equals(Exprs.TRUE) || (guard instanceof Expr.Read(Variable name) && !name.isMutable());
         boolean mayAlign = memory.isGlobal() ? kernel.isTuned() : memory.space() == Memory.Space.LOCAL;
-        if (!lasts || !mayAlign || at.element() == Primitive.BOOLEAN || Exprs.hasLoad(at.index())) {
+        if (!lasts
+                || !mayAlign
+                || at.element() == Primitive.BOOLEAN
+                || at.isReinterpreted()
+                || Exprs.hasLoad(at.index())) {
             return null;
         }
         Primitive type = switch (at.element()) {

@@ -33,5 +33,16 @@ public sealed interface Argument {
                     .flatMap(List::stream)
                     .toList();
         }
+
+        /** The least index into the memory: 0, unless an axis runs backwards. The length counts from there. */
+        public Expr lowest() {
+            Expr lowest = Exprs.ofLong(0);
+            for (int axis = 0; axis < extents.size(); axis++) {
+                Expr last = extents.get(axis).read().plus(-1);
+                lowest = lowest.plus(
+                        last.times(Exprs.binary(Op.MIN, strides.get(axis).read(), Exprs.ofLong(0))));
+            }
+            return lowest;
+        }
     }
 }

@@ -9,6 +9,12 @@ public record FaultSite(Kind kind, String subject, String file, int line) {
         DIVISION_BY_ZERO,
         ASSERTION,
         ARGUMENT,
-        VIEW_INDEX
+        VIEW_INDEX,
+        OFFSET_INDEX;
+
+        /** Whether it checks an index, which is then the fault's value. */
+        boolean isOfIndex() {
+            return this == INDEX || this == VIEW_INDEX || this == OFFSET_INDEX;
+        }
     }
 }

@@ -4,6 +4,7 @@ import dev.weft.processor.model.Signature;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +92,16 @@ public record KernelIr(
                 .filter(Argument.Array.class::isInstance)
                 .map(Argument.Array.class::cast)
                 .toList();
+    }
+
+    /** The argument that a memory is, if it is global. */
+    public Optional<Argument.Array> argument(Memory memory) {
+        return arrays().stream().filter(array -> array.memory().equals(memory)).findFirst();
+    }
+
+    /** How many units a memory's start is past an address that is aligned for any access. */
+    public Expr startOf(Memory memory) {
+        return argument(memory).map(array -> array.offset().read()).orElse(Exprs.ofLong(0));
     }
 
     /** The numbers of its arguments, in the order of a launch's words. */

@@ -109,6 +109,13 @@ public final class Memory {
         return ((Expr.Constant) length).bits();
     }
 
+    /** To declare it with. A local array has whole 32-bit words, since an atomic on 16 bits replaces the word around them. */
+    public long declaredUnits() {
+        long units = Math.max(1, fixedLength() * unitsPerElement());
+        int perWord = space == Space.LOCAL ? Math.max(1, Integer.BYTES / unit().bytes()) : 1;
+        return Math.ceilDiv(units, perWord) * perWord;
+    }
+
     public List<Expr.Constant> contents() {
         return contents;
     }

@@ -294,7 +294,7 @@ public final class Stmts {
     public static boolean isIndexCheck(Stmt stmt) {
         return check(stmt)
                 .map(fault -> fault.site().kind())
-                .filter(kind -> kind == FaultSite.Kind.INDEX || kind == FaultSite.Kind.VIEW_INDEX)
+                .filter(FaultSite.Kind::isOfIndex)
                 .isPresent();
     }
 

@@ -111,7 +111,8 @@ public final class Verifier {
 
     private static boolean isTyped(Address address) {
         Memory memory = address.memory();
-        return address.index().type().isInteger() && (memory.holdsRecords() || memory.unit() == address.element());
+        return address.index().type().isInteger()
+                && (!address.isReinterpreted() || memory.isGlobal() || memory.space() == Memory.Space.LOCAL);
     }
 
     private static boolean isVector(Address address, List<Expr> lanes) {

@@ -36,7 +36,7 @@ public record Capabilities(
                 Pass.required("round-division", kernel -> RoundDivision.apply(kernel, roundsDivision))
                         .onlyIf(kernel -> !kernel.options().fastMath() && !roundsDivision.equals(Exprs.TRUE)),
                 Pass.required("expand-reports", kernel -> ExpandReports.apply(kernel, this)),
-                Pass.required("expand-atomics", Pass.ofBody(body -> ExpandAtomics.apply(body, this))),
+                Pass.required("expand-atomics", kernel -> ExpandAtomics.apply(kernel, this)),
                 Pass.required("expand-sub-groups", Pass.ofBody(body -> ExpandSubGroups.apply(body, hasBallot))));
     }
 }

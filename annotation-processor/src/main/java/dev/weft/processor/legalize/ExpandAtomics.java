@@ -4,6 +4,7 @@ import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.AtomicOp;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Label;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
@@ -11,12 +12,13 @@ import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
+import dev.weft.processor.model.Primitive;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Leaves only atomics on integers, relaxed unless the target can order them, and floating-point additions that the device may have an instruction for. */
+/** Leaves only atomics on ints and longs, relaxed unless the target can order them, and floating-point additions that the device may have an instruction for. */
 final class ExpandAtomics {
     /** Hardware adds flush subnormal numbers to zero, which changes nothing beside a value this large. */
     private static final double LEAST_SAFE_FLOAT = 0x1p-100;
@@ -34,14 +36,19 @@ final class ExpandAtomics {
         bits = type.bits() == Long.SIZE ? Type.LONG : Type.INT;
     }
 
-    static List<Stmt> apply(List<Stmt> body, Capabilities target) {
-        return Stmts.rewrite(
-                body,
-                stmt -> stmt instanceof Stmt.Atomic atomic ? new ExpandAtomics(atomic).expand(target) : List.of(stmt));
+    static KernelIr apply(KernelIr kernel, Capabilities target) {
+        return kernel.withBody(Stmts.rewrite(
+                kernel.body(),
+                stmt -> stmt instanceof Stmt.Atomic atomic
+                        ? new ExpandAtomics(atomic).expand(kernel, target)
+                        : List.of(stmt)));
     }
 
-    private List<Stmt> expand(Capabilities target) {
+    private List<Stmt> expand(KernelIr kernel, Capabilities target) {
         AtomicOp op = atomic.op();
+        if (atomic.address().element() == Primitive.SHORT) {
+            return compareAndExchangeInWord(kernel.startOf(atomic.address().memory()));
+        }
         if (type.isInteger() && (op.isRelaxed() || target.ordersAccesses())) {
             return List.of(atomic);
         }
@@ -72,6 +79,29 @@ final class ExpandAtomics {
         }
         if (atomic.target() != null) {
             result.add(new Stmt.Assign(origin, atomic.target(), as(type, old.read())));
+        }
+        return result;
+    }
+
+    /** The only atomic on 16 bits. It replaces the aligned word around them, whose other half it leaves as it finds it. */
+    private List<Stmt> compareAndExchangeInWord(Expr start) {
+        Address place = atomic.address();
+        Expr index = once(place.index());
+        Expr isUpper = once(Exprs.binary(Op.AND, Exprs.binary(Op.XOR, start.toInt(), index.toInt()), Exprs.ofInt(1)));
+        Address cell = new Address(place.memory(), Primitive.INT, index.minus(Exprs.convert(index.type(), isUpper)));
+        Expr shift = once(isUpper.times(Short.SIZE));
+        Expr expected = once(atomic.operands().getFirst());
+        Expr changes = Exprs.binary(
+                Op.AND, Exprs.binary(Op.XOR, expected, atomic.operands().getLast()), Exprs.ofInt(0xFFFF));
+        Expr flips = once(Exprs.binary(Op.SHIFT_LEFT, changes, shift));
+        Variable old = Variable.mutable("old", Type.INT);
+        Expr held = Exprs.cast(Primitive.SHORT, Exprs.binary(Op.SHIFT_RIGHT, old.read(), shift));
+        result.addAll(retry(
+                old,
+                cell,
+                Exprs.select(held.is(Op.EQUAL, expected), Exprs.binary(Op.XOR, old.read(), flips), old.read())));
+        if (atomic.target() != null) {
+            result.add(new Stmt.Assign(origin, atomic.target(), held));
         }
         return result;
     }

@@ -105,13 +105,22 @@ final class Accesses {
         };
     }
 
-    private Value wrap(Shape shape, Expr stored) {
+    /** What a stored number stands for. */
+    Value wrap(Shape shape, Expr stored) {
         return switch (shape) {
             case Shape.Ordinal(TypeRef.OfEnum type) -> new Value.Ordinal(type, stored);
             case Shape.Box(Primitive type) -> new Value.Box(type, stored);
             case Shape.Packed packed -> context.calls.callStatic(packed.decode(), List.of(new Value.Scalar(stored)));
             default -> new Value.Scalar(stored);
         };
+    }
+
+    /** The number that is stored for a value. */
+    Expr unwrap(Shape shape, Value value) {
+        Value stored = shape instanceof Shape.Packed packed
+                ? context.calls.callStatic(packed.encode(), List.of(value))
+                : value;
+        return stored.leaves().getFirst();
     }
 
     void store(ArrayValue element, Value value) {
@@ -145,11 +154,8 @@ final class Accesses {
             case Shape.Union union -> context.branches.dispatch(value, each -> storeCase(union, at, each));
             case Shape.FixedArray fixed -> storeArray(fixed, at, (ArrayValue) value);
             default -> {
-                Value stored = shape instanceof Shape.Packed packed
-                        ? context.calls.callStatic(packed.encode(), List.of(value))
-                        : value;
-                context.code.emit(new Stmt.Store(
-                        context.code.origin(), at.of(shape), stored.leaves().getFirst()));
+                Expr stored = unwrap(shape, value);
+                context.code.emit(new Stmt.Store(context.code.origin(), at.of(shape), stored));
             }
         }
     }

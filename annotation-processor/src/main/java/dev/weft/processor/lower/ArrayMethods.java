@@ -5,8 +5,11 @@ import dev.weft.processor.ir.AtomicOp;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.FaultSite;
+import dev.weft.processor.ir.Label;
 import dev.weft.processor.ir.Op;
+import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.ClassRef;
@@ -15,6 +18,7 @@ import dev.weft.processor.model.Operator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** The methods of Weft's arrays and views that access elements. {@link ViewMethods} has those that reshape. */
 final class ArrayMethods {
@@ -38,7 +42,9 @@ final class ArrayMethods {
             return Optional.empty();
         }
         Optional<AtomicOp> atomic = AtomicOp.ofMethod(method.name());
-        if (atomic.isPresent()) {
+        if (atomic.isPresent() && array.shape() instanceof Shape.Packed) {
+            return Optional.of(addPacked(array, method, arguments));
+        } else if (atomic.isPresent()) {
             return Optional.of(atomic(array, method, atomic.get(), arguments));
         }
         return switch (method.name()) {
@@ -48,17 +54,23 @@ final class ArrayMethods {
                 yield Optional.of(Value.Token.NOTHING);
             }
             case "atomicCompareAndSet" -> Optional.of(compareAndSet(array, method, arguments));
-            case "getInt4", "getLong2", "getFloat4", "getDouble2" ->
+            case "getByte16", "getShort8", "getInt4", "getLong2", "getFloat8", "getFloat4", "getDouble2" ->
                 Optional.of(loadVector(array, method.name().substring("get".length()), arguments));
-            case "setInt4", "setLong2", "setFloat4", "setDouble2" -> {
+            case "setByte16", "setShort8", "setInt4", "setLong2", "setFloat8", "setFloat4", "setDouble2" -> {
                 Address address = vectorAddress(array, arguments);
-                context.code.emit(new Stmt.StoreVector(
-                        context.code.origin(),
-                        address,
-                        context.references.require(arguments.getLast()).leaves()));
+                List<Expr> lanes = context.references.require(arguments.getLast()).leaves().stream()
+                        .map(lane -> context.accesses.unwrap(array.shape(), new Value.Scalar(lane)))
+                        .toList();
+                context.code.emit(new Stmt.StoreVector(context.code.origin(), address, lanes));
                 yield Optional.of(Value.Token.NOTHING);
             }
-            default -> views.call(array, method.name(), arguments);
+            case "fromOrigin" -> {
+                List<Expr> numbers = scalars(arguments);
+                int axis = (int) ((Expr.Constant) numbers.getFirst()).bits();
+                yield Optional.of(
+                        new Value.Scalar(viewChecks.fromOrigin(array, axis, numbers.get(1), numbers.getLast())));
+            }
+            default -> views.call(array, method, arguments);
         };
     }
 
@@ -81,6 +93,30 @@ final class ArrayMethods {
         return old == null ? Value.Token.NOTHING : new Value.Scalar(old.read());
     }
 
+    /** Tries again until no other item has come between. That waits for nobody, so the loop is brief. */
+    private Value addPacked(ArrayValue array, MethodRef method, List<Value> arguments) {
+        Builder code = context.code;
+        Origin origin = code.origin();
+        Shape shape = array.shape();
+        Address address = context.accesses.address((ArrayValue) code.stabilise(element(array, method, arguments)));
+        Value addend =
+                code.name("addend", new Value.Scalar(context.scalar(arguments.getLast())), Variable.Kind.TEMPORARY);
+        Variable old = Variable.mutable("old", Type.INT);
+        Label done = new Label("added");
+        code.emit(new Stmt.Assign(origin, old, new Expr.Load(address)));
+        Builder.Fragment<Value> attempt = code.capture(() -> {
+            Value sum = context.calls.callLibrary(
+                    "NarrowSums", "roundedToOdd", List.of(context.accesses.wrap(shape, old.read()), addend));
+            List<Expr> operands = List.of(old.read(), context.accesses.unwrap(shape, sum));
+            Variable found = result(array, "found", Type.INT);
+            code.emit(new Stmt.Atomic(origin, found, AtomicOp.COMPARE_AND_EXCHANGE, address, operands));
+            code.emit(Stmts.when(origin, found.read().is(Op.EQUAL, old.read()), new Stmt.Exit(origin, done)));
+            code.emit(new Stmt.Assign(origin, old, found.read()));
+        });
+        code.emit(new Stmt.Loop(origin, done, Exprs.TRUE, attempt.statements(), Stmt.Hint.ROLLED, true));
+        return context.accesses.wrap(shape, code.define("before", old.read(), Variable.Kind.TEMPORARY));
+    }
+
     private Value compareAndSet(ArrayValue array, MethodRef method, List<Value> arguments) {
         List<Value> saved = new ArrayList<>(arguments);
         int expected = arguments.size() - 2;
@@ -91,7 +127,9 @@ final class ArrayMethods {
 
     private Value loadVector(ArrayValue array, String vectorClass, List<Value> arguments) {
         Address address = vectorAddress(array, arguments);
-        List<String> names = LANES.subList(0, lanes(array));
+        List<String> names = lanes(array) <= LANES.size()
+                ? LANES.subList(0, lanes(array))
+                : IntStream.range(0, lanes(array)).mapToObj(lane -> "s" + lane).toList();
         List<Variable> targets = names.stream()
                 .map(lane -> result(array, array.name() + "_" + lane, address.type()))
                 .toList();
@@ -100,7 +138,7 @@ final class ArrayMethods {
                 ClassRef.ofTopLevel("dev.weft." + vectorClass),
                 names,
                 targets.stream()
-                        .<Value>map(lane -> new Value.Scalar(lane.read()))
+                        .map(lane -> context.accesses.wrap(array.shape(), lane.read()))
                         .toList());
     }
 

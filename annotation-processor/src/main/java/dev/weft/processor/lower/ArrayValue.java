@@ -11,7 +11,8 @@ import java.util.function.BiFunction;
  * Any array: one of Weft's, a slice, a view, a private array or a row of one, or a table.
  *
  * @param selector which memory it is in, as numbered by {@link Choices}; a constant unless that depends on the run
- * @param alignment how far the memory is from the start of its buffer, which matters only to 16-byte accesses
+ * @param alignment how many whole elements the memory is from the start of its buffer, which matters only to wider accesses
+ * @param skew the bytes that are left over, if the memory has smaller elements. The offset then counts from before them
  * @param offset where it starts in the memory. This and the axes are {@code long}s that count elements
  */
 record ArrayValue(
@@ -21,6 +22,7 @@ record ArrayValue(
         Choices.Candidates candidates,
         Expr selector,
         Expr alignment,
+        Expr skew,
         Expr offset,
         List<Axis> axes)
         implements Value {
@@ -52,19 +54,25 @@ record ArrayValue(
     /** The same memory, from {@code distance} elements further on. */
     ArrayValue part(Expr distance, List<Axis> otherAxes) {
         Expr start = offset.plus(distance);
-        return new ArrayValue(name, kind, shape, candidates, selector, alignment, start, otherAxes);
+        return new ArrayValue(name, kind, shape, candidates, selector, alignment, skew, start, otherAxes);
     }
 
     ArrayValue named(String other) {
-        return new ArrayValue(other, kind, shape, candidates, selector, alignment, offset, axes);
+        return new ArrayValue(other, kind, shape, candidates, selector, alignment, skew, offset, axes);
+    }
+
+    /** A dense array in the same memory, with other elements. */
+    ArrayValue as(String otherName, Shape other, Expr newAlignment, Expr newSkew, Expr start, Expr length) {
+        return new ArrayValue(
+                otherName, kind, other, candidates, selector, newAlignment, newSkew, start, dense(List.of(length)));
     }
 
     ArrayValue asView() {
-        return new ArrayValue(name, Kind.VIEW, shape, candidates, selector, alignment, offset, axes);
+        return new ArrayValue(name, Kind.VIEW, shape, candidates, selector, alignment, skew, offset, axes);
     }
 
     ArrayValue among(Choices.Candidates others) {
-        return new ArrayValue(name, kind, shape, others, selector, alignment, offset, axes);
+        return new ArrayValue(name, kind, shape, others, selector, alignment, skew, offset, axes);
     }
 
     /** The number of elements, through all axes. */
@@ -86,6 +94,7 @@ record ArrayValue(
                 candidates,
                 mapper.apply(prefix + "_which", selector),
                 mapper.apply(prefix + "_alignment", alignment),
+                mapper.apply(prefix + "_skew", skew),
                 mapper.apply(prefix + "_start", offset),
                 axes.stream()
                         .map(axis -> new Axis(

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lets array variables be swapped or picked at run time, although the IR has no pointers. Such an array carries the
  * number of its memory. Which memories it can be in is known only when the whole kernel has been read, so its accesses
- * go to a stand-in until then, and become a branch for each candidate.
+ * go to a stand-in until then, and become a branch for each candidate. So do those of an array that is read as another
+ * type, since their indices depend on the memory's own.
  */
 final class Choices {
     private final List<Memory> memories = new ArrayList<>();
@@ -55,7 +56,15 @@ final class Choices {
         Candidates only = new Candidates();
         only.numbers.add(memories.size());
         ArrayValue whole = new ArrayValue(
-                memory.name(), kind, shape, only, Exprs.ofInt(memories.size()), alignment, Exprs.ofLong(0), axes);
+                memory.name(),
+                kind,
+                shape,
+                only,
+                Exprs.ofInt(memories.size()),
+                alignment,
+                Exprs.ofLong(0),
+                Exprs.ofLong(0),
+                axes);
         memories.add(memory);
         created.add(new Created(whole, born));
         return whole;
@@ -95,6 +104,13 @@ final class Choices {
                 .toList();
     }
 
+    /** For a fault: the name of the array's memory or, if that depends on the run, of the variable that holds it. */
+    String nameBehind(ArrayValue array) {
+        return array.selector() instanceof Expr.Constant number
+                ? memories.get((int) number.bits()).name()
+                : array.name();
+    }
+
     /** The array's memory, or a stand-in for it. */
     Memory memory(ArrayValue array) {
         return memory(array, array.shape().element(), array.shape().bytes(), UnaryOperator.identity());
@@ -107,7 +123,10 @@ final class Choices {
 
     private Memory memory(ArrayValue array, @Nullable Primitive element, int bytes, UnaryOperator<Memory> real) {
         if (array.selector() instanceof Expr.Constant number) {
-            return real.apply(memories.get((int) number.bits()));
+            Memory known = real.apply(memories.get((int) number.bits()));
+            if (known.holdsRecords() || known.unit() == element) {
+                return known;
+            }
         }
         Memory standIn = new Memory(array.name(), Memory.Space.GLOBAL, element, bytes, Exprs.ofLong(0), List.of());
         standIns.put(standIn, new StandIn(array, real));
@@ -152,6 +171,12 @@ final class Choices {
                     "the table " + real.memory().name()
                             + " is constant on a device; write to a private array or to an array parameter");
         }
+        if (stmt instanceof Stmt.Atomic && real.isReinterpreted()) {
+            throw new Refusal(
+                    origin,
+                    "the JVM has no atomics on " + real.memory().name() + " as another type; call asInts() or its like"
+                            + " before the launch, and pass the result");
+        }
         return switch (stmt) {
             case Stmt.Store s -> new Stmt.Store(origin, real, s.value());
             case Stmt.LoadVector s -> new Stmt.LoadVector(origin, s.targets(), real);
@@ -173,11 +198,22 @@ final class Choices {
         ArrayValue array = standIn.array();
         T result = null;
         for (int number : array.candidates().numbers.reversed()) {
-            T one = access.apply(
-                    new Address(standIn.real().apply(memories.get(number)), address.element(), address.index()));
+            T one = access.apply(placed(
+                    new Address(standIn.real().apply(memories.get(number)), address.element(), address.index()),
+                    created.get(number).whole().alignment()));
             Expr test = array.selector().is(Op.EQUAL, number);
             result = result == null ? one : branch.of(test, one, result);
         }
         return Objects.requireNonNull(result);
+    }
+
+    /** Lowering counts wide elements from the last aligned place at or before the memory's start, and IR does not. */
+    private static Address placed(Address address, Expr start) {
+        int width = address.width();
+        if (width == 1) {
+            return address;
+        }
+        Expr early = Exprs.binary(Op.AND, start, Exprs.ofLong(width - 1));
+        return address.at(address.index().toLong().times(width).minus(early));
     }
 }

@@ -13,9 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Checks the indices of a view. A fault has one word for its limit, into which the axis and all the extents are packed
+ * Checks the indices of a view. A fault has one word for its limit, into which the axis and the extents or the origin are packed
  * as {@code docs/formats.md} says. Only an item that faults does the packing.
  */
 final class ViewChecks {
@@ -24,6 +25,7 @@ final class ViewChecks {
 
     private final Lowering context;
     private final Map<Integer, Routine> packers = new HashMap<>();
+    private @Nullable Routine offsetPacker;
 
     ViewChecks(Lowering context) {
         this.context = context;
@@ -41,12 +43,50 @@ final class ViewChecks {
             code.check(
                     Exprs.binary(Op.IN_BOUNDS, index, extents.get(axis)),
                     FaultSite.Kind.VIEW_INDEX,
-                    context.choices.memory(view).name(),
+                    context.choices.nameBehind(view),
                     index,
                     limit(axis, extents));
             element = element.part(index.times(view.axes().get(axis).stride()), List.of());
         }
         return element;
+    }
+
+    /** An index along an axis that starts at the origin, counted from 0. The view's own check of that is then redundant. */
+    Expr fromOrigin(ArrayValue view, int axis, Expr given, Expr origin) {
+        Builder code = context.code;
+        Expr index = code.shareable("index", given).toLong();
+        Expr position = code.shareable("position", Exprs.binary(Op.SUBTRACT, index, origin.toLong()));
+        Expr extent = view.axes().get(axis).extent();
+        if (offsetPacker == null) {
+            offsetPacker = offsetPacker();
+        }
+        code.check(
+                Exprs.binary(Op.IN_BOUNDS, position, extent),
+                FaultSite.Kind.OFFSET_INDEX,
+                context.choices.nameBehind(view),
+                index,
+                new Expr.Call(offsetPacker, List.of(Exprs.ofInt(axis), origin, extent)));
+        return position;
+    }
+
+    private Routine offsetPacker() {
+        Variable axis = new Variable("axis", Type.INT, Variable.Kind.PARAMETER);
+        Variable origin = new Variable("origin", Type.INT, Variable.Kind.PARAMETER);
+        Variable extent = new Variable("extent", Type.LONG, Variable.Kind.PARAMETER);
+        Expr sign = Exprs.binary(Op.SHIFT_RIGHT, origin.read(), Exprs.ofInt(Integer.SIZE - 1));
+        Expr width = width(Exprs.binary(Op.XOR, origin.read(), sign).toLong()).plus(1);
+        Expr ones = Exprs.ofLong(-1);
+        Expr largest = Exprs.binary(Op.SHIFT_RIGHT_UNSIGNED, ones, width.plus(WIDTH_BITS + AXIS_BITS));
+        Expr low = Exprs.binary(
+                Op.AND, origin.read().toLong(), Exprs.unary(Op.NOT, Exprs.binary(Op.SHIFT_LEFT, ones, width)));
+        Expr numbers = append(Exprs.binary(Op.MIN, extent.read(), largest), width, low);
+        Expr all = append(append(numbers, Exprs.ofInt(WIDTH_BITS), width), Exprs.ofInt(AXIS_BITS), axis.read());
+        return new Routine(
+                "OffsetView_limit",
+                Routine.Kind.LIBRARY,
+                List.of(axis, origin, extent),
+                List.of(new Stmt.Return(context.code.origin(), all)),
+                Type.LONG);
     }
 
     private Expr limit(int axis, List<Expr> extents) {

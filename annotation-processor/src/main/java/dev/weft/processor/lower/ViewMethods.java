@@ -4,7 +4,12 @@ import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.FaultSite;
 import dev.weft.processor.ir.Op;
+import dev.weft.processor.model.ArrayClass.Content;
+import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.model.MethodRef;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -20,13 +25,13 @@ final class ViewMethods {
         this.context = context;
     }
 
-    Optional<Value> call(ArrayValue array, String method, List<Value> arguments) {
+    Optional<Value> call(ArrayValue array, MethodRef method, List<Value> arguments) {
         List<ArrayValue.Axis> axes = array.axes();
         Supplier<List<Expr>> numbers = () -> arguments.stream()
                 .map(argument -> context.code.shareable("bound", context.scalar(argument)))
                 .toList();
         return Optional.ofNullable(
-                switch (method) {
+                switch (method.name()) {
                     case "length", "size" -> new Value.Scalar(array.size());
                     case "extent" ->
                         new Value.Scalar(pick(array, axis(array, numbers.get().getFirst()))
@@ -35,8 +40,66 @@ final class ViewMethods {
                     case "permuted" -> permuted(array, numbers.get());
                     case "view" -> view(array, numbers.get());
                     case "slice" -> slice(array, numbers.get());
+                    case "withOrigin" -> withOrigin(array, method.owner(), numbers.get());
+                    case "asHalves" -> reinterpreted(array, method.name(), Content.HALF);
+                    case "asBytes", "asShorts", "asInts", "asLongs", "asBFloat16s", "asFloats", "asDoubles" -> {
+                        String singular = method.name()
+                                .substring("as".length(), method.name().length() - 1);
+                        yield reinterpreted(array, method.name(), Content.valueOf(singular.toUpperCase(Locale.ROOT)));
+                    }
                     default -> null;
                 });
+    }
+
+    private static Value withOrigin(ArrayValue view, ClassRef type, List<Expr> origins) {
+        List<String> names = new ArrayList<>(List.of("view"));
+        List<Value> fields = new ArrayList<>(List.of(view));
+        for (int axis = 0; axis < origins.size(); axis++) {
+            names.add("origin" + axis);
+            fields.add(new Value.Scalar(origins.get(axis)));
+        }
+        return new Value.Struct(ClassRef.ofTopLevel(type.binaryName().replace("View", "OffsetView")), names, fields);
+    }
+
+    private ArrayValue reinterpreted(ArrayValue array, String method, Content content) {
+        Shape shape = Shapes.of(content);
+        String name = array.name() + "." + method + "()";
+        int from = array.shape().bytes();
+        int to = shape.bytes();
+        if (to <= from) {
+            int parts = from / to;
+            Expr skipped = quotient(array.skew(), to);
+            return array.as(
+                    name,
+                    shape,
+                    array.alignment().times(parts).plus(skipped),
+                    remainder(array.skew(), to),
+                    array.offset().times(parts).minus(skipped),
+                    array.length().times(parts));
+        }
+        int parts = to / from;
+        for (Expr count : List.of(array.alignment().plus(array.offset()), array.length())) {
+            require(
+                    remainder(count, parts).is(Op.EQUAL, ZERO),
+                    name + " needs a start in the allocation, and a size, that are multiples of " + to + " bytes");
+        }
+        Expr early = remainder(array.alignment(), parts);
+        return array.as(
+                name,
+                shape,
+                quotient(array.alignment(), parts),
+                early.times(from).plus(array.skew()),
+                array.offset().equals(ZERO) ? ZERO : quotient(array.offset().plus(early), parts),
+                quotient(array.length(), parts));
+    }
+
+    /** This and the next are by a power of two. */
+    private static Expr quotient(Expr count, int divisor) {
+        return Exprs.binary(Op.SHIFT_RIGHT, count, Exprs.ofInt(Integer.numberOfTrailingZeros(divisor)));
+    }
+
+    private static Expr remainder(Expr count, int divisor) {
+        return divisor == 1 ? ZERO : Exprs.binary(Op.AND, count, Exprs.ofLong(divisor - 1));
     }
 
     private ArrayValue view(ArrayValue array, List<Expr> extents) {
@@ -62,16 +125,23 @@ final class ViewMethods {
         Expr to = arguments.get(strided ? 2 : 1);
         Expr step = strided ? arguments.getLast() : ONE;
         ArrayValue.Axis old = pick(array, axis);
+        Expr isBackwards = step.is(Op.LESS, ZERO);
+        Expr fitsForwards = Exprs.and(
+                Exprs.and(atLeast(from, ZERO), atLeast(to, from)),
+                Exprs.and(atLeast(old.extent(), to), atLeast(step, ONE)));
+        Expr fitsBackwards =
+                Exprs.and(Exprs.and(atLeast(to, Exprs.ofLong(-1)), atLeast(from, to)), from.is(Op.LESS, old.extent()));
         require(
-                Exprs.and(
-                        Exprs.and(atLeast(from, ZERO), atLeast(to, from)),
-                        Exprs.and(atLeast(old.extent(), to), atLeast(step, ONE))),
+                Exprs.select(isBackwards, fitsBackwards, fitsForwards),
                 "a slice of " + array.name() + " needs 0 <= from <= to <= length"
-                        + (strided ? " and a step of at least 1" : ""));
+                        + (strided ? " and a positive step, or length > from >= to >= -1 and a negative one" : ""));
 
         Expr width = Exprs.binary(Op.SUBTRACT, to, from);
-        Expr steps = Exprs.binary(Op.ADD, Exprs.binary(Op.DIVIDE, Exprs.binary(Op.SUBTRACT, width, ONE), step), ONE);
-        Expr extent = step.equals(ONE) ? width : Exprs.select(width.is(Op.EQUAL, ZERO), ZERO, steps);
+        Expr toLast = Exprs.binary(Op.SUBTRACT, width, Exprs.select(isBackwards, Exprs.ofLong(-1), ONE));
+        Expr steps = Exprs.binary(Op.ADD, Exprs.binary(Op.DIVIDE, toLast, step), ONE);
+        Expr extent = step instanceof Expr.Constant unit && Math.abs(unit.bits()) == 1
+                ? Exprs.binary(Op.MULTIPLY, width, step)
+                : Exprs.select(width.is(Op.EQUAL, ZERO), ZERO, steps);
         ArrayValue.Axis sliced = new ArrayValue.Axis(extent, Exprs.binary(Op.MULTIPLY, old.stride(), step));
         List<ArrayValue.Axis> axes = IntStream.range(0, array.axes().size())
                 .mapToObj(i -> either(axis, i, sliced, array.axes().get(i)))

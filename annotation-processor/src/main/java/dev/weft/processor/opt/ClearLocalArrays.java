@@ -34,8 +34,7 @@ public final class ClearLocalArrays {
         }
         List<Stmt> clearing = MemoryUse.read(kernel.body()).stream()
                 .filter(array -> array.space() == Memory.Space.LOCAL)
-                .filter(array -> !StoredRuns.precedeAllReads(kernel, array))
-                .filter(array -> !StoredElements.precedeAllReads(kernel, array))
+                .filter(array -> !isStoredFirst(kernel, array))
                 .flatMap(array -> clear(array, kernel.options()).stream())
                 .toList();
         if (clearing.isEmpty()) {
@@ -43,6 +42,14 @@ public final class ClearLocalArrays {
         }
         Stmt barrier = new Stmt.Barrier(clearing.getLast().origin(), "barrier", Scope.GROUP);
         return kernel.withBody(Stmts.concat(Stmts.concat(clearing, List.of(barrier)), kernel.body()));
+    }
+
+    /** The proofs count an array's own elements. */
+    private static boolean isStoredFirst(KernelIr kernel, Memory array) {
+        return Stmts.walk(kernel.body())
+                        .flatMap(Stmts::addresses)
+                        .noneMatch(at -> at.memory().equals(array) && at.isReinterpreted())
+                && (StoredRuns.precedeAllReads(kernel, array) || StoredElements.precedeAllReads(kernel, array));
     }
 
     /** The items take turns, so that neighbours store to neighbouring banks. */

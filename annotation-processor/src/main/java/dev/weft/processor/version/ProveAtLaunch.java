@@ -117,10 +117,7 @@ public final class ProveAtLaunch {
     private static Preconditions smallArrays(KernelIr kernel) {
         Map<Memory, Integer> fields = Stmts.walk(kernel.body())
                 .flatMap(Stmts::addresses)
-                .collect(Collectors.toMap(
-                        Address::memory,
-                        at -> at.memory().elementBytes() / at.element().bytes(),
-                        Math::max));
+                .collect(Collectors.toMap(Address::memory, at -> at.memory().elementBytes() / at.step(), Math::max));
         return kernel.arrays().stream()
                 .filter(array -> fields.containsKey(array.memory()))
                 .map(array -> Preconditions.that(array.length()
@@ -319,7 +316,8 @@ public final class ProveAtLaunch {
                         && test.first() instanceof Expr.Apply bits
                         && bits.op() == Op.AND
                         && bits.second() instanceof Expr.Constant mask
-                        && (mask.bits() == 1 || mask.bits() == 3)
+                        && mask.bits() < Type.Vector.BYTES
+                        && Long.bitCount(mask.bits() + 1) == 1
                 ? zeros.toClear(bits.first(), mask, budget)
                         .map(values -> values.stream()
                                 .map(value -> Preconditions.that(

@@ -2,10 +2,11 @@ package dev.weft.backend.cpu;
 
 import dev.weft.DeviceException;
 import dev.weft.backend.Dispatch;
-import dev.weft.backend.cpu.host.HeapBuffer;
+import dev.weft.backend.JavaArguments;
 import dev.weft.spi.CpuLaunch;
 import dev.weft.spi.CpuProgram;
 import dev.weft.spi.KernelDescription.Feature;
+import java.util.Objects;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,10 @@ final class ParallelLaunch implements Runnable {
     private final boolean inGroups;
     private final Chunks chunks;
     private final Phaser working = new Phaser(1);
+
+    /** Set before any helper is invited. */
+    private @Nullable JavaArguments arguments;
+
     private volatile boolean stopped;
     private volatile @Nullable Throwable crash;
 
@@ -37,6 +42,13 @@ final class ParallelLaunch implements Runnable {
 
     @Override
     public void run() {
+        try (JavaArguments opened = new JavaArguments(dispatch)) {
+            arguments = opened;
+            runItems();
+        }
+    }
+
+    private void runItems() {
         Helpers.invite(this);
         wakeHelper();
         work();
@@ -118,11 +130,12 @@ final class ParallelLaunch implements Runnable {
 
     /** The launch as one thread sees it. */
     private final class Worker implements CpuLaunch {
+        private final JavaArguments given = Objects.requireNonNull(arguments);
         private int polls;
 
         @Override
         public long word(int index) {
-            return dispatch.word(index);
+            return given.word(index);
         }
 
         @Override
@@ -142,7 +155,7 @@ final class ParallelLaunch implements Runnable {
 
         @Override
         public Object storage(int index) {
-            return ((HeapBuffer) dispatch.buffer(index)).array();
+            return given.storage(index);
         }
 
         @Override

@@ -35,7 +35,7 @@ final class CudaDevice implements DriverDevice, ForeignCode.Compiler {
 
     @Override
     public Buffer allocate(BufferShape shape) {
-        return CudaBuffer.onDevice(context, shape.bytes());
+        return CudaBuffer.onDevice(context, shape.paddedBytes());
     }
 
     @Override

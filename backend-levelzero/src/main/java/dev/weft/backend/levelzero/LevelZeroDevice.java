@@ -63,8 +63,8 @@ final class LevelZeroDevice implements DriverDevice, ForeignCode.Compiler {
     @Override
     public Buffer allocate(BufferShape shape) {
         return context.device.facts().kind() == DeviceFacts.Kind.INTEGRATED_GPU
-                ? allocator.shared(shape.bytes())
-                : allocator.onDevice(shape.bytes());
+                ? allocator.shared(shape.paddedBytes())
+                : allocator.onDevice(shape.paddedBytes());
     }
 
     @Override

@@ -88,7 +88,7 @@ final class OpenClDevice implements DriverDevice, ForeignCode.Compiler {
         if (shape.bytes() > quirks().fillLimit()) {
             fillKernel.build();
         }
-        DeviceBuffer buffer = allocatePlain(shape.bytes());
+        DeviceBuffer buffer = allocatePlain(shape.paddedBytes());
         if (quirks().commitsLazily()) {
             commit(buffer);
         }

@@ -31,6 +31,9 @@ public abstract class ApiAccess {
 
     public abstract DeviceArray primitiveArray(Class<? extends DeviceArray> type, Region region);
 
+    /** Of rank 4, on bytes, shorts, ints or longs, as the size of the elements suits. */
+    public abstract ArrayView integerView(Region region, Strides strides);
+
     public abstract <R extends Record> StructArray<R> structArray(Class<R> type, Region region);
 
     public abstract RecordLayout layout(StructArray<?> array);

@@ -2,7 +2,7 @@ package dev.weft.internal.array;
 
 import dev.weft.internal.array.FailedCheck.Report;
 import dev.weft.internal.array.FailedCheck.View;
-import dev.weft.internal.fault.ViewLimit;
+import dev.weft.internal.fault.AxisLimit;
 import dev.weft.spi.KernelDescription.Fault;
 
 /** The exceptions that Java programmers expect of arrays, carrying what a device would have reported. */
@@ -18,11 +18,21 @@ public final class Checks {
         return index;
     }
 
-    static RuntimeException outsideView(long index, ViewLimit view, Region array, Strides strides) {
-        View whole = new View(view, array.elements(), array.offset() + strides.offset(), strides.span());
+    static RuntimeException outsideView(long index, AxisLimit limit, Region array, Strides strides) {
+        int bytes = array.elementBytes();
+        View whole = new View(array.elements(), (array.offset() + strides.lowest()) * bytes, strides.span() * bytes);
         return new OutOfBounds(
-                "Index " + index + " is out of bounds for " + view.describe(""),
-                new Report(Fault.INDEX, index, view.extent(), whole));
+                "Index " + index + " is out of bounds for " + limit.describe(""),
+                new Report(limit.kind(), index, limit.pack(), whole));
+    }
+
+    static void sliceBackwards(long from, long to, long length) {
+        if (from >= length || from < to || to < -1) {
+            throw new OutOfBounds(
+                    "The slice from " + from + " down to " + to + " does not fit in length " + length
+                            + ": with a negative step it needs length > from >= to >= -1",
+                    new Report(Fault.ARGUMENT, 0, 0, null));
+        }
     }
 
     static void slice(long from, long to, long length) {

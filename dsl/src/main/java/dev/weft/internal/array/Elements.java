@@ -7,6 +7,12 @@ import java.util.function.LongUnaryOperator;
  * primitive element is the low bits of a {@code long}; the bits above it mean nothing, in arguments and in results.
  */
 public interface Elements {
+    /** The size of an element. */
+    int elementBytes();
+
+    /** The same storage, cut into elements of this size. */
+    Elements resized(int elementBytes);
+
     long get(long index);
 
     void set(long index, long bits);

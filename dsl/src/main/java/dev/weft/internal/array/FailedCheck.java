@@ -1,6 +1,5 @@
 package dev.weft.internal.array;
 
-import dev.weft.internal.fault.ViewLimit;
 import dev.weft.spi.KernelDescription.Fault;
 import org.jspecify.annotations.Nullable;
 
@@ -11,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 public interface FailedCheck {
     Report report();
 
-    /** The kind is {@code INDEX}, {@code MISALIGNED} or {@code ARGUMENT}. For the last, the exception's message is the subject. */
+    /** Only an index into a view has a {@code view}. If the kind is {@code ARGUMENT}, the exception's message is the subject. */
     record Report(
             Fault kind, long value, long limit, @Nullable View view) {}
 
-    /** A view that was indexed, whose elements lie in {@code span} elements of the storage, from {@code first}. */
-    record View(ViewLimit limit, Elements storage, long first, long span) {}
+    /** A view that was indexed, whose elements lie in {@code span} bytes of the storage, from byte {@code first}. */
+    record View(Elements storage, long first, long span) {}
 }

@@ -8,10 +8,25 @@ import java.util.function.LongUnaryOperator;
 /** Single elements as the host sees them: each access is a transfer. */
 final class HostElements implements Elements {
     private final Allocation allocation;
-    private final ReentrantLock atomics = new ReentrantLock();
+    private final ReentrantLock atomics;
 
     HostElements(Allocation allocation) {
+        this(allocation, new ReentrantLock());
+    }
+
+    private HostElements(Allocation allocation, ReentrantLock atomics) {
         this.allocation = allocation;
+        this.atomics = atomics;
+    }
+
+    @Override
+    public int elementBytes() {
+        return allocation.shape().elementBytes();
+    }
+
+    @Override
+    public Elements resized(int elementBytes) {
+        return new HostElements(allocation.as(Region.integersOf(elementBytes)), atomics);
     }
 
     @Override

@@ -94,15 +94,27 @@ public final class Region implements Recording.Operand {
         return allocation;
     }
 
+    int elementBytes() {
+        return elements.elementBytes();
+    }
+
+    private long firstByte() {
+        return offset * elementBytes();
+    }
+
+    private long endByte() {
+        return (offset + length) * elementBytes();
+    }
+
     public boolean overlaps(Region other) {
-        return allocation() == other.allocation()
-                && Math.max(offset, other.offset) < Math.min(offset + length, other.offset + other.length);
+        return allocation().sharesMemoryWith(other.allocation())
+                && Math.max(firstByte(), other.firstByte()) < Math.min(endByte(), other.endByte());
     }
 
     public boolean contains(Region other) {
-        return allocation() == other.allocation()
-                && offset <= other.offset
-                && other.offset + other.length <= offset + length;
+        return allocation().sharesMemoryWith(other.allocation())
+                && firstByte() <= other.firstByte()
+                && other.endByte() <= endByte();
     }
 
     @Override
@@ -133,7 +145,7 @@ public final class Region implements Recording.Operand {
         if (allocation == null) {
             return elements;
         } else if (REDIRECTED.isBound()) {
-            return REDIRECTED.get().apply(allocation.buffer());
+            return REDIRECTED.get().apply(allocation.buffer()).resized(elementBytes());
         }
         requireOpen();
         return elements;
@@ -147,18 +159,54 @@ public final class Region implements Recording.Operand {
         return new Region(allocation, elements, offset + from, to - from, true);
     }
 
+    /** The same bytes as other elements. Like a slice, it does not own them. */
+    public Region as(Carrier carrier) {
+        int bytes = carrier.bytes();
+        if (firstByte() % bytes != 0 || endByte() % bytes != 0) {
+            throw Checks.argument("The array has " + (endByte() - firstByte()) + " bytes from byte " + firstByte()
+                    + " of its allocation, but the new type needs both to be multiples of " + bytes + " bytes");
+        }
+        if (!REDIRECTED.isBound()) {
+            requireOpen();
+        }
+        return new Region(
+                allocation == null ? null : allocation.as(carrier),
+                elements.resized(bytes),
+                firstByte() / bytes,
+                (endByte() - firstByte()) / bytes,
+                true);
+    }
+
+    static Carrier integersOf(int bytes) {
+        return switch (bytes) {
+            case Byte.BYTES -> Carrier.BYTE;
+            case Short.BYTES -> Carrier.SHORT;
+            case Integer.BYTES -> Carrier.INT;
+            default -> Carrier.LONG;
+        };
+    }
+
+    /** A new allocation of the same elements, on the same device. */
+    Region allocateLike(long count) {
+        BufferShape shape = allocation().shape();
+        return whole(
+                new Allocation(device(), new BufferShape(shape.carrier(), shape.elementBytes(), Math.max(count, 1))),
+                count);
+    }
+
     public long settledAddress() {
         requireOpen();
         return allocation().settledAddress(offset, length);
     }
 
-    public int javaLength() {
+    /** Refuses a count of its elements that no Java array can hold. */
+    public int javaLength(long count) {
         requireOpen();
-        if (length > MAX_JAVA_LENGTH) {
-            throw new IllegalStateException(length + " elements do not fit in a Java array, whose limit is "
+        if (count > MAX_JAVA_LENGTH) {
+            throw new IllegalStateException(count + " elements do not fit in a Java array, whose limit is "
                     + MAX_JAVA_LENGTH + ". Copy slices, or copy to a MemorySegment.");
         }
-        return (int) length;
+        return (int) count;
     }
 
     public void requireLength(long other) {
@@ -217,7 +265,7 @@ public final class Region implements Recording.Operand {
         noteUse("the target of a copy");
     }
 
-    private void noteUse(String role) {
+    void noteUse(String role) {
         Recording recording = allocation().recording();
         if (recording != null) {
             recording.use(this, () -> role + ", of length " + length + ",");

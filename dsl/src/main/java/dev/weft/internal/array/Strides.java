@@ -1,9 +1,10 @@
 package dev.weft.internal.array;
 
+import dev.weft.internal.fault.OffsetLimit;
 import dev.weft.internal.fault.ViewLimit;
 import java.util.Arrays;
 
-/** Where a view's elements lie in its array. Immutable. Strides are never negative. */
+/** Where a view's elements lie in its array. Immutable. An axis that runs backwards has a negative stride. */
 public final class Strides {
     private final long offset;
     private final long[] extents;
@@ -43,11 +44,11 @@ public final class Strides {
         return empty ? length == 0 : rest == 1;
     }
 
-    /** A digest of which elements it reaches from its first. The order of the axes makes no difference. */
+    /** A digest of which elements it reaches from its lowest. The order and direction of the axes make no difference. */
     public long layout() {
         long digest = 0;
         for (int axis = 0; axis < extents.length; axis++) {
-            long mixed = (strides[axis] * 0x9E3779B97F4A7C15L + extents[axis]) * 0xD1342543DE82EF95L;
+            long mixed = (Math.abs(strides[axis]) * 0x9E3779B97F4A7C15L + extents[axis]) * 0xD1342543DE82EF95L;
             digest += extents[axis] > 1 ? mixed ^ mixed >>> 32 : 0;
         }
         return digest;
@@ -78,16 +79,56 @@ public final class Strides {
         return size;
     }
 
-    /** The number of elements of the array from the view's first to its last. */
+    /** The number of elements of the array from the view's lowest to its highest. */
     public long span() {
         long span = 1;
         for (int axis = 0; axis < extents.length; axis++) {
             if (extents[axis] == 0) {
                 return 0;
             }
-            span += (extents[axis] - 1) * strides[axis];
+            span += (extents[axis] - 1) * Math.abs(strides[axis]);
         }
         return span;
+    }
+
+    /** The index in the array at which the span starts. It is below the offset if an axis runs backwards. */
+    public long lowest() {
+        long lowest = offset;
+        for (int axis = 0; axis < extents.length; axis++) {
+            lowest += Math.min(0, Math.max(0, extents[axis] - 1) * strides[axis]);
+        }
+        return lowest;
+    }
+
+    /** Whether the elements follow each other in the array, in row-major order. */
+    boolean isDense() {
+        long stride = 1;
+        for (int axis = extents.length - 1; axis >= 0; axis--) {
+            if (extents[axis] > 1 && strides[axis] != stride) {
+                return false;
+            }
+            stride *= extents[axis];
+        }
+        return true;
+    }
+
+    boolean hasExtentsOf(Strides other) {
+        return Arrays.equals(extents, other.extents);
+    }
+
+    /** The same extents, over a whole array of their own. */
+    Strides dense() {
+        return rowMajor(size(), extents);
+    }
+
+    /** The same elements, with axes of one element in front. */
+    Strides withRank(int rank) {
+        long[] newExtents = new long[rank];
+        long[] newStrides = new long[rank];
+        Arrays.fill(newExtents, 1);
+        System.arraycopy(extents, 0, newExtents, rank - rank(), rank());
+        System.arraycopy(strides, 0, newStrides, rank - rank(), rank());
+        return new Strides(offset, newExtents, newStrides);
     }
 
     public long locate(long i) {
@@ -121,10 +162,22 @@ public final class Strides {
         return Checks.outsideView(indices[axis], view, array, this);
     }
 
+    /** Checks an index along an axis that starts at the origin, and counts it from 0 instead. */
+    public long fromOrigin(Region array, int axis, long index, int origin) {
+        long position = index - origin;
+        if (position < 0 || position >= extents[axis]) {
+            throw Checks.outsideView(index, new OffsetLimit(axis, origin, extents[axis]), array, this);
+        }
+        return position;
+    }
+
     public Strides slice(int axis, long from, long to, long step) {
-        Checks.slice(from, to, extent(axis));
-        if (step < 1) {
-            throw Checks.argument("A slice's step must be at least 1, not " + step);
+        if (step > 0) {
+            Checks.slice(from, to, extent(axis));
+        } else if (step < 0) {
+            Checks.sliceBackwards(from, to, extent(axis));
+        } else {
+            throw Checks.argument("A slice's step cannot be 0");
         }
         long[] newExtents = extents.clone();
         long[] newStrides = strides.clone();

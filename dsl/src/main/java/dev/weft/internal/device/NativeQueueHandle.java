@@ -40,7 +40,7 @@ public final class NativeQueueHandle implements NativeQueue {
         List<Access> accesses = new ArrayList<>();
         for (Region region : listed) {
             // Nothing says that the work overwrites every element, so it counts as reading them, and mends none.
-            Reach reach = new Reach(region.offset(), region.offset() + region.length());
+            Reach reach = region.allocation().reach(region.offset(), region.length());
             accesses.add(new Access(region.state(), true, accesses.size() >= readOnly, reach));
         }
         try (var _ = queue.timeline.device.locked()) {

@@ -16,16 +16,24 @@ public record KernelFault(
         @Nullable Throwable cause) {
     /** Whether the value and the limit are an index and a length. */
     public boolean indexed() {
-        return site.kind() == Fault.INDEX || site.kind() == Fault.MISALIGNED || site.kind() == Fault.VIEW_INDEX;
+        return site.kind() == Fault.INDEX || site.kind() == Fault.MISALIGNED || isOfView();
     }
 
     /** Of the array, or of the view's axis. */
     public long length() {
-        return site.kind() == Fault.VIEW_INDEX ? ViewLimit.unpack(limit).extent() : limit;
+        return isOfView() ? axisLimit().extent() : limit;
+    }
+
+    private boolean isOfView() {
+        return site.kind() == Fault.VIEW_INDEX || site.kind() == Fault.OFFSET_INDEX;
+    }
+
+    private AxisLimit axisLimit() {
+        return site.kind() == Fault.VIEW_INDEX ? ViewLimit.unpack(limit) : OffsetLimit.unpack(limit);
     }
 
     public String message() {
-        String place = site.kind() == Fault.VIEW_INDEX ? " (" + place() + ")" : "";
+        String place = isOfView() ? " (" + place() + ")" : "";
         return kernel + " failed at " + site.at() + ", in work item " + item + place + ": " + problem();
     }
 
@@ -34,9 +42,8 @@ public record KernelFault(
         String array = (subject.isEmpty() ? "" : subject + " of ") + "length " + limit;
         return switch (site.kind()) {
             case INDEX -> "index " + value + " is out of bounds for " + array;
-            case VIEW_INDEX ->
-                "index " + value + " is out of bounds for "
-                        + ViewLimit.unpack(limit).describe(subject);
+            case VIEW_INDEX, OFFSET_INDEX ->
+                "index " + value + " is out of bounds for " + axisLimit().describe(subject);
             case MISALIGNED -> "the 16-byte access at index " + value + " is misaligned for " + array;
             case DIVISION_BY_ZERO -> "integer division by zero";
             case ASSERTION -> "assertion failed" + (subject.isEmpty() ? "" : ": " + subject);

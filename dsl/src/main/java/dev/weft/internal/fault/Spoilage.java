@@ -5,10 +5,10 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** Which elements of an allocation are unspecified, and by which faults. Guarded by the device's lock. */
+/** Which bytes of an allocation are unspecified, and by which faults. Guarded by the device's lock. */
 public final class Spoilage {
     /**
-     * What an array or view reaches: {@code count} elements between {@code from} and {@code to}, which is fewer than all
+     * What an array or view reaches: {@code count} bytes between {@code from} and {@code to}, which is fewer than all
      * if it is a view with gaps. {@code layout} tells apart views that agree in the rest.
      */
     public record Reach(long from, long to, long count, long layout) {
@@ -61,7 +61,7 @@ public final class Spoilage {
     private record Run(long to, Faults faults) {}
 
     private static final class Layer {
-        /** By their first elements. They do not overlap. */
+        /** By their first bytes. They do not overlap. */
         final NavigableMap<Long, Run> runs = new TreeMap<>();
 
         Faults faultsIn(long from, long to) {
@@ -79,11 +79,11 @@ public final class Spoilage {
             runs.subMap(from, to).clear();
         }
 
-        private void splitAt(long element) {
-            Map.Entry<Long, Run> across = runs.lowerEntry(element);
-            if (across != null && across.getValue().to > element) {
-                runs.put(element, across.getValue());
-                runs.put(across.getKey(), new Run(element, across.getValue().faults));
+        private void splitAt(long place) {
+            Map.Entry<Long, Run> across = runs.lowerEntry(place);
+            if (across != null && across.getValue().to > place) {
+                runs.put(place, across.getValue());
+                runs.put(across.getKey(), new Run(place, across.getValue().faults));
             }
         }
     }

@@ -1,16 +1,17 @@
 package dev.weft.internal.fault;
 
+import dev.weft.spi.KernelDescription.Fault;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * What an index into a view was checked against. A fault has one word for it, laid out as {@code docs/formats.md} says.
+ * The extents of a view whose indices start at 0, and the axis along which one was bad.
  *
  * @param extent that of the axis
  * @param extents all of them, or none if they did not fit in the word
  */
-public record ViewLimit(int axis, long extent, List<Long> extents) {
+public record ViewLimit(int axis, long extent, List<Long> extents) implements AxisLimit {
     private static final int WIDTH_BITS = 6;
     private static final int AXIS_BITS = 2;
 
@@ -30,7 +31,12 @@ public record ViewLimit(int axis, long extent, List<Long> extents) {
         return new ViewLimit(axis, extents.get(axis), List.copyOf(extents));
     }
 
-    /** As generated code does it. */
+    @Override
+    public Fault kind() {
+        return Fault.VIEW_INDEX;
+    }
+
+    @Override
     public long pack() {
         long all = extents.getFirst();
         int bits = width(all) + 2 * AXIS_BITS;
@@ -43,7 +49,7 @@ public record ViewLimit(int axis, long extent, List<Long> extents) {
                 : ~((Math.min(extent, Long.MAX_VALUE >> AXIS_BITS) << AXIS_BITS) | axis);
     }
 
-    /** Such as {@code axis 0 of a view of v with extents 2 x 3}. The name may be empty. */
+    @Override
     public String describe(String array) {
         return "axis " + axis + " of a view" + (array.isEmpty() ? "" : " of " + array)
                 + (extents.isEmpty()

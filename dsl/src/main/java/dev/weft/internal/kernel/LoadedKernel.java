@@ -42,6 +42,7 @@ public final class LoadedKernel implements CompiledKernel {
     private final boolean isSteered;
     private final boolean sizesLocalArrays;
     private List<Shortcut> twins = List.of();
+    private int format;
     private int version;
     private boolean isTuned;
     private int groupWidth;
@@ -93,6 +94,7 @@ public final class LoadedKernel implements CompiledKernel {
 
     public static LoadedKernel load(
             Class<?> origin,
+            int format,
             Consumer<KernelDescription> description,
             LocalLengths localLengths,
             Function<CpuLaunch, CpuProgram> cpuPrograms) {
@@ -107,6 +109,7 @@ public final class LoadedKernel implements CompiledKernel {
                 reader.tables(),
                 localLengths,
                 cpuPrograms);
+        kernel.format = format;
         kernel.groupWidth = reader.groupWidth;
         kernel.supplied = reader.supplied();
         reader.requireUnchanged(kernel.facts);
@@ -191,6 +194,11 @@ public final class LoadedKernel implements CompiledKernel {
     /** Whether some array decides which barriers and group operations are reached. */
     public boolean isSteered() {
         return isSteered;
+    }
+
+    /** Earlier formats may take the element at index 0 to be a view's lowest. */
+    public boolean takesNegativeStrides() {
+        return format >= 3;
     }
 
     public boolean isForeign() {

@@ -53,7 +53,7 @@ final class Binder {
 
     private BoundLaunch bindAfresh(RangeSpec range, Draft given, LaunchArrays arrays) {
         Draft draft = new Draft(kernel, Arrays.copyOf(given.words, kernel.words()));
-        BoundLaunch launch = draft.bind(planner.plan(range, draft, arrays).program, arrays.accesses(kernel));
+        BoundLaunch launch = draft.bind(planner.plan(range, draft, arrays).program, arrays, arrays.accesses(kernel));
         int slot = (newest + 1) % REMEMBERED;
         newest = slot;
         TrackedBuffer[] targets =

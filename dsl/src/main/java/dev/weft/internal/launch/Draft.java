@@ -45,7 +45,7 @@ final class Draft implements LaunchValues {
         localLengths = new int[kernel.facts().localArrays().size()];
     }
 
-    BoundLaunch bind(Program program, List<Command.Access> arrays) {
+    BoundLaunch bind(Program program, LaunchArrays arrays, List<Command.Access> accesses) {
         Extent groupCount = new Extent(groupCount(0), groupCount(1), groupCount(2));
         List<Integer> lengths = localLengths.length == 0
                 ? List.of()
@@ -59,7 +59,9 @@ final class Draft implements LaunchValues {
                 groupCount,
                 subGroupSize,
                 lengths,
-                arrays);
+                accesses,
+                arrays.shapes(),
+                arrays.anyReinterpreted());
     }
 
     void take(LoadedKernel version, int items, int axis) {

@@ -1,5 +1,7 @@
 package dev.weft.internal.launch;
 
+import dev.weft.backend.BufferShape;
+import dev.weft.backend.Carrier;
 import dev.weft.backend.KernelFacts.ArrayParameter;
 import dev.weft.internal.array.Region;
 import dev.weft.internal.fault.Spoilage.Reach;
@@ -11,14 +13,17 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The array arguments of a launch, which this keeps from being dropped, and the elements that each reaches. */
+/** The array arguments of a launch, which this keeps from being dropped, and the bytes that each reaches. */
 final class LaunchArrays {
     private @Nullable Region[] regions = new Region[8];
 
-    /** For each array, its first element and the one after its last. */
+    /** For each array, its lowest byte and the one after its highest. */
     private long[] bounds = new long[16];
 
-    /** For each array, how many elements it has, which for a view may be fewer than lie within its bounds. */
+    /** For each array, the byte at which its indices are all 0. */
+    private long[] starts = new long[8];
+
+    /** For each array, how many bytes it has, which for a view may be fewer than lie within its bounds. */
     private long[] sizes = new long[8];
 
     private long[] layouts = new long[8];
@@ -32,18 +37,48 @@ final class LaunchArrays {
         return Objects.requireNonNull(regions[array]);
     }
 
-    void add(Region region, long first, long span, long size, long layout) {
+    /** All but the layout count elements of the allocation. */
+    void add(Region region, long start, long lowest, long span, long size, long layout) {
         if (count == regions.length) {
             regions = Arrays.copyOf(regions, 2 * count);
             bounds = Arrays.copyOf(bounds, 4 * count);
+            starts = Arrays.copyOf(starts, 2 * count);
             sizes = Arrays.copyOf(sizes, 2 * count);
             layouts = Arrays.copyOf(layouts, 2 * count);
         }
         regions[count] = region;
         layouts[count] = layout;
-        bounds[2 * count] = first;
-        bounds[2 * count + 1] = first + span;
-        sizes[count++] = size;
+        int bytes = region.allocation().shape().elementBytes();
+        starts[count] = start * bytes;
+        bounds[2 * count] = lowest * bytes;
+        bounds[2 * count + 1] = (lowest + span) * bytes;
+        sizes[count++] = size * bytes;
+    }
+
+    List<BufferShape> shapes() {
+        BufferShape[] shapes = new BufferShape[count];
+        Arrays.setAll(shapes, array -> get(array).allocation().shape());
+        return List.of(shapes);
+    }
+
+    boolean anyReinterpreted() {
+        for (int array = 0; array < count; array++) {
+            if (get(array).allocation().isReinterpreted()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Another array that overlaps this one and is stored as another type, or -1. */
+    int otherTypeOver(int array) {
+        Carrier own = get(array).allocation().shape().carrier();
+        for (int other = 0; other < count; other++) {
+            if (overlap(array, other) && get(other).allocation().shape().carrier() != own) {
+                return other;
+            }
+        }
+        return -1;
     }
 
     List<Command.Access> accesses(LoadedKernel kernel) {
@@ -97,11 +132,11 @@ final class LaunchArrays {
         return false;
     }
 
-    /** Arrays that overlap are of one allocation, which has one type of element. */
+    /** One that is written overlaps only arrays of its own type, or the launch has been refused. */
     private boolean coincide(int one, int other, long allowed) {
         return Math.max(one, other) < Long.SIZE
                 && (allowed >> one & allowed >> other & 1) != 0
-                && bounds[2 * one] == bounds[2 * other];
+                && starts[one] == starts[other];
     }
 
     /** Another array that overlaps this one and is written, or -1. */
@@ -117,7 +152,7 @@ final class LaunchArrays {
     }
 
     private boolean overlap(int one, int other) {
-        return get(one).allocation() == get(other).allocation()
+        return get(one).allocation().sharesMemoryWith(get(other).allocation())
                 && Math.max(bounds[2 * one], bounds[2 * other]) < Math.min(bounds[2 * one + 1], bounds[2 * other + 1]);
     }
 }

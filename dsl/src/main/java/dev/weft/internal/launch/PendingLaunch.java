@@ -6,6 +6,7 @@ import dev.weft.DeviceArray;
 import dev.weft.DeviceOutOfMemoryException;
 import dev.weft.GroupItem;
 import dev.weft.Range;
+import dev.weft.UnsupportedKernelException;
 import dev.weft.backend.BufferShape;
 import dev.weft.backend.Carrier;
 import dev.weft.backend.CompiledKernel;
@@ -116,7 +117,7 @@ public final class PendingLaunch implements Launch, SuppliedArguments.Sink {
 
     @Override
     public void dense(Region region) {
-        addMemory(region, 0, region.length(), region.length(), 0);
+        addMemory(region, 0, 0, region.length(), region.length(), 0);
     }
 
     @Override
@@ -136,7 +137,19 @@ public final class PendingLaunch implements Launch, SuppliedArguments.Sink {
             return;
         }
         Strides strides = ApiAccess.get().strides(view);
-        addMemory(ApiAccess.get().region(view), strides.offset(), strides.span(), strides.size(), strides.layout());
+        long lowest = strides.lowest();
+        if (lowest < strides.offset() && strides.size() > 0 && !kernel.takesNegativeStrides()) {
+            throw new UnsupportedKernelException(about(
+                    arrays.count(),
+                    "has a negative step, and the kernel was compiled by a Weft that knew of none. Recompile it."));
+        }
+        addMemory(
+                ApiAccess.get().region(view),
+                strides.offset(),
+                lowest,
+                strides.span(),
+                strides.size(),
+                strides.layout());
         for (int axis = 0; axis < strides.rank(); axis++) {
             scalar(strides.extent(axis));
         }
@@ -152,7 +165,7 @@ public final class PendingLaunch implements Launch, SuppliedArguments.Sink {
         skip(1);
     }
 
-    private void addMemory(Region region, long offset, long span, long size, long layout) {
+    private void addMemory(Region region, long offset, long lowest, long span, long size, long layout) {
         int index = arrays.count();
         Allocation allocation = region.allocation();
         if (allocation.device() != site.queue.device()) {
@@ -166,7 +179,7 @@ public final class PendingLaunch implements Launch, SuppliedArguments.Sink {
         }
         // An empty slice may start past the end of its buffer.
         long first = span == 0 ? 0 : region.offset() + offset;
-        arrays.add(region, first, span, size, layout);
+        arrays.add(region, first, span == 0 ? 0 : region.offset() + lowest, span, size, layout);
         // A kernel from elsewhere is given slices in bytes.
         BufferShape shape = allocation.shape();
         scalar(kernel.isForeign() || shape.carrier() == Carrier.BYTE ? first * shape.elementBytes() : first);
@@ -189,6 +202,9 @@ public final class PendingLaunch implements Launch, SuppliedArguments.Sink {
             }
             if (kernel.isSteered()) {
                 requireSteeringArraysUnwritten();
+            }
+            if (arrays.anyReinterpreted() && !kernel.isForeign()) {
+                requireOneTypeWhereWritten();
             }
             if (binder == null) {
                 binder = site.kernels.binder(kernel);
@@ -230,6 +246,22 @@ public final class PendingLaunch implements Launch, SuppliedArguments.Sink {
                         array,
                         "decides which barriers and group operations are reached, so it may not overlap "
                                 + parameters.get(writer).name() + ", which the kernel writes."));
+            }
+        }
+    }
+
+    /** Drivers take it that pointers to different types do not alias, and {@code cpu} gives each type its own Java array. */
+    private void requireOneTypeWhereWritten() {
+        List<ArrayParameter> parameters = kernel.arrays();
+        for (int array = 0; array < arrays.count(); array++) {
+            int other = parameters.get(array).written() ? arrays.otherTypeOver(array) : -1;
+            if (other >= 0) {
+                throw new IllegalArgumentException(about(
+                        array,
+                        "is written, so it may not overlap "
+                                + parameters.get(other).name()
+                                + ", which has elements of another type. Pass one of them, and call asInts() or its like"
+                                + " in the kernel."));
             }
         }
     }

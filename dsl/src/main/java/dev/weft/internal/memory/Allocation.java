@@ -3,6 +3,7 @@ package dev.weft.internal.memory;
 import dev.weft.Device;
 import dev.weft.backend.Buffer;
 import dev.weft.backend.BufferShape;
+import dev.weft.backend.Carrier;
 import dev.weft.backend.SharedMemory;
 import dev.weft.internal.fault.Spoilage.Reach;
 import dev.weft.internal.memory.Transfers.Transfer;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The memory that an array shares with its slices and views, freed when closed or when they have all been dropped.
- * Positions and counts are in elements, and have been checked.
+ * Positions and counts are in elements, and have been checked. {@link #as} gives the same memory with other elements.
  */
 public final class Allocation {
     /** How much crosses between devices at a time. */
@@ -32,6 +33,9 @@ public final class Allocation {
     private final DeviceMemory memory;
     private final BufferShape shape;
     private final Cleaner.Cleanable cleanable;
+
+    /** The one that was allocated, which this keeps from being dropped. */
+    private final Allocation original;
 
     /** Whether it was closed while a graph was recorded, which then keeps the block open for its replays. */
     private volatile boolean isTemporary;
@@ -48,6 +52,7 @@ public final class Allocation {
     public Allocation(Device device, BufferShape shape, @Nullable WrappedMemory wrapped) {
         this.device = device;
         this.shape = shape;
+        this.original = this;
         this.memory = ((DeviceMemory.Owner) device).memory();
         this.block = wrapped == null ? memory.allocator.allocate(shape, this) : wrapped.claim(memory, shape, this);
         this.cleanable = Background.CLEANER.register(this, closer(memory.device, block));
@@ -57,6 +62,30 @@ public final class Allocation {
                     writing(0, shape.elements()), 0, shape.bytes(), 0, TrackedBuffer.widestPattern(shape.bytes()));
             recording.allocated(clear, this::free);
         }
+    }
+
+    private Allocation(Allocation original, BufferShape shape) {
+        this.original = original;
+        this.shape = shape;
+        device = original.device;
+        memory = original.memory;
+        block = original.block;
+        cleanable = original.cleanable;
+    }
+
+    /** The same memory, counted in elements of this type. */
+    public Allocation as(Carrier carrier) {
+        BufferShape other = new BufferShape(carrier, carrier.bytes(), original.shape.bytes() / carrier.bytes());
+        return other.equals(original.shape) ? original : new Allocation(original, other);
+    }
+
+    /** Whether its elements are stored as another type than they were allocated as. */
+    public boolean isReinterpreted() {
+        return original != this;
+    }
+
+    public boolean sharesMemoryWith(Allocation other) {
+        return original == other.original;
     }
 
     private static Runnable closer(DeviceContext state, DeviceAllocator.AllocationState block) {
@@ -89,7 +118,7 @@ public final class Allocation {
     }
 
     public boolean isClosed() {
-        return isTemporary || block.isClosed() || !memory.device.isOpen();
+        return original.isTemporary || block.isClosed() || !memory.device.isOpen();
     }
 
     public IllegalStateException closedException() {
@@ -126,7 +155,7 @@ public final class Allocation {
         memory.device.refuseIfRecording("wait for an array's address");
         SharedMemory shared = memory.device.sharedMemory();
         try {
-            return shared.addressOf(memory.transfers.settle(block, new Reach(from, from + count))) + bytes(from);
+            return shared.addressOf(memory.transfers.settle(block, reach(from, count))) + bytes(from);
         } finally {
             Reference.reachabilityFence(this);
         }
@@ -190,12 +219,12 @@ public final class Allocation {
     }
 
     public void copyFrom(Allocation source, long sourceFrom, long from, long count) {
-        if (count == 0 || (source == this && sourceFrom == from)) {
+        if (count == 0 || (sharesMemoryWith(source) && sourceFrom == from)) {
             return;
         }
         if (source.device != device) {
             relayFrom(source, sourceFrom, from, count);
-        } else if (source == this && Math.abs(sourceFrom - from) < count) {
+        } else if (sharesMemoryWith(source) && Math.abs(sourceFrom - from) < count) {
             // Drivers refuse a copy between ranges that overlap.
             Allocation spare = new Allocation(device, new BufferShape(shape.carrier(), shape.elementBytes(), count));
             try {
@@ -211,7 +240,7 @@ public final class Allocation {
     }
 
     private void enqueueCopy(Allocation source, long sourceFrom, long from, long count) {
-        Command.Access read = new Command.Access(source.block, true, false, new Reach(sourceFrom, sourceFrom + count));
+        Command.Access read = new Command.Access(source.block, true, false, reach(sourceFrom, count));
         try {
             enqueue(new Step.Copy(read, bytes(sourceFrom), writing(from, count), bytes(from), bytes(count)));
         } finally {
@@ -220,7 +249,11 @@ public final class Allocation {
     }
 
     private Command.Access writing(long from, long count) {
-        return new Command.Access(block, false, true, new Reach(from, from + count));
+        return new Command.Access(block, false, true, reach(from, count));
+    }
+
+    public Reach reach(long from, long count) {
+        return new Reach(bytes(from), bytes(from + count));
     }
 
     /** Gives the default queue a step that writes this allocation. */

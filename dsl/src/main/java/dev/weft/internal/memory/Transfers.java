@@ -180,8 +180,8 @@ final class Transfers {
                 timeline.awaitRoom(false);
             } while (awaitsHeldWork(transfer));
             block.requireOpen();
-            long first = (transfer.offset() + done) / transfer.elementBytes();
-            Reach reach = new Reach(first, first + bytes / transfer.elementBytes());
+            long first = transfer.offset() + done;
+            Reach reach = new Reach(first, first + bytes);
             Command command = timeline.begin(
                     false, List.of(new Command.Access(block, !transfer.writes(), transfer.writes(), reach)));
             Stopwatch stopwatch = Stopwatch.start(timeline);
@@ -246,7 +246,7 @@ final class Transfers {
     record Transfer(
             TrackedBuffer block, long offset, long bytes, int elementBytes, boolean writes, ChunkVisitor visitor) {
         Reach reach() {
-            return new Reach(offset / elementBytes, (offset + bytes) / elementBytes);
+            return new Reach(offset, offset + bytes);
         }
 
         /** One of so many nearly equal parts. */

@@ -1,5 +1,6 @@
 package dev.weft.internal.queue;
 
+import dev.weft.backend.BufferShape;
 import dev.weft.backend.CompiledKernel;
 import dev.weft.backend.KernelFacts.FaultSite;
 import dev.weft.backend.Program;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kernel the one that was launched, or its shortcut
  * @param localLengths of the kernel's local arrays
+ * @param shapes how each of its arrays and views sees its buffer
+ * @param reinterprets whether any of those differs from the type that was allocated
  */
 public record BoundLaunch(
         CompiledKernel kernel,
@@ -24,7 +27,9 @@ public record BoundLaunch(
         Extent groupCount,
         int subGroupSize,
         List<Integer> localLengths,
-        List<Command.Access> arrays) {
+        List<Command.Access> arrays,
+        List<BufferShape> shapes,
+        boolean reinterprets) {
     KernelFault fault(FaultSite site, long item, long value, long limit, @Nullable Throwable cause) {
         return new KernelFault(kernel.facts().name(), site, item, size, group, value, limit, cause);
     }

@@ -176,7 +176,7 @@ public final class Command implements Dispatch, LaunchReport {
         }
     }
 
-    private BoundLaunch launch() {
+    public BoundLaunch launch() {
         return Objects.requireNonNull(launch);
     }
 

@@ -68,13 +68,15 @@ public record Layout(long start, List<Axis> axes) {
         return new Layout(other, axes);
     }
 
-    /** The part of the array from the first element to the last. There must be some. */
+    /** The part of the array from the lowest element to the highest. There must be some. */
     DeviceArray spanIn(DeviceArray array) {
-        long last = start;
+        long lowest = start;
+        long highest = start;
         for (Axis axis : axes) {
-            last += (axis.extent() - 1) * axis.stride();
+            lowest += (axis.extent() - 1) * Math.min(axis.stride(), 0);
+            highest += (axis.extent() - 1) * Math.max(axis.stride(), 0);
         }
-        return array.slice(start, last + 1);
+        return array.slice(lowest, highest + 1);
     }
 
     public Axes forKernel() {

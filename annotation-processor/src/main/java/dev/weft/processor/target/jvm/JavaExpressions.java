@@ -11,6 +11,7 @@ import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.Primitive;
 import dev.weft.processor.target.ExpressionWriter;
 import dev.weft.processor.target.Text;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Writes expressions as Java, whose meaning they already have. */
@@ -104,26 +105,38 @@ final class JavaExpressions extends ExpressionWriter {
 
     @Override
     protected Text load(Address address) {
-        return address.memory().holdsRecords()
-                ? Text.call(
-                        "CpuAccess.get" + JavaText.capitalised(address.element().keyword()),
-                        array(address),
-                        index(address))
-                : Text.primary(array(address) + "[" + index(address) + "]");
+        return isPlain(address)
+                ? Text.primary(array(address) + "[" + index(address) + "]")
+                : throughBytes("get", address, List.of());
     }
 
     /** An assignment, without its semicolon. */
     String store(Address address, Expr value) {
         Text stored = narrowed(address.element(), value);
-        return address.memory().holdsRecords()
-                ? Text.call(
-                                "CpuAccess.put"
-                                        + JavaText.capitalised(address.element().keyword()),
-                                array(address),
-                                index(address),
-                                stored)
-                        .code()
-                : load(address) + " = " + stored;
+        return isPlain(address)
+                ? load(address) + " = " + stored
+                : throughBytes("put", address, List.of(stored)).code();
+    }
+
+    private static boolean isPlain(Address address) {
+        return !address.memory().holdsRecords() && !address.isReinterpreted();
+    }
+
+    /** Takes an offset in bytes, which in an array of anything wider may not fit an {@code int}. */
+    private Text throughBytes(String verb, Address address, List<Text> value) {
+        Memory memory = address.memory();
+        List<Text> arguments = new ArrayList<>();
+        if (memory.unit() == Primitive.BYTE) {
+            arguments.addAll(List.of(array(address), index(address)));
+        } else {
+            Text offset = write(address.index().toLong().times(address.step()));
+            Text start = Text.primary(start(memory)).infix("*", Text.primary(memory.elementBytes() + "L"));
+            arguments.add(Text.call("CpuAccess.bytesOf", array(address)));
+            arguments.add(memory.isGlobal() ? start.infix("+", offset) : offset);
+        }
+        arguments.addAll(value);
+        return Text.call(
+                "CpuAccess." + verb + JavaText.capitalised(address.element().keyword()), arguments);
     }
 
     Text narrowed(Primitive element, Expr value) {
@@ -137,7 +150,7 @@ final class JavaExpressions extends ExpressionWriter {
     /** Into the Java array, which for records holds bytes. */
     Text index(Address address) {
         Memory memory = address.memory();
-        Expr scale = Exprs.ofInt(address.element().bytes() / memory.unit().bytes());
+        Expr scale = Exprs.ofInt(address.step() / memory.unit().bytes());
         Text index = write(Exprs.binary(Op.MULTIPLY, address.index().toInt(), scale));
         return memory.isGlobal() && !arraysStartAtZero
                 ? Text.primary(start(memory)).infix("+", index)

@@ -152,19 +152,28 @@ final class CExpressions extends ExpressionWriter {
         return address.element().bytes() < Integer.BYTES ? place.cast(CNames.type(address.type())) : place;
     }
 
+    /** For a load or a store. C lets a compiler assume that accesses of different types do not alias, unless it is told. */
     Text place(Address address) {
+        String type = CNames.type(address.element());
+        return place(address, address.isReinterpreted() ? prelude.use("any_" + type) : type);
+    }
+
+    /** For an atomic, or for an access that casts it again. */
+    Text pointer(Address address) {
+        return place(address, CNames.type(address.element())).prefixed("&");
+    }
+
+    private Text place(Address address, String type) {
         Memory memory = address.memory();
-        if (!memory.holdsRecords()
-                && address.element() != memory.unit()
-                && address.element().bytes() == memory.elementBytes()) {
+        String pointer = "__" + CNames.space(memory) + " " + type + " *";
+        if (address.isReinterpreted() && address.step() == memory.elementBytes()) {
             // If a local array is cast before it is indexed, Intel's CPU runtime 2026.2 loses atomics on it.
-            Text element =
-                    place(new Address(memory, memory.unit(), address.index())).prefixed("&");
-            return element.cast("__" + CNames.space(memory) + " " + CNames.type(address.element()) + " *")
+            return pointer(new Address(memory, memory.unit(), address.index()))
+                    .cast(pointer)
                     .prefixed("*");
         }
-        String array = memory.holdsRecords() || address.element() != memory.unit()
-                ? "((__" + CNames.space(memory) + " " + CNames.type(address.element()) + " *) " + names.of(memory) + ")"
+        String array = memory.holdsRecords() || address.isReinterpreted()
+                ? "((" + pointer + ") " + names.of(memory) + ")"
                 : start(memory);
         return Text.primary(array + "[" + write(Exprs.unwidened(address.index())) + "]");
     }

@@ -108,8 +108,7 @@ final class CFunction extends FunctionWriter {
     private void atomic(Stmt.Atomic atomic) {
         Address address = atomic.address();
         String space = CNames.space(address.memory());
-        List<Text> arguments =
-                new ArrayList<>(List.of(expressions.place(address).prefixed("&")));
+        List<Text> arguments = new ArrayList<>(List.of(expressions.pointer(address)));
         arguments.addAll(expressions.writeAll(atomic.operands()));
         String family = address.type() == Type.LONG ? "atom_" : "atomic_";
         String function = switch (atomic.op()) {
@@ -168,7 +167,7 @@ final class CFunction extends FunctionWriter {
     }
 
     private String vectorAt(Address address, Type.Vector vector) {
-        return "*(__" + CNames.space(address.memory()) + " " + CNames.type(vector) + " *) &"
-                + expressions.place(address);
+        return "*(__" + CNames.space(address.memory()) + " " + CNames.type(vector) + " *) "
+                + expressions.pointer(address);
     }
 }

@@ -150,7 +150,7 @@ final class CProgram {
     }
 
     private String sized(Memory memory) {
-        return names.of(memory) + "[" + Math.max(1, memory.fixedLength() * memory.unitsPerElement()) + "]";
+        return names.of(memory) + "[" + memory.declaredUnits() + "]";
     }
 
     private void table(Memory table) {

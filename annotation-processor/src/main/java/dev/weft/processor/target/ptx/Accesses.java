@@ -189,7 +189,7 @@ final class Accesses {
     /** The operand of an access, in brackets. */
     private String address(Address address) {
         Memory memory = address.memory();
-        int bytes = address.element().bytes();
+        int bytes = address.step();
         String start = function.start(memory);
         long offset = 0;
         for (Expr term : terms(address.index().toLong())) {

@@ -46,7 +46,7 @@ final class Expressions {
 
     int place(Address address) {
         int index = write(address.index().toLong());
-        return function.pointers.element(address.memory(), address.element(), index);
+        return function.pointers.element(address, index);
     }
 
     /** Each intrinsic is a specialisation constant. */

@@ -87,7 +87,7 @@ final class Globals {
 
     /** SPIR-V has no empty arrays. */
     int typeOf(Memory memory) {
-        return types.array(memory.unit(), Math.max(1, memory.fixedLength() * memory.unitsPerElement()));
+        return types.array(memory.unit(), memory.declaredUnits());
     }
 
     private int contents(Memory table) {

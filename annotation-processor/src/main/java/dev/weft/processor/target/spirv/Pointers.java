@@ -1,5 +1,6 @@
 package dev.weft.processor.target.spirv;
 
+import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Names;
 import dev.weft.processor.ir.Type;
@@ -79,8 +80,16 @@ final class Pointers {
         return array;
     }
 
+    /** Given its index, as a {@code long}. */
+    int element(Address address, int index) {
+        Memory memory = address.memory();
+        return address.width() == 1
+                ? element(memory, address.element(), index)
+                : code.value(Opcode.BITCAST, typeOf(memory, address.element()), element(memory, memory.unit(), index));
+    }
+
     /** The {@code index}th element, a {@code long}, of the memory seen as an array of some type. */
-    int element(Memory memory, Primitive element, int index) {
+    private int element(Memory memory, Primitive element, int index) {
         int type = typeOf(memory, element);
         Integer array = arrays.get(memory);
         int start = array != null ? array : start(memory);

@@ -27,10 +27,6 @@ public final class HeapBuffer implements Buffer {
         return shape;
     }
 
-    public Object array() {
-        return memory.heapBase().orElseThrow();
-    }
-
     @Override
     public MemorySegment hostMemory() {
         return memory;
@@ -55,16 +51,8 @@ public final class HeapBuffer implements Buffer {
     }
 
     private static MemorySegment allocate(BufferShape shape) {
-        int length = (int) shape.carrierLength();
         try {
-            return switch (shape.carrier()) {
-                case BYTE -> MemorySegment.ofArray(new byte[length]);
-                case SHORT -> MemorySegment.ofArray(new short[length]);
-                case INT -> MemorySegment.ofArray(new int[length]);
-                case LONG -> MemorySegment.ofArray(new long[length]);
-                case FLOAT -> MemorySegment.ofArray(new float[length]);
-                case DOUBLE -> MemorySegment.ofArray(new double[length]);
-            };
+            return shape.carrier().newArray((int) shape.carrierLength());
         } catch (OutOfMemoryError full) {
             throw new DeviceOutOfMemoryException("The Java heap has no room; -Xmx sets its size", full);
         }

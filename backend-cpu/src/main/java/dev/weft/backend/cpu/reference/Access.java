@@ -4,9 +4,10 @@ package dev.weft.backend.cpu.reference;
  * An access to an element, in terms that mean the same in a replay.
  *
  * @param array the buffer, or the call path that asks for a local array
+ * @param offset of one of the bytes that it touched
  * @param stamp who made it and when: see {@link Grid}
  */
-record Access(Object array, long element, Kind kind, long stamp) {
+record Access(Object array, long offset, Kind kind, long stamp) {
     enum Kind {
         WRITE("write", true, false),
         READ("read", false, false),

@@ -17,12 +17,13 @@ final class CheckedMemory implements Elements {
     private final ArrayName name;
     private final Storage storage;
     private final boolean startsUndefined;
+    private final int size;
 
     /** Absent for an array that the kernel only reads. */
     private final @Nullable History history;
 
-    /** What acquiring an element brings with it. */
-    private final Map<Long, VectorClock> released = new HashMap<>();
+    /** What acquiring an element brings with it, by its first byte. */
+    private final Map<Long, VectorClock> released;
 
     private CheckedMemory(
             Execution execution,
@@ -36,7 +37,20 @@ final class CheckedMemory implements Elements {
         this.name = name;
         this.storage = storage;
         this.startsUndefined = startsUndefined;
-        this.history = written ? new History(storage.length()) : null;
+        this.history = written ? new History(storage.length(), storage.elementBytes()) : null;
+        size = storage.elementBytes();
+        released = new HashMap<>();
+    }
+
+    private CheckedMemory(CheckedMemory same, int size) {
+        this.size = size;
+        execution = same.execution;
+        identity = same.identity;
+        name = same.name;
+        storage = same.storage;
+        startsUndefined = same.startsUndefined;
+        history = same.history;
+        released = same.released;
     }
 
     static CheckedMemory global(Execution execution, Buffer buffer, Parameters parameters, Storage storage) {
@@ -57,18 +71,31 @@ final class CheckedMemory implements Elements {
     }
 
     @Override
+    public int elementBytes() {
+        return size;
+    }
+
+    @Override
+    public Elements resized(int elementBytes) {
+        if (history != null) {
+            history.refine(elementBytes);
+        }
+        return elementBytes == size ? this : new CheckedMemory(this, elementBytes);
+    }
+
+    @Override
     public long get(long index) {
         check(index, Kind.READ, true);
-        return storage.get(index);
+        return storage.get(index * size, size);
     }
 
     @Override
     public void set(long index, long bits) {
         check(index, Kind.WRITE, false);
         if (!released.isEmpty()) {
-            released.remove(index);
+            released.remove(index * size);
         }
-        storage.set(index, bits);
+        storage.set(index * size, size, bits);
     }
 
     @Override
@@ -77,13 +104,13 @@ final class CheckedMemory implements Elements {
         // First, so that this read follows whatever the releaser did to the element before.
         item.acquire(releasedAt(index));
         record(item, index, Kind.ATOMIC_READ, true);
-        return storage.get(index);
+        return storage.get(index * size, size);
     }
 
     @Override
     public void setRelease(long index, long bits) {
-        released.put(index, check(index, Kind.ATOMIC_WRITE, false).release());
-        storage.set(index, bits);
+        released.put(index * size, check(index, Kind.ATOMIC_WRITE, false).release());
+        storage.set(index * size, size, bits);
     }
 
     @Override
@@ -91,23 +118,23 @@ final class CheckedMemory implements Elements {
         Ordering item = check(index, Kind.ATOMIC_WRITE, startsUndefined && !isExchange(update));
         VectorClock carried = item.update(releasedAt(index));
         if (carried != VectorClock.EMPTY) {
-            released.put(index, carried);
+            released.put(index * size, carried);
         }
-        long old = storage.get(index);
-        storage.set(index, update.applyAsLong(old));
+        long old = storage.get(index * size, size);
+        storage.set(index * size, size, update.applyAsLong(old));
         return old;
     }
 
     @Override
     public void getRecord(long index, byte[] bytes) {
         check(index, Kind.READ, true);
-        MemorySegment.ofArray(bytes).copyFrom(storage.toRead(index));
+        MemorySegment.ofArray(bytes).copyFrom(storage.toRead(index * size, size));
     }
 
     @Override
     public void setRecord(long index, byte[] bytes) {
         check(index, Kind.WRITE, false);
-        storage.toWrite(index).copyFrom(MemorySegment.ofArray(bytes));
+        storage.toWrite(index * size, size).copyFrom(MemorySegment.ofArray(bytes));
     }
 
     private Ordering check(long element, Kind kind, boolean needsValue) {
@@ -127,19 +154,22 @@ final class CheckedMemory implements Elements {
             return;
         }
         long stamp = item.stampNext(kind);
-        execution.stopIfSought(identity, element, kind, stamp);
-        Access earlier = history.conflict(identity, element, kind, item);
-        if (earlier != null) {
-            throw new Race(name.element(element), kind, earlier);
+        execution.stopIfSought(identity, element * size, size, kind, stamp);
+        int parts = size / history.elementBytes();
+        for (long part = element * parts; part < (element + 1) * parts; part++) {
+            Access earlier = history.conflict(identity, part, kind, item);
+            if (earlier != null) {
+                throw new Race(name.element(earlier.offset()), kind, earlier);
+            }
+            if (needsValue && startsUndefined && !history.wasWritten(part)) {
+                execution.suspectUnwritten(name, part * history.elementBytes());
+            }
+            history.add(part, kind, item, stamp);
         }
-        if (needsValue && startsUndefined && !history.wasWritten(element)) {
-            execution.suspectUnwritten(name, element);
-        }
-        history.add(element, kind, item, stamp);
     }
 
     private VectorClock releasedAt(long index) {
-        return released.isEmpty() ? VectorClock.EMPTY : released.getOrDefault(index, VectorClock.EMPTY);
+        return released.isEmpty() ? VectorClock.EMPTY : released.getOrDefault(index * size, VectorClock.EMPTY);
     }
 
     /** An exchange gives the same result whatever was there, so it may be the first write. */

@@ -7,6 +7,7 @@ import dev.weft.backend.KernelFacts.FaultSite;
 import dev.weft.backend.KernelFacts.SourceLine;
 import dev.weft.backend.cpu.reference.Scheduler.Failure;
 import dev.weft.internal.array.FailedCheck;
+import dev.weft.internal.array.Window;
 import dev.weft.spi.KernelDescription.Fault;
 import java.util.List;
 import java.util.Objects;
@@ -45,7 +46,7 @@ final class Diagnosis {
             case Throwable _ when statement.isPresent() -> report(Fault.ARGUMENT, statement.get(), 0, 0);
             case FailedCheck check
             when check.report().view() != null ->
-                reportView(check.report().value(), check.report().view());
+                reportView(check.report(), check.report().view());
             case FailedCheck check
             when check.report().kind() != Fault.ARGUMENT ->
                 reportAccess(
@@ -95,9 +96,9 @@ final class Diagnosis {
     }
 
     /** Generated code names the array behind a view or, where that is picked at run time, the variable that holds it. */
-    private String arrayBehind(FailedCheck.View view) {
+    private String arrayBehind(Fault kind, FailedCheck.View view) {
         List<String> names = ((CheckedMemory) view.storage()).name().behind(view.first(), view.span());
-        List<String> onLine = subjects(Fault.VIEW_INDEX);
+        List<String> onLine = subjects(kind);
         Stream<String> variables = onLine.stream()
                 .filter(name -> kernel.parameters().stream()
                         .noneMatch(other -> other.name().equals(name)));
@@ -107,8 +108,8 @@ final class Diagnosis {
                 .orElse("");
     }
 
-    private void reportView(long index, FailedCheck.View view) {
-        report(Fault.VIEW_INDEX, arrayBehind(view), index, view.limit().pack());
+    private void reportView(FailedCheck.Report check, FailedCheck.View view) {
+        report(check.kind(), arrayBehind(check.kind(), view), check.value(), check.limit());
     }
 
     private void reportCheck(Fault kind, String javasSubject) {
@@ -129,9 +130,9 @@ final class Diagnosis {
     }
 
     private boolean couldHaveLength(String name, long length) {
-        return Parameters.windows(dispatch).stream()
+        return Window.of(dispatch).stream()
                 .noneMatch(window -> window.parameter().name().equals(name)
                         && window.parameter().rank() == 0
-                        && window.length() != length);
+                        && window.bytes() != length * window.shape().elementBytes());
     }
 }

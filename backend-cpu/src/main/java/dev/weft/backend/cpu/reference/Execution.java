@@ -66,17 +66,22 @@ final class Execution {
     }
 
     /** Ends a replay that has come to its access. */
-    void stopIfSought(Object array, long element, Access.Kind kind, long stamp) {
-        if (sought != null && sought.stamp() == stamp && sought.equals(new Access(array, element, kind, stamp))) {
+    void stopIfSought(Object array, long offset, int bytes, Access.Kind kind, long stamp) {
+        if (sought != null
+                && sought.stamp() == stamp
+                && sought.kind() == kind
+                && sought.array().equals(array)
+                && sought.offset() >= offset
+                && sought.offset() < offset + bytes) {
             throw new Finding("the earlier access");
         }
     }
 
     /** Not yet a fault: if a write follows before any barrier, this is a race, of which there is more to tell. */
-    void suspectUnwritten(ArrayName array, long element) {
+    void suspectUnwritten(ArrayName array, long offset) {
         if (unwrittenRead == null) {
             Finding finding =
-                    new Finding("read of " + array.element(element) + ", local memory that nothing has written");
+                    new Finding("read of " + array.element(offset) + ", local memory that nothing has written");
             unwrittenRead = new Failure<>(scheduler.current(), finding);
         }
     }
@@ -95,7 +100,7 @@ final class Execution {
     private Elements memoryOf(Buffer buffer) {
         CheckedMemory memory = memories.get(buffer);
         if (memory == null) {
-            Parameters parameters = new Parameters(dispatch, (HeapBuffer) buffer);
+            Parameters parameters = new Parameters(dispatch, buffer);
             memory = CheckedMemory.global(this, buffer, parameters, storageOf.apply(buffer));
             memories.put(buffer, memory);
         }

@@ -54,7 +54,7 @@ final class Group {
     /** The calls that lead to a request identify its array, since some items may have skipped earlier requests. */
     DeviceArray localArray(int length, int elementBytes, Function<Elements, DeviceArray> wrapper) {
         return localArrays.computeIfAbsent(UserFrames.callPath(), path -> {
-            ArrayName name = new ArrayName.Local(execution.dispatch.kernel().facts(), new Throwable());
+            ArrayName name = new ArrayName.Local(execution.dispatch.kernel().facts(), elementBytes, new Throwable());
             return wrapper.apply(CheckedMemory.local(execution, path, name, Storage.local(length, elementBytes)));
         });
     }

@@ -7,19 +7,49 @@ import org.jspecify.annotations.Nullable;
 /**
  * The accesses to an array that a later one could race with. For each element and kind it keeps two: the latest, and the
  * most distant one not ordered before that. Where barriers do the ordering, whatever races with a forgotten access races
- * with one of these as well.
+ * with one of these as well. Its elements are the smallest that the array has been seen as.
  */
 final class History {
     private static final Kind[] KINDS = Kind.values();
     private static final int SLOTS = 2 * KINDS.length;
     private static final long[] UNUSED = {};
 
-    private final @Nullable Page[] pages;
-    private final int pageLength;
+    private @Nullable Page[] pages;
+    private long length;
+    private int elementBytes;
 
-    History(long length) {
+    History(long length, int elementBytes) {
+        this.length = length;
+        this.elementBytes = elementBytes;
         pages = new Page[Storage.Pages.count(length)];
-        pageLength = (int) Math.min(length, Storage.Pages.LENGTH);
+    }
+
+    int elementBytes() {
+        return elementBytes;
+    }
+
+    /** Cuts the elements into parts of this size, if they are larger. Each part keeps the accesses to the whole. */
+    void refine(int bytes) {
+        int parts = elementBytes / bytes;
+        if (parts <= 1) {
+            return;
+        }
+        @Nullable Page[] coarse = pages;
+        length *= parts;
+        elementBytes = bytes;
+        pages = new Page[Storage.Pages.count(length)];
+        for (int number = 0; number < pages.length; number++) {
+            Page whole = coarse[number / parts];
+            long first = (long) number * Storage.Pages.LENGTH;
+            for (long part = first; whole != null && part < Math.min(length, first + Storage.Pages.LENGTH); part++) {
+                for (int slot = 0; slot < SLOTS; slot++) {
+                    long stamp = whole.get(slot, part / parts);
+                    if (stamp != 0) {
+                        page(part).set(slot, part, stamp);
+                    }
+                }
+            }
+        }
     }
 
     /** An access that races with the one that the item is about to make, if there is one. */
@@ -29,7 +59,7 @@ final class History {
         for (int slot = 0; slot < SLOTS; slot++) {
             long stamp = page.get(slot, element);
             if (stamp != 0 && kind.conflictsWith(KINDS[slot / 2]) && !item.follows(stamp)) {
-                return new Access(array, element, KINDS[slot / 2], stamp);
+                return new Access(array, element * elementBytes, KINDS[slot / 2], stamp);
             }
         }
         return null;
@@ -80,7 +110,7 @@ final class History {
 
         void set(int slot, long element, long stamp) {
             if (slots[slot].length == 0) {
-                slots[slot] = new long[pageLength];
+                slots[slot] = new long[(int) Math.min(length, Storage.Pages.LENGTH)];
             }
             slots[slot][Storage.Pages.place(element)] = stamp;
         }

@@ -45,9 +45,15 @@ final class Storage {
         return memory.byteSize() / elementBytes;
     }
 
-    long get(long element) {
-        MemorySegment bytes = toRead(element);
-        return switch (elementBytes) {
+    /** As it was allocated. */
+    int elementBytes() {
+        return elementBytes;
+    }
+
+    /** This and the next three take a place and a size in bytes. A number is aligned, so it lies in one page. */
+    long get(long offset, int size) {
+        MemorySegment bytes = toRead(offset, size);
+        return switch (size) {
             case Byte.BYTES -> bytes.get(ValueLayout.JAVA_BYTE, 0);
             case Short.BYTES -> bytes.get(ValueLayout.JAVA_SHORT_UNALIGNED, 0);
             case Integer.BYTES -> bytes.get(ValueLayout.JAVA_INT_UNALIGNED, 0);
@@ -55,9 +61,9 @@ final class Storage {
         };
     }
 
-    void set(long element, long bits) {
-        MemorySegment bytes = toWrite(element);
-        switch (elementBytes) {
+    void set(long offset, int size, long bits) {
+        MemorySegment bytes = toWrite(offset, size);
+        switch (size) {
             case Byte.BYTES -> bytes.set(ValueLayout.JAVA_BYTE, 0, (byte) bits);
             case Short.BYTES -> bytes.set(ValueLayout.JAVA_SHORT_UNALIGNED, 0, (short) bits);
             case Integer.BYTES -> bytes.set(ValueLayout.JAVA_INT_UNALIGNED, 0, (int) bits);
@@ -65,21 +71,22 @@ final class Storage {
         }
     }
 
-    MemorySegment toRead(long element) {
-        MemorySegment original = mode == Mode.USING_ORIGINALS ? originals[Pages.of(element)] : null;
+    MemorySegment toRead(long offset, int size) {
+        MemorySegment original = mode == Mode.USING_ORIGINALS ? originals[Pages.of(offset / elementBytes)] : null;
         return original == null
-                ? memory.asSlice(element * elementBytes, elementBytes)
-                : original.asSlice((long) Pages.place(element) * elementBytes, elementBytes);
+                ? memory.asSlice(offset, size)
+                : original.asSlice(offset % ((long) Pages.LENGTH * elementBytes), size);
     }
 
-    MemorySegment toWrite(long element) {
+    MemorySegment toWrite(long offset, int size) {
+        long element = offset / elementBytes;
         if (mode == Mode.SAVING_ORIGINALS && originals[Pages.of(element)] == null) {
             long first = element - Pages.place(element);
             MemorySegment page =
                     memory.asSlice(first * elementBytes, Math.min(Pages.LENGTH, length() - first) * elementBytes);
             originals[Pages.of(element)] = MemorySegment.ofArray(page.toArray(ValueLayout.JAVA_BYTE));
         }
-        return toRead(element);
+        return toRead(offset, size);
     }
 
     /** Cuts arrays into pages, so that a launch pays only for the parts that it touches. */

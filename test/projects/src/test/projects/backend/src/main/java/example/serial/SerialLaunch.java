@@ -1,15 +1,20 @@
 package example.serial;
 
 import dev.weft.backend.Dispatch;
+import dev.weft.backend.JavaArguments;
 import dev.weft.spi.CpuLaunch;
 import dev.weft.spi.CpuProgram;
 import dev.weft.spi.KernelDescription.Feature;
 import java.util.concurrent.CancellationException;
 
-record SerialLaunch(Dispatch dispatch) implements CpuLaunch {
+record SerialLaunch(Dispatch dispatch, JavaArguments arguments) implements CpuLaunch {
+    SerialLaunch(Dispatch dispatch) {
+        this(dispatch, new JavaArguments(dispatch));
+    }
+
     void run() {
         CpuProgram code = dispatch.kernel().newCpuProgram(this);
-        try {
+        try (arguments) {
             for (int z = 0; z < units(2); z++) {
                 for (int y = 0; y < units(1); y++) {
                     for (long x = 0; x < units(0); x += 1 << 16) {
@@ -28,7 +33,7 @@ record SerialLaunch(Dispatch dispatch) implements CpuLaunch {
 
     @Override
     public Object storage(int index) {
-        return dispatch.buffer(index).hostMemory().heapBase().orElseThrow();
+        return arguments.storage(index);
     }
 
     @Override
@@ -63,6 +68,6 @@ record SerialLaunch(Dispatch dispatch) implements CpuLaunch {
 
     @Override
     public long word(int index) {
-        return dispatch.word(index);
+        return arguments.word(index);
     }
 }
