@@ -112,13 +112,28 @@ public final class JavaArguments implements AutoCloseable {
     public void close() {
         for (Copy copy : copies) {
             Window window = copy.window;
-            if (window.parameter().written()) {
-                MemorySegment.copy(
-                        copy.memory,
-                        window.from() - copy.start,
-                        contents(window.buffer()),
-                        window.from(),
-                        window.bytes());
+            if (window.parameter().written() && window.bytes() > 0) {
+                copyBack(copy, 0, dispatch.word(window.word()));
+            }
+        }
+    }
+
+    /** From an axis inwards. It leaves a view's gaps alone, since another thread may be copying to them from the host. */
+    private void copyBack(Copy copy, int axis, long first) {
+        Window window = copy.window;
+        int rank = window.parameter().rank();
+        // The words are the offset and the length, then a view's extents and strides.
+        long extent = rank == 0
+                ? dispatch.word(window.word() + 1)
+                : axis == rank ? 1 : dispatch.word(window.word() + 2 + axis);
+        long stride = axis == rank ? 1 : dispatch.word(window.word() + 2 + rank + axis);
+        if (axis >= rank - 1 && stride == 1) {
+            int bytes = window.shape().elementBytes();
+            MemorySegment.copy(
+                    copy.memory, first * bytes - copy.start, contents(window.buffer()), first * bytes, extent * bytes);
+        } else {
+            for (long index = 0; index < extent; index++) {
+                copyBack(copy, axis + 1, first + index * stride);
             }
         }
     }

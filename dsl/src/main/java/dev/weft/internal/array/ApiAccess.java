@@ -31,8 +31,8 @@ public abstract class ApiAccess {
 
     public abstract DeviceArray primitiveArray(Class<? extends DeviceArray> type, Region region);
 
-    /** Of rank 4, on bytes, shorts, ints or longs, as the size of the elements suits. */
-    public abstract ArrayView integerView(Region region, Strides strides);
+    /** Of rank 4, with the type that the elements are stored as. */
+    public abstract ArrayView carrierView(Region region, Strides strides);
 
     public abstract <R extends Record> StructArray<R> structArray(Class<R> type, Region region);
 

@@ -1,5 +1,6 @@
 package dev.weft.internal.array;
 
+import dev.weft.backend.Carrier;
 import dev.weft.internal.memory.Allocation;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.locks.ReentrantLock;
@@ -26,7 +27,13 @@ final class HostElements implements Elements {
 
     @Override
     public Elements resized(int elementBytes) {
-        return new HostElements(allocation.as(Region.integersOf(elementBytes)), atomics);
+        Carrier bits = switch (elementBytes) {
+            case Byte.BYTES -> Carrier.BYTE;
+            case Short.BYTES -> Carrier.SHORT;
+            case Integer.BYTES -> Carrier.INT;
+            default -> Carrier.LONG;
+        };
+        return new HostElements(allocation.as(bits), atomics);
     }
 
     @Override

@@ -177,15 +177,6 @@ public final class Region implements Recording.Operand {
                 true);
     }
 
-    static Carrier integersOf(int bytes) {
-        return switch (bytes) {
-            case Byte.BYTES -> Carrier.BYTE;
-            case Short.BYTES -> Carrier.SHORT;
-            case Integer.BYTES -> Carrier.INT;
-            default -> Carrier.LONG;
-        };
-    }
-
     /** A new allocation of the same elements, on the same device. */
     Region allocateLike(long count) {
         BufferShape shape = allocation().shape();

@@ -2,13 +2,15 @@ package dev.weft.internal.array;
 
 import dev.weft.ArrayView;
 import dev.weft.ByteView4;
+import dev.weft.DoubleView4;
+import dev.weft.FloatView4;
 import dev.weft.IntView4;
 import dev.weft.Kernel;
 import dev.weft.LongView4;
 import dev.weft.ShortView4;
 import dev.weft.WorkItem;
 
-/** Kernels that copy between views of one shape, over any range. There is one for each size of element. */
+/** Kernels that copy between views of one shape, over any range. There is one for each carrier. */
 final class StridedCopy {
     private StridedCopy() {}
 
@@ -42,6 +44,16 @@ final class StridedCopy {
 
     @Kernel(checked = false)
     static void longs(WorkItem it, LongView4 from, LongView4 to) {
+        forEach(it, to, (i, j, k, l) -> to.set(i, j, k, l, from.get(i, j, k, l)));
+    }
+
+    @Kernel(checked = false)
+    static void floats(WorkItem it, FloatView4 from, FloatView4 to) {
+        forEach(it, to, (i, j, k, l) -> to.set(i, j, k, l, from.get(i, j, k, l)));
+    }
+
+    @Kernel(checked = false)
+    static void doubles(WorkItem it, DoubleView4 from, DoubleView4 to) {
         forEach(it, to, (i, j, k, l) -> to.set(i, j, k, l, from.get(i, j, k, l)));
     }
 }

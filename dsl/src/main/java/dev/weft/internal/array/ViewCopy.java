@@ -4,10 +4,14 @@ import dev.weft.ArrayView;
 import dev.weft.ByteView4;
 import dev.weft.Device;
 import dev.weft.DeviceArray;
+import dev.weft.DoubleView4;
+import dev.weft.FloatView4;
+import dev.weft.Fp64;
 import dev.weft.IntView4;
 import dev.weft.LongView4;
 import dev.weft.Range;
 import dev.weft.ShortView4;
+import dev.weft.backend.Carrier;
 import java.util.function.Consumer;
 
 /**
@@ -99,19 +103,23 @@ public record ViewCopy(Region array, Strides strides) {
     private void launch(ViewCopy source) {
         Device device = array.device();
         Range range = Range.of(Math.min(strides.size(), MOST_ITEMS));
-        ArrayView from = source.asIntegers();
-        switch (asIntegers()) {
+        ArrayView from = source.stored();
+        switch (stored()) {
             case ByteView4 to -> StridedCopyKernels.bytes(device, range, (ByteView4) from, to);
             case ShortView4 to -> StridedCopyKernels.shorts(device, range, (ShortView4) from, to);
             case IntView4 to -> StridedCopyKernels.ints(device, range, (IntView4) from, to);
+            case FloatView4 to -> StridedCopyKernels.floats(device, range, (FloatView4) from, to);
+            case DoubleView4 to -> StridedCopyKernels.doubles(device, range, (DoubleView4) from, to);
             case ArrayView to -> StridedCopyKernels.longs(device, range, (LongView4) from, (LongView4) to);
         }
         array.noteUse("the target of a copy");
         source.array.noteUse("the source of a copy");
     }
 
-    /** Integers keep every NaN's bits, and need no FP64. */
-    private ArrayView asIntegers() {
-        return ApiAccess.get().integerView(array.as(Region.integersOf(array.elementBytes())), strides.withRank(RANK));
+    /** A device without FP64 can still hold doubles. */
+    private ArrayView stored() {
+        boolean asLongs = array.allocation().shape().carrier() == Carrier.DOUBLE
+                && array.device().info().fp64() == Fp64.NONE;
+        return ApiAccess.get().carrierView(asLongs ? array.as(Carrier.LONG) : array, strides.withRank(RANK));
     }
 }

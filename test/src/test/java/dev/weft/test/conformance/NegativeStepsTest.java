@@ -101,7 +101,8 @@ class NegativeStepsTest {
     @Kernel(groupSize = 4)
     static void rounds(GroupItem it, IntView1 counts, IntArray out) {
         IntView1 tile = reversed(it.localInts(4).view(4));
-        out.set(it.index(), 0);
+        // No launch can rule this out, so the loop must be safe for an item that has faulted.
+        assert out.get(it.index()) == 0;
         for (int round = 0; round < counts.get(it.groupIndex()); round++) {
             tile.set(it.localIndex(), round + it.localIndex());
             it.barrier();

@@ -19,6 +19,7 @@ import dev.weft.KernelException;
 import dev.weft.LongArray;
 import dev.weft.Range;
 import dev.weft.ShortArray;
+import dev.weft.ShortView2;
 import dev.weft.WorkItem;
 import dev.weft.test.DeviceTest;
 import java.nio.ByteBuffer;
@@ -180,7 +181,8 @@ class ReinterpretedArraysTest {
 
     @Kernel(groupSize = 4)
     static void steered(GroupItem it, int skip, ByteArray counts, IntArray out) {
-        out.set(it.index(), 0);
+        // No launch can rule this out, so the loop must be safe for an item that has faulted.
+        assert out.get(it.index()) >= 0;
         for (int round = 0; round < counts.slice(skip, skip + 8).asInts().get(it.groupIndex()); round++) {
             it.barrier();
             out.set(it.index(), round + 1);
@@ -195,6 +197,26 @@ class ReinterpretedArraysTest {
         assertArrayEquals(Ints.tabulate(8, i -> 2 + i / 4), out.toArray());
         ReinterpretedArraysTestKernels.steered(device, Range.of(8), 2, counts, out);
         assertTrue(Faults.next(device, "misaligned").getMessage().endsWith("multiples of 4 bytes"));
+    }
+
+    @Kernel
+    static void number(WorkItem it, ShortView2 out) {
+        out.set(it.y(), it.x(), (short) (0x0101 * (it.index() + 1)));
+    }
+
+    @DeviceTest
+    void aViewOfAnotherTypeIsWrittenAroundItsGaps(Device device) {
+        ByteArray bytes = ByteArray.allocate(device, 32);
+        ShortView2 grid = bytes.slice(20, 32).asShorts().view(2, 3);
+        ReinterpretedArraysTestKernels.number(device, Range.of(2, 2), grid.slice(1, 2, -1, -2));
+        assertArrayEquals(
+                new byte[] {2, 2, 0, 0, 1, 1, 4, 4, 0, 0, 3, 3},
+                bytes.slice(20, 32).toArray());
+        ReinterpretedArraysTestKernels.number(
+                device, Range.of(2, 2), grid.slice(0, 1, -1, -1).slice(1, 1, 3, 1));
+        assertArrayEquals(
+                new byte[] {2, 2, 3, 3, 4, 4, 4, 4, 1, 1, 2, 2},
+                bytes.slice(20, 32).toArray());
     }
 
     @Kernel

@@ -6,8 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.weft.ByteArray;
 import dev.weft.Device;
+import dev.weft.DeviceOptions;
 import dev.weft.DoubleArray;
+import dev.weft.DoubleView2;
 import dev.weft.FloatArray;
+import dev.weft.Fp64;
 import dev.weft.HalfArray;
 import dev.weft.HalfView2;
 import dev.weft.IntArray;
@@ -57,6 +60,17 @@ class ViewCopiesTest {
         DoubleArray doubles = DoubleArray.of(device, new double[] {1, 2, 3});
         doubles.view(3).slice(0, 0, 3, 2).copyFrom(new double[] {Math.PI, -0.0});
         assertArrayEquals(new double[] {Math.PI, 2, -0.0}, doubles.toArray());
+    }
+
+    @DeviceTest
+    void doublesNeedNoFp64(Device device) {
+        try (Device without =
+                Device.open(device.info().id(), DeviceOptions.fromEnvironment().withFp64(Fp64.NONE))) {
+            DoubleView2 square =
+                    DoubleArray.of(without, new double[] {1, 2, Math.E, 4}).view(2, 2);
+            assertArrayEquals(
+                    new double[] {1, Math.E, 2, 4}, square.transposed().toArray());
+        }
     }
 
     @DeviceTest
