@@ -159,6 +159,16 @@ class AdviceTest {
                         4));
     }
 
+    /** The kernel's own {@code x} stands for the array that the advice has the host pass. */
+    @TestFactory
+    List<DynamicTest> otherTypes() {
+        return List.of(advice(
+                "x.asFloats().atomicAdd(0, n);",
+                "before the launch, and pass the result",
+                "x.asFloats().asInts().atomicAdd(0, n);",
+                5));
+    }
+
     @TestFactory
     List<DynamicTest> constantsAndGroups() {
         return List.of(

@@ -7,11 +7,16 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.weft.ByteArray;
 import dev.weft.Device;
+import dev.weft.IntArray;
+import dev.weft.IntView2;
 import dev.weft.KernelException;
+import dev.weft.Range;
 import dev.weft.UnsupportedKernelException;
 import dev.weft.test.DeviceTest;
 import dev.weft.test.cuda.CudaTools;
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.net.URL;
@@ -66,6 +71,32 @@ class FormatTwoTest {
                     .getCause();
             assertEquals(
                     1000, assertInstanceOf(KernelException.class, fault).index().orElseThrow());
+        }
+    }
+
+    @DeviceTest
+    void aViewWithANegativeStepIsRefusedAndAnotherTypeIsNot(Device device) throws Exception {
+        URL[] sample = {FormatTwoTest.class.getResource("format-2-tuned.jar")};
+        try (URLClassLoader loader = new URLClassLoader(sample, FormatTwoTest.class.getClassLoader())) {
+            Class<?> launchers = loader.loadClass("second.TunedKernels");
+            Method slope =
+                    launchers.getDeclaredMethod("slope", Device.class, Range.class, IntView2.class, IntView2.class);
+            Method triple =
+                    launchers.getDeclaredMethod("triple", Device.class, Range.class, IntArray.class, IntArray.class);
+            AccessibleObject.setAccessible(new Method[] {slope, triple}, true);
+
+            IntArray ints =
+                    ByteArray.of(device, new byte[] {1, 1, 0, 0, 2, 0, 0, 0}).asInts();
+            triple.invoke(null, device, Range.of(2), ints, ints);
+            assertArrayEquals(new int[] {3 * 257, 6}, ints.toArray());
+
+            IntView2 row = ints.view(1, 2);
+            Throwable refusal = assertThrows(
+                            InvocationTargetException.class,
+                            () -> slope.invoke(null, device, Range.of(1), row.slice(1, 1, -1, -1), row))
+                    .getCause();
+            assertInstanceOf(UnsupportedKernelException.class, refusal);
+            assertTrue(refusal.getMessage().contains("the argument in has a negative step"), refusal::getMessage);
         }
     }
 

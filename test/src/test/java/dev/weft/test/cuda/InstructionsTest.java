@@ -3,12 +3,17 @@ package dev.weft.test.cuda;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.weft.BFloat16Array;
+import dev.weft.ByteArray;
+import dev.weft.Float8;
 import dev.weft.FloatArray;
 import dev.weft.FloatMath;
+import dev.weft.FloatOffsetView2;
 import dev.weft.GroupItem;
 import dev.weft.HalfArray;
 import dev.weft.IntArray;
 import dev.weft.Kernel;
+import dev.weft.ShortArray;
 import dev.weft.Unroll;
 import dev.weft.WorkItem;
 import java.io.IOException;
@@ -65,6 +70,39 @@ class InstructionsTest {
                         0,
                         "bra ",
                         1));
+    }
+
+    @Kernel
+    static void wide(WorkItem it, ByteArray bytes, ShortArray shorts, HalfArray halves, BFloat16Array bfloats) {
+        long i = it.index();
+        bytes.setByte16(16 * i, bytes.getByte16(16 * i + 16));
+        shorts.setShort8(8 * i, shorts.getShort8(8 * i + 8));
+        Float8 lanes = halves.getFloat8(8 * i);
+        halves.setFloat8(8 * i, bfloats.getFloat8(8 * i));
+        bfloats.setFloat8(8 * i, lanes);
+    }
+
+    @Kernel
+    static void words(WorkItem it, ByteArray bytes, IntArray out) {
+        IntArray words = bytes.asInts();
+        out.setInt4(4 * it.index(), words.getInt4(4 * it.index()));
+        out.set(0, words.get(it.index()));
+    }
+
+    @Test
+    void narrowElementsMoveSixteenBytesAtATime() throws IOException {
+        assertCounts("wide", Map.of("ld.global.v4", 4, "ld.global", 4, "st.global.v4", 4));
+        assertCounts("words", Map.of("ld.global.v4", 1, "ld.global", 2, "prmt", 0));
+    }
+
+    @Kernel
+    static void shifted(WorkItem it, FloatOffsetView2 u) {
+        u.set(it.y(), it.x(), 1);
+    }
+
+    @Test
+    void anIndexFromAnOriginIsCheckedOnce() throws IOException {
+        assertCounts("shifted", Map.of("setp.lt.u64", 2));
     }
 
     @Kernel(fastMath = true, checked = false)

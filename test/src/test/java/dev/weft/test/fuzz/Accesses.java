@@ -45,13 +45,18 @@ final class Accesses {
     final boolean isPlain;
 
     private final Dice dice;
+
+    /** Apart from the others, so that a kernel has the same shape in any disguise. */
+    private final Dice disguises;
+
     private final boolean hasRows;
 
     /** Most operands have it, as in real kernels. */
     private final Buffer usual;
 
-    Accesses(Dice dice, boolean hasRows) {
+    Accesses(Dice dice, Dice disguises, boolean hasRows) {
         this.dice = dice;
+        this.disguises = disguises;
         this.hasRows = hasRows;
         isPlain = dice.oneIn(3);
         usual = dice.oneIn(4) ? Buffer.FLOATS : dice.pick(Buffer.ALL);
@@ -219,7 +224,10 @@ final class Accesses {
 
     private Operand add(Role role, Form form, Spot spot, @Nullable Buffer element, @Nullable Operand original) {
         String stem = original != null ? "alias" : role.name().toLowerCase(Locale.ROOT);
-        operands.add(new Operand(stem + operands.size(), role, form, spot, element, original));
+        Disguise disguise = original != null
+                ? original.disguise
+                : isPlain ? new Disguise.None() : Disguise.pick(disguises, role, form, element);
+        operands.add(new Operand(stem + operands.size(), role, form, spot, element, original, disguise));
         return operands.getLast();
     }
 

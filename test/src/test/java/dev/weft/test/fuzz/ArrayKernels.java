@@ -59,7 +59,7 @@ final class ArrayKernels {
         hasSubGroups = frame == Frame.TEAMS && !dice.oneIn(3);
         // Without checks, local arrays would not start as zeros.
         isChecked = (family == Family.GROUPS && frame != Frame.TEAMS) || !dice.oneIn(10);
-        accesses = new Accesses(dice, hasRows);
+        accesses = new Accesses(dice, new Dice(seed), hasRows);
         number = accesses.number;
         computations = new Computations(dice, accesses, family != Family.ELEMENTWISE);
         List<Integer> shape = (family == Family.GROUPS ? dice.oneIn(8) : !dice.oneIn(5)) ? List.of() : shape();

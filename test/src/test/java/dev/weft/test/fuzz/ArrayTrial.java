@@ -1,5 +1,6 @@
 package dev.weft.test.fuzz;
 
+import dev.weft.ArrayView;
 import dev.weft.DeviceArray;
 import dev.weft.IntArray;
 import dev.weft.Range;
@@ -147,7 +148,7 @@ final class ArrayTrial {
         Range range = range();
         String label = range + " " + arguments;
         try {
-            shape.accesses.operands.forEach(operand -> arguments.add(argument(operand)));
+            shape.accesses.operands.forEach(operand -> arguments.add(disguised(operand, argument(operand))));
             return launcher.launch(range, arguments)
                     .map(fault -> List.<Object>of(label + " " + known(fault)))
                     .orElseGet(() -> outputs(label));
@@ -194,6 +195,17 @@ final class ArrayTrial {
                 ? range
                 : range.groupSize(
                         groups.get(0), groups.size() > 1 ? groups.get(1) : 1, groups.size() > 2 ? groups.get(2) : 1);
+    }
+
+    private static Object disguised(Operand operand, Object plain) {
+        return switch (operand.disguise) {
+            case Disguise.OtherType(Buffer passed) -> call(plain, "as" + passed.plural());
+            case Disguise.Reversed _ -> call(plain, "slice", 0, ((ArrayView) plain).extent(0) - 1, -1, -1);
+            case Disguise.Origins(int row, int column, boolean onHost)
+            when onHost ->
+                operand.columns == Axis.ONE ? call(plain, "withOrigin", row) : call(plain, "withOrigin", row, column);
+            default -> plain;
+        };
     }
 
     private Object argument(Operand operand) {

@@ -44,6 +44,30 @@ enum Buffer {
         return element.isPromoted() && stem.equals(element.capitalized());
     }
 
+    /** Whether it converts its elements to and from {@code float}. */
+    boolean isPacked() {
+        return this == HALVES || this == BFLOATS;
+    }
+
+    int bytes() {
+        return switch (this) {
+            case BYTES -> 1;
+            case SHORTS, HALVES, BFLOATS -> 2;
+            case INTS, FLOATS -> 4;
+            case LONGS, DOUBLES -> 8;
+        };
+    }
+
+    /** As in {@code asHalves}. */
+    String plural() {
+        return this == HALVES ? "Halves" : stem + "s";
+    }
+
+    /** The record that a 16-byte access moves. */
+    String vector() {
+        return element.capitalized() + 16 / bytes();
+    }
+
     String declaration() {
         return stem + "Array " + this;
     }

@@ -48,8 +48,9 @@ record Calls(Program program) {
         List<Type.Struct> owners = program.records.stream()
                 .filter(owner -> owner.components().contains(type))
                 .toList();
-        List<Buffer> atomic =
-                scope.buffersOf(type).stream().filter(Buffer::hasAtomics).toList();
+        List<Buffer> atomic = scope.buffersOf(type).stream()
+                .filter(buffer -> buffer.hasAtomics() || buffer.isPacked())
+                .toList();
         choice.addIf(!helpers.isEmpty(), 5, () -> expression(type, "#", helper(dice().pick(helpers), scope, depth)))
                 .addIf(!owners.isEmpty(), 2, () -> accessor(dice().pick(owners), type, scope, depth))
                 .addIf(!scope.buffersOf(type).isEmpty(), 1, () -> program.expressions.load(type, scope, depth))
@@ -113,7 +114,7 @@ record Calls(Program program) {
         Primitive type = buffer.element;
         String operation = type.isIntegral() && dice().oneIn(2)
                 ? dice().pick("And", "Or", "Xor", "CompareAndExchange")
-                : dice().pick("Add", "Min", "Max", "Exchange");
+                : buffer.isPacked() ? "Add" : dice().pick("Add", "Min", "Max", "Exchange");
         int operands = operation.startsWith("Compare") ? 2 : 1;
         return expression(
                 type,

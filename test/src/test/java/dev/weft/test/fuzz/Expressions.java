@@ -110,7 +110,32 @@ record Expressions(Program program) {
                         1,
                         () -> expression(
                                 type, "#.get##(row).y()", buffer, buffer.stem, type == LONG || type == DOUBLE ? 2 : 4))
+                .add(
+                        1,
+                        () -> expression(
+                                type,
+                                "#.slice(row, row + #).view(#).slice(0, #, -1, -1).withOrigin(-1).get(# - 1)",
+                                buffer,
+                                length,
+                                length,
+                                length - 1,
+                                index))
+                .addIf(buffer.element.isIntegral(), 4, () -> loadAsAnotherType(buffer, index))
                 .make();
+    }
+
+    /** From the item's row of an array of integers: the bits of a NaN may differ between devices. */
+    private Code loadAsAnotherType(Buffer buffer, Code index) {
+        int rowBytes = Buffer.ROW_LENGTH * buffer.bytes();
+        Buffer other = dice().pick(Buffer.ALL.stream()
+                .filter(each -> each != buffer && each.bytes() <= rowBytes)
+                .toList());
+        int last = rowBytes / other.bytes() - 1;
+        String part = "%s.slice(row, row + %d).as%s()".formatted(buffer, Buffer.ROW_LENGTH, other.plural());
+        return rowBytes >= 16 && !other.hasAtomics() && dice().oneIn(2)
+                ? expression(
+                        buffer.element, "((#) #.get#(0).get((int) # + 4))", buffer.element, part, other.vector(), index)
+                : expression(buffer.element, "((#) #.get((# * 5) & #))", buffer.element, part, index, last);
     }
 
     /** Keeps expressions from folding to constants where no variable has the type. */

@@ -73,10 +73,26 @@ class GeneratorTest {
                 "System.arraycopy",
                 "iterate((",
                 "static { TABLE",
-                "throw new"
+                "throw new",
+                ".withOrigin(",
+                ".asBytes()",
+                ".asLongs()",
+                ".getByte16(",
+                ".getFloat8(",
+                ".setShort8(",
+                "halves.atomicAdd(",
+                "bfloats.atomicAdd("
             })
     void theKernelsOfARunInCiUse(String construct) {
         assertTrue(SOURCES.contains(construct));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"OffsetView", ".withOrigin(", "- 1, -1, -1)", ".as"})
+    void theArrayKernelsOfARunInCiUse(String construct) {
+        assertTrue(Stream.of(Family.ELEMENTWISE, Family.LOOPS)
+                .flatMap(family -> LongStream.range(0, 20).mapToObj(family::kernel))
+                .anyMatch(kernel -> kernel.source().contains(construct)));
     }
 
     @ParameterizedTest

@@ -190,12 +190,7 @@ final class GroupStatements {
 
     private String localArray(Buffer kind, String length) {
         String name = program.name("tile");
-        localArrays.add(statement(
-                "#Array # = it.local#(#);",
-                kind.stem,
-                name,
-                kind == Buffer.HALVES ? "Halves" : kind.stem + "s",
-                length));
+        localArrays.add(statement("#Array # = it.local#(#);", kind.stem, name, kind.plural(), length));
         return name;
     }
 

@@ -51,10 +51,19 @@ final class Operand {
     /** An output like this one, whose memory it may share. */
     final @Nullable Operand original;
 
+    final Disguise disguise;
+
     private int uses;
     private boolean isShared;
 
-    Operand(String name, Role role, Form form, Spot spot, @Nullable Buffer element, @Nullable Operand original) {
+    Operand(
+            String name,
+            Role role,
+            Form form,
+            Spot spot,
+            @Nullable Buffer element,
+            @Nullable Operand original,
+            Disguise disguise) {
         this.name = name;
         this.role = role;
         this.form = form;
@@ -62,13 +71,30 @@ final class Operand {
         this.columns = spot.column().axis();
         this.element = element;
         this.original = original;
+        this.disguise = disguise;
     }
 
     String type() {
         if (element == null) {
             return "StructArray<Cell>";
         }
-        return element.stem + (form != Form.VIEW ? "Array" : columns == Axis.ONE ? "View1" : "View2");
+        String stem = switch (disguise) {
+            case Disguise.OtherType(Buffer passed) -> passed.stem;
+            case Disguise.Origins origins when origins.onHost() -> element.stem + "Offset";
+            default -> element.stem;
+        };
+        return stem + (form != Form.VIEW ? "Array" : columns == Axis.ONE ? "View1" : "View2");
+    }
+
+    /** The parameter, as the type that the kernel indexes. */
+    private String receiver() {
+        return switch (disguise) {
+            case Disguise.OtherType _ -> name + ".as" + element.plural() + "()";
+            case Disguise.Reversed _ -> "%1$s.slice(0, %1$s.extent(0) - 1, -1, -1)".formatted(name);
+            case Disguise.Origins(int row, int column, boolean onHost)
+            when !onHost -> name + ".withOrigin(" + row + (columns == Axis.ONE ? "" : ", " + column) + ")";
+            default -> name;
+        };
     }
 
     boolean fits(Spot spot) {
@@ -90,9 +116,13 @@ final class Operand {
         isShared |= !spot.isOwned();
         String row = spot.row().text();
         String column = spot.column().text();
+        if (disguise instanceof Disguise.Origins origins) {
+            row = "(" + row + " + " + origins.row() + "L)";
+            column = "(" + column + " + " + origins.column() + "L)";
+        }
         boolean isList = columns == Axis.ONE;
         String slice = form != Form.SLICES ? "" : ".slice(%1$s * %2$s, %1$s * %2$s + %2$s)".formatted(row, columns);
-        return name + slice + "." + method + "("
+        return receiver() + slice + "." + method + "("
                 + switch (form) {
                     case ROWS -> isList ? row : row + " * " + columns + " + " + column;
                     case PADDED_ROWS -> isList ? "2 * " + row : row + " * (" + columns + " + 1) + " + column;

@@ -151,11 +151,36 @@ record Statements(Program program) {
     }
 
     private Code store(Buffer buffer, Scope scope, int depth) {
+        if (buffer.element.isIntegral() && dice().oneIn(4)) {
+            return storeAsAnotherType(buffer, scope, depth);
+        }
         return statement(
                 "#.set(row + #, #);",
                 buffer,
                 program.expressions.index(scope, depth - 1),
                 value(buffer.element, scope, depth));
+    }
+
+    /** Only integers: the bits of a NaN may differ between devices. */
+    private Code storeAsAnotherType(Buffer buffer, Scope scope, int depth) {
+        int rowBytes = Buffer.ROW_LENGTH * buffer.bytes();
+        Buffer other = dice().pick(Buffer.ALL.stream()
+                .filter(each -> each != buffer && each.element.isIntegral() && each.bytes() <= rowBytes)
+                .toList());
+        String part = "%s.slice(row, row + %d).as%s()".formatted(buffer, Buffer.ROW_LENGTH, other.plural());
+        if (rowBytes >= 16 && other == Buffer.SHORTS && dice().oneIn(2)) {
+            return statement(
+                    "#.setShort8(0, new Short8(#));",
+                    part,
+                    Code.commas(dice().repeat(8, 8, () -> Code.of("(short) #", value(INT, scope, 1)))));
+        }
+        return statement(
+                "#.set((# * 5) & #, (#) #);",
+                part,
+                program.expressions.index(scope, depth - 1),
+                rowBytes / other.bytes() - 1,
+                other.element,
+                value(other.element, scope, depth));
     }
 
     private Code conditional(Scope scope, int depth) {

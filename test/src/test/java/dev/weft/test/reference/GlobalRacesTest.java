@@ -37,6 +37,24 @@ class GlobalRacesTest extends OnReference {
     }
 
     @Kernel
+    static void wholeThenPart(WorkItem it, int whole, int part, IntArray data) {
+        if (it.index() == 0) {
+            data.set(whole, -1); // @whole
+        } else {
+            data.asBytes().set(part + it.index(), (byte) 0); // @part
+        }
+    }
+
+    @Test
+    void theBytesOfAnElementRaceWithItButNotWithEachOther() {
+        IntArray data = zeros(2000);
+        GlobalRacesTestKernels.wholeThenPart(device, Range.of(5), 1500, 4 * 1501 - 1, data);
+        assertArrayEquals(new int[] {0, -1, 0}, data.slice(1499, 1502).toArray());
+        GlobalRacesTestKernels.wholeThenPart(device, Range.of(5), 1500, 4 * 1500 + 1, data);
+        assertRace("data[1500]", "part", 1, "whole", 0);
+    }
+
+    @Kernel
     static void firstVisit(WorkItem it, IntArray visited, IntArray shared) {
         if (visited.get(it.index()) == 0) {
             shared.set(0, 1); // @firstVisit
