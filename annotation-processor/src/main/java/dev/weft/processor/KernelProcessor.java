@@ -1,9 +1,12 @@
 package dev.weft.processor;
 
 import com.palantir.javapoet.ClassName;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.Trees;
 import dev.weft.processor.driver.Compilation;
 import dev.weft.processor.driver.KernelClass;
 import dev.weft.processor.driver.Options;
+import dev.weft.processor.front.FactoryReader;
 import dev.weft.processor.front.Javac;
 import dev.weft.processor.front.SignatureReader;
 import dev.weft.processor.launcher.GeneratedNames;
@@ -25,6 +28,7 @@ import javax.lang.model.SourceVersion;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
+import javax.tools.Diagnostic;
 import javax.tools.StandardLocation;
 import org.jspecify.annotations.Nullable;
 
@@ -35,15 +39,28 @@ import org.jspecify.annotations.Nullable;
  * name that they use exists. Writing a launcher guarantees that round, and generating a missing type guarantees another,
  * so in a build that succeeds no Java is written in the last, which would be a warning.
  */
-@SupportedAnnotationTypes({SignatureReader.KERNEL, KernelProcessor.DEVICE_CODE, KernelProcessor.LENGTH})
+@SupportedAnnotationTypes({
+    SignatureReader.KERNEL,
+    SignatureReader.SPECIALIZE,
+    KernelProcessor.DEVICE_CODE,
+    KernelProcessor.LENGTH,
+    FactoryReader.TEMPLATES
+})
 @SupportedOptions({Options.TARGETS, Options.VERIFY, Options.DISABLE, Options.DUMP, Options.STATS})
 public final class KernelProcessor extends AbstractProcessor {
     static final String DEVICE_CODE = "dev.weft.DeviceCode";
 
-    /** Claimed only so that javac does not warn of it. */
     static final String LENGTH = "dev.weft.Length";
 
+    /** Claimed only so that javac does not warn of them. */
+    private static final Set<String> PASSIVE = Set.of(LENGTH, FactoryReader.TEMPLATES);
+
+    private static final String STRAY =
+            "only a kernel's parameter can be specialised; remove @Specialize, or add @Kernel to the method";
+
     private final List<KernelClass> waiting = new ArrayList<>();
+    private final List<TreePath> strays = new ArrayList<>();
+    private final Set<String> met = new HashSet<>();
     private final Set<String> deviceCode = new LinkedHashSet<>();
     private final Set<ClassRef> opened = new HashSet<>();
     private @Nullable Compilation compilation;
@@ -69,7 +86,7 @@ public final class KernelProcessor extends AbstractProcessor {
 
     private void run(Compilation compilation, Set<? extends TypeElement> annotations, RoundEnvironment round) {
         for (TypeElement annotation : annotations) {
-            if (annotation.getQualifiedName().contentEquals(LENGTH)) {
+            if (PASSIVE.contains(annotation.getQualifiedName().toString())) {
                 continue;
             }
             List<? extends Element> annotated = round.getElementsAnnotatedWith(annotation).stream()
@@ -86,6 +103,15 @@ public final class KernelProcessor extends AbstractProcessor {
         waiting.removeIf(kernels -> kernels.hasLaunchers() && kernels.writeCode(round.processingOver()));
         waiting.removeIf(
                 kernels -> !kernels.hasLaunchers() && kernels.canWriteLaunchers() && !kernels.writeLaunchers());
+        waiting.stream()
+                .filter(KernelClass::hasTemplates)
+                .forEach(kernels ->
+                        deviceCode.add(kernels.element().getQualifiedName().toString()));
+        if (round.processingOver()) {
+            // An earlier error would cut short the rounds that the kernels need.
+            strays.forEach(parameter -> Trees.instance(processingEnv)
+                    .printMessage(Diagnostic.Kind.ERROR, STRAY, parameter.getLeaf(), parameter.getCompilationUnit()));
+        }
         if (round.processingOver() && !round.errorRaised()) {
             storeDeviceCode(compilation);
             compilation
@@ -100,9 +126,13 @@ public final class KernelProcessor extends AbstractProcessor {
             ElementFilter.typesIn(annotated)
                     .forEach(type -> deviceCode.add(type.getQualifiedName().toString()));
         } else {
+            annotated.stream()
+                    .filter(SignatureReader::isStrayParameter)
+                    .forEach(parameter ->
+                            strays.add(Trees.instance(processingEnv).getPath(parameter)));
             ElementFilter.methodsIn(annotated).stream()
                     .map(method -> (TypeElement) method.getEnclosingElement())
-                    .distinct()
+                    .filter(type -> met.add(type.getQualifiedName().toString()))
                     .forEach(type -> waiting.add(new KernelClass(compilation, type)));
         }
     }

@@ -32,6 +32,16 @@ public record ElementType(String name, String plural, String value, String stora
         return value.equals("float") || value.equals("double");
     }
 
+    /** The record that holds one element in generic code. */
+    public String num() {
+        return (name.equals("BFloat16") ? "BF" : floating() ? "F" : "I") + Byte.SIZE * bytes;
+    }
+
+    /** Whether its elements are read and written as {@code float}s. */
+    public boolean floatLike() {
+        return value.equals("float");
+    }
+
     /** The constant of {@code dev.weft.backend.Carrier} for the storage type. */
     public String carrier() {
         return storage.toUpperCase(Locale.ROOT);

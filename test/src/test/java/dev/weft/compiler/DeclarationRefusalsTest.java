@@ -27,7 +27,11 @@ class DeclarationRefusalsTest {
                 refused("private static class P { @Kernel static void k(WorkItem it) {} }", "its class may not be"),
                 refused("@Kernel static native void k(WorkItem it);", "from its body", "remove native"),
                 refused("@Kernel static int k(WorkItem it) { return 0; }", "must return void", "array parameter"),
-                refused("@Kernel static <T> void k(WorkItem it) {}", "cannot be generic", "generic helper"),
+                refused(
+                        "@Kernel static <T> void k(WorkItem it) {}",
+                        "for each type that T can be",
+                        "<T extends Real<T>>",
+                        "generic helper"),
                 refused(
                         "@Kernel static void k(WorkItem it) throws Exception {}",
                         "KernelException",

@@ -6,6 +6,7 @@ import dev.weft.processor.front.Javac;
 import dev.weft.processor.front.Sources;
 import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Refusal;
+import dev.weft.processor.model.Signature;
 import dev.weft.processor.store.Library;
 import dev.weft.processor.store.Snapshots;
 import java.io.IOException;
@@ -119,16 +120,19 @@ public record Compilation(
             messager.printError(message, element);
         }
 
-        void refuse(Element kernel, Refusal refusal) {
+        void refuse(Element culprit, Signature kernel, Refusal refusal) {
             List<Origin> chain = Stream.iterate(refusal.origin(), Objects::nonNull, Origin::caller)
                     .toList();
             // Several kernels may reach one mistake.
             if (!reported.add(System.identityHashCode(refusal.origin().position()) + refusal.getMessage())) {
                 return;
             }
-            String message = refusal.getMessage() + (chain.size() == 1 ? "" : "\n" + describe(chain));
+            boolean isPlain = kernel.arguments().isEmpty();
+            String message = refusal.getMessage()
+                    + (chain.size() == 1 && kernel.factory().isEmpty() ? "" : "\n" + describe(chain))
+                    + (isPlain ? "" : "\ncompiled as " + kernel.name());
             if (chain.stream().noneMatch(origin -> sources.report(origin.position(), message))) {
-                error(kernel, message);
+                error(culprit, message);
             }
         }
 

@@ -1,13 +1,14 @@
 package dev.weft.processor.driver;
 
 import com.palantir.javapoet.ClassName;
+import dev.weft.processor.front.FactoryReader;
+import dev.weft.processor.front.InvalidDeclaration;
 import dev.weft.processor.front.Javac;
 import dev.weft.processor.front.SignatureReader;
 import dev.weft.processor.ir.Refusal;
 import dev.weft.processor.launcher.CodeWriter;
 import dev.weft.processor.launcher.GeneratedNames;
 import dev.weft.processor.launcher.LauncherWriter;
-import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.Signature;
 import dev.weft.processor.pass.PassManager;
 import java.nio.charset.StandardCharsets;
@@ -16,18 +17,26 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.tools.StandardLocation;
 
-/** A class with kernels, on its way through the rounds: first its launchers are written, later its code. */
+/** A class with kernels or factories, on its way through the rounds: first its launchers are written, later its code. */
 public final class KernelClass {
     private final Compilation compilation;
     private final String name;
 
-    /** In order of declaration; empty for a kernel whose declaration was refused. */
-    private final List<Optional<Signature>> signatures = new ArrayList<>();
+    /** The instances of each kernel, in order of declaration; none for one whose declaration was refused. */
+    private final List<List<Signature>> signatures = new ArrayList<>();
+
+    private boolean hasLaunchers;
+    private boolean isDeclaredWell = true;
+
+    /** One kernel to compile, for the method that takes the blame if it is refused. */
+    private record Job(ExecutableElement method, Signature signature, ClassName code) {}
 
     public KernelClass(Compilation compilation, TypeElement type) {
         this.compilation = compilation;
@@ -35,7 +44,11 @@ public final class KernelClass {
     }
 
     public boolean hasLaunchers() {
-        return !signatures.isEmpty();
+        return hasLaunchers;
+    }
+
+    public boolean hasTemplates() {
+        return signatures.stream().flatMap(List::stream).anyMatch(Signature::isTemplate);
     }
 
     /** Elements do not outlive their round, so the class is looked up each time. */
@@ -44,31 +57,42 @@ public final class KernelClass {
     }
 
     public boolean canWriteLaunchers() {
-        return SignatureReader.kernelsOf(element()).stream().allMatch(SignatureReader::isResolved);
+        return Stream.concat(
+                        SignatureReader.kernelsOf(element()).stream(), FactoryReader.factoriesOf(element()).stream())
+                .allMatch(SignatureReader::isResolved);
     }
 
     /** False if that failed, so that there is no point in going on. */
     public boolean writeLaunchers() {
         TypeElement type = element();
         GeneratedNames names = new GeneratedNames(ClassName.get(type));
+        hasLaunchers = true;
         return compilation.attempt(type, () -> {
             LauncherWriter launchers = new LauncherWriter(
                     names,
                     Javac.enclosingTypes(type)
                             .allMatch(outer -> outer.getModifiers().contains(Modifier.PUBLIC)));
             for (ExecutableElement method : SignatureReader.kernelsOf(type)) {
-                signatures.add(signature(method));
-                signatures.getLast().ifPresent(signature -> launchers.add(method, signatures.size() - 1, signature));
+                Optional<List<Signature>> instances =
+                        declared(() -> new SignatureReader(compilation.javac()).read(method));
+                instances.ifPresent(all -> launchers.addKernel(method, signatures.size(), all));
+                signatures.add(instances.orElse(List.of()));
+            }
+            List<ExecutableElement> factories = FactoryReader.factoriesOf(type);
+            for (ExecutableElement method : factories) {
+                declared(() -> new FactoryReader(compilation.javac()).read(method))
+                        .ifPresent(all -> launchers.addFactory(method, factories.indexOf(method), all));
             }
             names.write(launchers.build(), compilation.filer(), type);
         });
     }
 
-    private Optional<Signature> signature(ExecutableElement method) {
+    private <T> Optional<T> declared(Supplier<T> reader) {
         try {
-            return Optional.of(new SignatureReader(compilation.javac()).read(method));
-        } catch (SignatureReader.InvalidException e) {
+            return Optional.of(reader.get());
+        } catch (InvalidDeclaration e) {
             compilation.reporter().error(e.element(), String.valueOf(e.getMessage()));
+            isDeclaredWell = false;
             return Optional.empty();
         }
     }
@@ -76,20 +100,24 @@ public final class KernelClass {
     /** False, having done nothing, if a kernel needs a type that a later round may generate. */
     public boolean writeCode(boolean lastRound) {
         TypeElement type = element();
+        FactoryReader factories = new FactoryReader(compilation.javac());
+        if (isDeclaredWell
+                && !lastRound
+                && !FactoryReader.factoriesOf(type).stream().allMatch(factories::canSpecialize)) {
+            return false;
+        }
         GeneratedNames names = new GeneratedNames(ClassName.get(type));
         CodeWriter code = new CodeWriter(names, compilation.library());
+        List<Job> jobs = kernels(type, names);
+        boolean sound = isDeclaredWell && compilation.attempt(type, () -> addSpecialized(type, names, code, jobs));
+        sound &= isDeclaredWell && !compilation.options().targets().isEmpty();
         Map<String, String> dumps = new LinkedHashMap<>();
-        List<ExecutableElement> methods = SignatureReader.kernelsOf(type);
-        Map<ExecutableElement, Refusal> refusals = new LinkedHashMap<>();
-        boolean sound = !compilation.options().targets().isEmpty()
-                && signatures.stream().allMatch(Optional::isPresent);
-        for (int i = 0; i < methods.size(); i++) {
-            int number = i;
-            ExecutableElement method = methods.get(i);
+        Map<Job, Refusal> refusals = new LinkedHashMap<>();
+        for (Job job : jobs) {
             PassManager passes = new PassManager(compilation.options().passes());
             sound &= compilation.attempt(
-                    method, () -> compile(number, passes, code).ifPresent(refusal -> refusals.put(method, refusal)));
-            dumps.put(names.resource(method.getSimpleName().toString(), number) + ".ir", passes.dump());
+                    job.method, () -> compile(job, passes, code).ifPresent(refusal -> refusals.put(job, refusal)));
+            dumps.put(names.resource(job.code) + ".ir", passes.dump());
         }
         if (sound && !lastRound && refusals.values().stream().anyMatch(compilation.sources()::isUnresolved)) {
             return false;
@@ -99,7 +127,7 @@ public final class KernelClass {
                 type,
                 () -> compilation.writeResource(
                         StandardLocation.SOURCE_OUTPUT, path, text.getBytes(StandardCharsets.UTF_8), type)));
-        refusals.forEach(compilation.reporter()::refuse);
+        refusals.forEach((job, refusal) -> compilation.reporter().refuse(job.method, job.signature, refusal));
         if (sound && refusals.isEmpty()) {
             compilation.attempt(type, () -> {
                 names.write(code.build(), compilation.filer(), type);
@@ -113,16 +141,43 @@ public final class KernelClass {
         return true;
     }
 
-    private Optional<Refusal> compile(int number, PassManager passes, CodeWriter code) {
+    private List<Job> kernels(TypeElement type, GeneratedNames names) {
+        List<Job> jobs = new ArrayList<>();
+        List<ExecutableElement> methods = SignatureReader.kernelsOf(type);
+        for (int number = 0; number < methods.size(); number++) {
+            for (Signature signature : signatures.get(number)) {
+                if (!signature.isTemplate()) {
+                    jobs.add(new Job(methods.get(number), signature, names.code(signature, number)));
+                }
+            }
+        }
+        return jobs;
+    }
+
+    /** Their numbers follow those of the class's own kernels. */
+    private void addSpecialized(TypeElement type, GeneratedNames names, CodeWriter code, List<Job> jobs) {
+        List<ExecutableElement> methods = FactoryReader.factoriesOf(type);
+        for (ExecutableElement method : methods) {
+            declared(() -> new FactoryReader(compilation.javac()).specialize(method))
+                    .orElse(Map.of())
+                    .forEach((factory, templates) -> {
+                        Map<String, ClassName> classes = new LinkedHashMap<>();
+                        templates.forEach((key, signature) -> {
+                            jobs.add(
+                                    new Job(method, signature, names.code(signature, signatures.size() + jobs.size())));
+                            classes.put(key, jobs.getLast().code);
+                        });
+                        code.addLookup(factory, methods.indexOf(method), classes);
+                    });
+        }
+    }
+
+    private Optional<Refusal> compile(Job job, PassManager passes, CodeWriter code) {
         try {
-            signatures.get(number).ifPresent(signature -> {
-                ClassModel home =
-                        compilation.library().find(signature.method().owner()).orElseThrow();
-                code.add(
-                        number,
-                        new KernelCompiler(passes, compilation.options().targets())
-                                .compile(signature, home, compilation.library()));
-            });
+            code.add(
+                    job.code,
+                    new KernelCompiler(passes, compilation.options().targets())
+                            .compile(job.signature, compilation.library()));
             return Optional.empty();
         } catch (Refusal refusal) {
             return Optional.of(refusal);

@@ -17,7 +17,6 @@ import dev.weft.processor.ir.Verifier;
 import dev.weft.processor.launcher.LoweredKernel;
 import dev.weft.processor.lower.ClassFinder;
 import dev.weft.processor.lower.KernelLowering;
-import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.Signature;
 import dev.weft.processor.opt.ClearLocalArrays;
 import dev.weft.processor.opt.NarrowExits;
@@ -83,9 +82,9 @@ final class KernelCompiler {
     }
 
     /** Throws {@link Refusal} if the kernel breaks a rule. */
-    LoweredKernel compile(Signature signature, ClassModel home, ClassFinder classes) {
-        KernelLowering.Result source = KernelLowering.lower(
-                signature, home, classes, helper -> passes.run("helper", Optimiser.SIMPLIFY, helper));
+    LoweredKernel compile(Signature signature, ClassFinder classes) {
+        KernelLowering.Result source =
+                KernelLowering.lower(signature, classes, helper -> passes.run("helper", Optimiser.SIMPLIFY, helper));
         KernelIr written = passes.run("kernel", CHECKS, source.kernel());
         KernelIr optimised = Verifier.verified(passes.run("kernel", SHARED, written));
         Optional<AssumedWidth> width = source.outline()

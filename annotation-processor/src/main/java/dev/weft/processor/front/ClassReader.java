@@ -94,7 +94,8 @@ final class ClassReader {
         return new ClassModel(
                 file.types.classRef(type),
                 home,
-                Javac.isDeviceCode(type),
+                Javac.isDeviceCode(type)
+                        || Javac.enclosingTypes(type).anyMatch(new SignatureReader(file.javac)::hasTemplates),
                 !lineage.bodies().isEmpty(),
                 type.getKind() == ElementKind.ENUM
                         ? fields.stream()

@@ -87,6 +87,10 @@ public final class Javac {
 
     /** The type and those that it is written with. */
     static Stream<TypeMirror> parts(TypeMirror type) {
+        return Stream.concat(Stream.of(type), children(type).stream().flatMap(Javac::parts));
+    }
+
+    static List<? extends TypeMirror> children(TypeMirror type) {
         Stream<? extends TypeMirror> inner = switch (type.getKind()) {
             case ARRAY -> Stream.of(((ArrayType) type).getComponentType());
             case DECLARED -> ((DeclaredType) type).getTypeArguments().stream();
@@ -100,7 +104,7 @@ public final class Javac {
                         ((ExecutableType) type).getParameterTypes().stream());
             default -> Stream.empty();
         };
-        return Stream.concat(Stream.of(type), inner.flatMap(Javac::parts));
+        return inner.toList();
     }
 
     /** With no class in a path, javac answers from its leaf and resolves nothing. */
@@ -135,6 +139,18 @@ public final class Javac {
 
     static boolean isDeviceCode(TypeElement type) {
         return enclosingTypes(type).anyMatch(outer -> hasAnnotation(outer, "dev.weft.DeviceCode"));
+    }
+
+    /** The class and those nested in it. */
+    static Stream<TypeElement> withMembers(TypeElement type) {
+        return Stream.concat(
+                Stream.of(type),
+                ElementFilter.typesIn(type.getEnclosedElements()).stream().flatMap(Javac::withMembers));
+    }
+
+    static boolean isPrivate(Element element) {
+        return Stream.concat(Stream.of(element), enclosingTypes(element))
+                .anyMatch(each -> each.getModifiers().contains(Modifier.PRIVATE));
     }
 
     /** The classes around an element, from the inside out, starting with the element if it is one. */

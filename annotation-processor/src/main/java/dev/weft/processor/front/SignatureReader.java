@@ -1,62 +1,53 @@
 package dev.weft.processor.front;
 
+import static dev.weft.processor.front.InvalidDeclaration.require;
+
 import dev.weft.processor.ir.Limits;
-import dev.weft.processor.model.ArrayClass;
-import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Signature;
-import dev.weft.processor.model.TypeRef;
+import dev.weft.processor.model.Witness;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import javax.lang.model.element.AnnotationValue;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.TypeParameterElement;
 import javax.lang.model.element.VariableElement;
-import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
-import org.jspecify.annotations.Nullable;
 
 /** Reads and checks a kernel's declaration. It needs no method body, so launchers can be written first. */
 public final class SignatureReader {
     public static final String KERNEL = "dev.weft.Kernel";
+    public static final String SPECIALIZE = "dev.weft.Specialize";
 
     private static final int LARGEST_GROUP = 1 << 16;
     private static final int LARGEST_SUB_GROUP = 64;
 
     private final Javac javac;
     private final TypeReader types;
-
-    /** A declaration that cannot be a kernel. */
-    public static final class InvalidException extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        private final transient Element element;
-
-        InvalidException(Element element, String message) {
-            super(message, null, false, false);
-            this.element = element;
-        }
-
-        public Element element() {
-            return element;
-        }
-    }
+    private final ParameterReader parameters;
 
     public SignatureReader(Javac javac) {
         this.javac = javac;
         types = new TypeReader(javac);
+        parameters = new ParameterReader(javac);
     }
 
     public static List<ExecutableElement> kernelsOf(TypeElement type) {
+        return annotated(type, KERNEL);
+    }
+
+    static List<ExecutableElement> annotated(TypeElement type, String annotation) {
         return ElementFilter.methodsIn(type.getEnclosedElements()).stream()
-                .filter(method -> Javac.hasAnnotation(method, KERNEL))
+                .filter(method -> Javac.hasAnnotation(method, annotation))
                 .toList();
     }
 
@@ -65,52 +56,149 @@ public final class SignatureReader {
         return Javac.isSound(method.asType());
     }
 
-    public Signature read(ExecutableElement method) {
-        require(
-                method.getModifiers().contains(Modifier.STATIC),
-                method,
-                "a kernel must be static, because a device has no this; pass the fields that it needs as parameters");
-        require(
-                !method.getModifiers().contains(Modifier.NATIVE),
-                method,
-                "a kernel is compiled from its body; remove native and write one");
-        require(
-                !isPrivate(method),
-                method,
-                "a kernel and its class may not be private, because its launcher is in another class;"
-                        + " make it package-private");
+    public static boolean isStrayParameter(Element annotated) {
+        return annotated instanceof VariableElement
+                && !Javac.hasAnnotation(Objects.requireNonNull(annotated.getEnclosingElement()), KERNEL);
+    }
+
+    /** Such a class is device code, since other builds compile its kernels. */
+    public boolean hasTemplates(TypeElement type) {
+        return kernelsOf(type).stream().anyMatch(kernel -> openParameter(kernel).isPresent());
+    }
+
+    Optional<? extends VariableElement> openParameter(ExecutableElement kernel) {
+        return openParameters(kernel).stream().findFirst();
+    }
+
+    private List<? extends VariableElement> openParameters(ExecutableElement kernel) {
+        return kernel.getParameters().stream()
+                .skip(1)
+                .filter(parameters::isOpen)
+                .toList();
+    }
+
+    /** One for each instance, if the kernel is generic. */
+    public List<Signature> read(ExecutableElement method) {
+        requireCallable(method, "a kernel");
         require(
                 method.getReturnType().getKind() == TypeKind.VOID,
                 method,
                 "a kernel must return void; write its results into an array parameter");
+        requireOwnName(method);
+        List<? extends VariableElement> declared = method.getParameters();
         require(
-                method.getTypeParameters().isEmpty(),
+                item(method).equals("dev.weft.WorkItem") || item(method).equals("dev.weft.GroupItem"),
+                declared.isEmpty() ? method : declared.getFirst(),
+                "a kernel's first parameter says which item it is; make it a WorkItem or a GroupItem");
+        List<? extends VariableElement> open = openParameters(method);
+        require(
+                open.size() <= 1,
+                open.isEmpty() ? method : open.getLast(),
+                "a template is compiled for the result of one @Specialize method; take one record that holds"
+                        + " all that its caller chooses");
+        Optional<TypeMirror> taken = openParameter(method).map(Element::asType);
+        require(
+                taken.stream()
+                        .allMatch(type -> type.getKind() == TypeKind.DECLARED
+                                && Javac.parts(type)
+                                        .flatMap(part -> types.declared(part).stream())
+                                        .noneMatch(Javac::isPrivate)),
+                open.isEmpty() ? method : open.getFirst(),
+                "javac finds a template by the class that it takes, which may not be private; wrap the value in a record"
+                        + " that is package-private or public");
+
+        List<Substitution> instances = Substitution.instances(javac, method);
+        requireInferable(instances.getFirst(), taken);
+        List<Signature> signatures = instances.stream()
+                .map(instance -> read(instance, Signature.Open::new, method))
+                .toList();
+        requireDistinct(
                 method,
-                "a kernel cannot be generic; write one for each type, and share a generic helper");
+                instances,
+                instance -> List.of(
+                        Witness.all(signatures.get(instances.indexOf(instance)).parameters()),
+                        String.valueOf(taken.map(instance::apply))));
+        return signatures;
+    }
+
+    /** {@code open} gives the parameter of that name which makes it a template. */
+    Signature read(Substitution instance, Function<String, Signature.Parameter> open, Element culprit) {
+        ExecutableElement method = instance.method();
+        List<Signature.Parameter> all = method.getParameters().stream()
+                .skip(1)
+                .map(each -> parameters.isOpen(each)
+                        ? open.apply(each.getSimpleName().toString())
+                        : parameters.read(each, instance))
+                .toList();
+        require(
+                all.stream()
+                                .flatMap(Signature.Parameter::leaves)
+                                .mapToInt(SignatureReader::bytes)
+                                .sum()
+                        <= Limits.ARGUMENT_BYTES,
+                culprit,
+                "a kernel may have " + Limits.ARGUMENT_BYTES + " bytes of arguments, counting 24 for an array and 16"
+                        + " more for each axis of a view; move some into a StructArray");
+        return new Signature(
+                types.methodRef(method),
+                instance.numberTypes(),
+                item(method).endsWith("GroupItem"),
+                options(method),
+                all);
+    }
+
+    private String item(ExecutableElement method) {
+        return method.getParameters().isEmpty()
+                ? ""
+                : parameters.name(method.getParameters().getFirst().asType());
+    }
+
+    /** What generated code calls, and a device runs. */
+    static void requireCallable(ExecutableElement method, String what) {
+        require(
+                method.getModifiers().contains(Modifier.STATIC),
+                method,
+                what + " must be static, because a device has no this; pass the fields that it needs as parameters");
+        require(
+                !method.getModifiers().contains(Modifier.NATIVE),
+                method,
+                what + " is compiled from its body; remove native and write one");
+        require(
+                !Javac.isPrivate(method),
+                method,
+                what + " and its class may not be private, because its launcher is in another class;"
+                        + " make it package-private");
         require(
                 method.getThrownTypes().isEmpty(),
                 method,
-                "a kernel's exception reaches the host as a KernelException; remove the throws clause, and throw"
+                what + "'s exception reaches the host as a KernelException; remove the throws clause, and throw"
                         + " an unchecked exception");
-        requireOwnName(method);
+    }
 
-        List<? extends VariableElement> declared = method.getParameters();
-        String first = declared.isEmpty() ? "" : name(declared.getFirst().asType());
+    /** A type parameter that is no number's must be settled by what a template takes. */
+    static void requireInferable(Substitution instance, Optional<TypeMirror> taken) {
+        for (TypeParameterElement variable : instance.free()) {
+            require(
+                    taken.stream()
+                            .flatMap(Javac::parts)
+                            .anyMatch(part ->
+                                    variable.equals(instance.javac().types.asElement(part))),
+                    instance.method(),
+                    "this is compiled for each type that " + variable + " can be; bound it by a kind of number, as in <"
+                            + variable + " extends Real<" + variable
+                            + ">>, or write one method for each type, and share"
+                            + " a generic helper");
+        }
+    }
+
+    /** A launcher must be able to tell the instances apart by what it is given. */
+    static void requireDistinct(
+            ExecutableElement method, List<Substitution> instances, Function<Substitution, Object> evidence) {
         require(
-                first.equals("dev.weft.WorkItem") || first.equals("dev.weft.GroupItem"),
-                declared.isEmpty() ? method : declared.getFirst(),
-                "a kernel's first parameter says which item it is; make it a WorkItem or a GroupItem");
-        List<Signature.Parameter> parameters = declared.stream()
-                .skip(1)
-                .map(parameter ->
-                        parameter(parameter.getSimpleName().toString(), parameter.asType(), parameter, List.of()))
-                .toList();
-        require(
-                parameters.stream().mapToInt(SignatureReader::bytes).sum() <= Limits.ARGUMENT_BYTES,
+                instances.stream().map(evidence).distinct().count() == instances.size(),
                 method,
-                "a kernel may have " + Limits.ARGUMENT_BYTES + " bytes of arguments, counting 24 for an array and 16"
-                        + " more for each axis of a view; move some into a StructArray");
-        return new Signature(types.methodRef(method), first.endsWith("GroupItem"), options(method), parameters);
+                "a launch finds each type argument from an array, a view or a number among its arguments, and one of"
+                        + " these has none; add a parameter of that type");
     }
 
     private static void requireOwnName(ExecutableElement method) {
@@ -158,122 +246,11 @@ public final class SignatureReader {
                 Boolean.TRUE.equals(values.get("fastMath")));
     }
 
-    private Signature.Parameter parameter(String name, TypeMirror type, Element culprit, List<TypeMirror> outer) {
-        require(
-                Javac.parts(type).flatMap(each -> types.declared(each).stream()).noneMatch(SignatureReader::isPrivate),
-                culprit,
-                "the launcher, which is in another class, cannot name the private type in " + type
-                        + "; make it package-private");
-        require(!types.layouts.repeats(type, outer), culprit, "a record cannot contain itself; use an index instead");
-        List<TypeMirror> inside = Stream.concat(outer.stream(), Stream.of(type)).toList();
-        Optional<ArrayClass> array = ArrayClass.named(name(type));
-        if (array.isPresent()) {
-            return new Signature.Array(name, array.get(), struct(array.get(), type, culprit));
-        }
-        Optional<Primitive> primitive = types.primitive(type);
-        if (primitive.isPresent()) {
-            return new Signature.Scalar(name, primitive.get(), !type.getKind().isPrimitive());
-        }
-        return switch (types.layouts.of(type)) {
-            case TypeRef.OfEnum choice -> new Signature.Choice(name, choice);
-            case TypeRef.OfRecord _, TypeRef.OfGenericRecord _ -> {
-                TypeElement record = types.declared(type).orElseThrow();
-                yield new Signature.Aggregate(
-                        name,
-                        types.classRef(record),
-                        record.getRecordComponents().stream()
-                                .map(each -> parameter(
-                                        each.getSimpleName().toString(),
-                                        types.layouts.typeOf(each, (DeclaredType) type),
-                                        culprit,
-                                        inside))
-                                .toList());
-            }
-            case TypeRef.OfSealed sealed ->
-                new Signature.Variants(
-                        name,
-                        sealed.name(),
-                        types.layouts.cases((DeclaredType) type).stream()
-                                .map(each -> variant(each, culprit, inside))
-                                .toList());
-            case TypeRef.OfArray _ ->
-                throw new InvalidException(
-                        culprit,
-                        "a Java array stays on the host; take one of Weft's, such as FloatArray, and fill it with"
-                                + " FloatArray.of(device, values)");
-            default ->
-                throw new InvalidException(
-                        culprit,
-                        "a kernel takes primitives, enums, Weft's arrays and views, and records and sealed "
-                                + "interfaces of those, not "
-                                + type
-                                + (type.getKind() == TypeKind.DECLARED
-                                        ? "; pass the values that it needs"
-                                        : "; give the record exact type arguments"));
-        };
-    }
-
-    private Signature.Variant variant(DeclaredType type, Element culprit, List<TypeMirror> outer) {
-        TypeElement element = (TypeElement) type.asElement();
-        require(
-                javac.elements.getPackageOf(element).equals(javac.elements.getPackageOf(culprit))
-                        || Javac.enclosingTypes(element)
-                                .allMatch(each -> each.getModifiers().contains(Modifier.PUBLIC)),
-                culprit,
-                "the launcher, which is in another package, must tell whether it has a " + element
-                        + "; make that class public");
-        return new Signature.Variant(
-                types.classRef(element),
-                type.toString(),
-                parameter(element.getSimpleName().toString(), type, culprit, outer));
-    }
-
-    private @Nullable TypeRef struct(ArrayClass array, TypeMirror type, Element culprit) {
-        if (array.content() != ArrayClass.Content.STRUCT) {
-            return null;
-        }
-        return typeArguments(type).stream()
-                .map(types.layouts::of)
-                .filter(layout -> layout.erased() instanceof TypeRef.OfRecord)
-                .findFirst()
-                .orElseThrow(() -> new InvalidException(
-                        culprit,
-                        "a kernel must know a StructArray's layout; name its record, as in StructArray<Body>"));
-    }
-
-    private static List<? extends TypeMirror> typeArguments(TypeMirror type) {
-        return type instanceof DeclaredType declared ? declared.getTypeArguments() : List.of();
-    }
-
-    private static int bytes(Signature.Parameter parameter) {
-        return switch (parameter) {
+    private static int bytes(Signature.Parameter leaf) {
+        return switch (leaf) {
             case Signature.Scalar scalar -> Math.max(4, scalar.type().bytes());
-            case Signature.Choice _ -> 4;
             case Signature.Array array -> 24 + 16 * array.type().rank();
-            case Signature.Aggregate record ->
-                record.components().stream().mapToInt(SignatureReader::bytes).sum();
-            case Signature.Variants sealed ->
-                4
-                        + sealed.cases().stream()
-                                .mapToInt(each -> bytes(each.value()))
-                                .sum();
+            default -> 4;
         };
-    }
-
-    private String name(TypeMirror type) {
-        return types.declared(type)
-                .map(element -> element.getQualifiedName().toString())
-                .orElse("");
-    }
-
-    private static boolean isPrivate(Element element) {
-        return Stream.concat(Stream.of(element), Javac.enclosingTypes(element))
-                .anyMatch(each -> each.getModifiers().contains(Modifier.PRIVATE));
-    }
-
-    private static void require(boolean holds, Element culprit, String message) {
-        if (!holds) {
-            throw new InvalidException(culprit, message);
-        }
     }
 }

@@ -16,10 +16,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.TypeElement;
-import javax.lang.model.util.ElementFilter;
 import javax.tools.Diagnostic;
 import javax.tools.JavaFileObject;
 
@@ -80,15 +78,9 @@ public final class Sources {
 
     private Optional<TypeElement> element(ClassRef name) {
         return topLevel(name).stream()
-                .flatMap(Sources::withMembers)
+                .flatMap(Javac::withMembers)
                 .filter(type -> javac.elements.getBinaryName(type).contentEquals(name.binaryName()))
                 .findFirst();
-    }
-
-    private static Stream<TypeElement> withMembers(TypeElement type) {
-        return Stream.concat(
-                Stream.of(type),
-                ElementFilter.typesIn(type.getEnclosedElements()).stream().flatMap(Sources::withMembers));
     }
 
     private Optional<TypeElement> topLevel(ClassRef name) {

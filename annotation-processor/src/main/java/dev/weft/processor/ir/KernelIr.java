@@ -56,7 +56,7 @@ public record KernelIr(
 
     /** As if its annotation had said so. */
     public KernelIr withOptions(Signature.Options other) {
-        Signature changed = new Signature(signature.method(), signature.groups(), other, signature.parameters());
+        Signature changed = signature.with(other);
         return new KernelIr(changed, origin, arguments, needsIntX, size, library, fixedAbi, contract, body);
     }
 

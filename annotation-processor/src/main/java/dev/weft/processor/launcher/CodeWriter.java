@@ -11,6 +11,7 @@ import dev.weft.processor.analysis.KernelSummary;
 import dev.weft.processor.ir.Contract;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.KernelIr;
+import dev.weft.processor.model.Factory;
 import dev.weft.processor.store.Library;
 import dev.weft.processor.target.Target;
 import dev.weft.processor.target.jvm.JavaPrinter;
@@ -49,10 +50,19 @@ public final class CodeWriter {
                         .build());
     }
 
-    public void add(int number, LoweredKernel kernel) {
-        String name = kernel.general().shared().signature().method().name();
-        ClassName self = names.code(name, number);
-        String stem = names.resource(name, number);
+    /** Lets a factory's launcher find its kernels by their templates' keys. */
+    public void addLookup(Factory factory, int number, Map<String, ClassName> kernels) {
+        MethodSpec.Builder lookup = MethodSpec.methodBuilder(GeneratedNames.lookup(factory, number))
+                .addModifiers(Modifier.STATIC)
+                .returns(CODE)
+                .addParameter(String.class, "key")
+                .beginControlFlow("return switch (key)");
+        kernels.forEach((key, code) -> lookup.addStatement("case $S -> $T.CODE", key, code));
+        type.addMethod(lookup.addStatement("default -> null").endControlFlow("").build());
+    }
+
+    public void add(ClassName self, LoweredKernel kernel) {
+        String stem = names.resource(self);
         Printout code = new Printout(kernel.general(), kernel.summary(), stem, self, CODE);
         code.description.dependencies(kernel.dependencies(), library);
         code.type.addField(FieldSpec.builder(CODE, "CODE", Modifier.STATIC, Modifier.FINAL)

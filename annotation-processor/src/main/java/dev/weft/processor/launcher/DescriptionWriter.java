@@ -44,7 +44,7 @@ final class DescriptionWriter {
         this.summary = summary;
         Signature signature = kernel.signature();
         Signature.Options options = signature.options();
-        say("declaredAs", signature.method().toString(), kernel.origin());
+        say("declaredAs", signature.name(), kernel.origin());
         if (!options.groupSize().isEmpty()) {
             say("groupSize", options.groupSize().toArray());
         }

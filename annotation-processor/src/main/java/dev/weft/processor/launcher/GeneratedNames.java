@@ -4,9 +4,13 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.JavaFile;
 import com.palantir.javapoet.TypeSpec;
 import dev.weft.processor.ir.Names;
+import dev.weft.processor.model.Factory;
+import dev.weft.processor.model.Signature;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Collectors;
 import javax.annotation.processing.Filer;
 import javax.lang.model.element.Element;
 
@@ -26,14 +30,23 @@ public record GeneratedNames(ClassName owner) {
     }
 
     /** The suffix keeps it from hiding a class that generated code names, and the number from a twin in other case. */
-    public ClassName code(String kernel, int number) {
-        return code().nestedClass(Names.ascii(kernel) + "_" + number);
+    public ClassName code(Signature kernel, int number) {
+        return code().nestedClass(numbered(kernel.method().name(), kernel.typeArguments(), number));
     }
 
-    /** Without an extension. */
-    public String resource(String kernel, int number) {
-        return "META-INF/weft/" + owner.reflectionName() + "/"
-                + code(kernel, number).simpleName();
+    /** The method of the code class that finds a factory's kernels. */
+    public static String lookup(Factory factory, int number) {
+        return numbered(factory.method().name(), factory.typeArguments(), number);
+    }
+
+    private static String numbered(String method, List<String> typeArguments, int number) {
+        return Names.ascii(method)
+                + typeArguments.stream().map(type -> "_" + type).collect(Collectors.joining()) + "_" + number;
+    }
+
+    /** Of a class of code, without an extension. */
+    public String resource(ClassName code) {
+        return "META-INF/weft/" + owner.reflectionName() + "/" + code.simpleName();
     }
 
     private ClassName sibling(String suffix) {

@@ -6,6 +6,7 @@ import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Limits;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Variable;
+import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Term;
 import dev.weft.processor.model.TypeRef;
 import java.util.ArrayList;
@@ -112,11 +113,19 @@ final class Allocations {
     private ArrayValue create(
             Memory.Space space, Shape shape, List<Long> extents, List<Expr.Constant> contents, int born) {
         Expr length = Exprs.ofLong(extents.stream().reduce(1L, (a, b) -> a * b));
-        Memory memory = new Memory(null, space, shape.element(), Math.max(1, shape.bytes()), length, contents);
+        Primitive element = space == Memory.Space.PRIVATE ? soleField(shape).element() : shape.element();
+        Memory memory = new Memory(null, space, element, Math.max(1, shape.bytes()), length, contents);
         memory.declareAt(context.code.origin());
         List<ArrayValue.Axis> axes =
                 ArrayValue.dense(extents.stream().<Expr>map(Exprs::ofLong).toList());
         return context.choices.whole(memory, ArrayValue.Kind.JAVA, shape, axes, Exprs.ofLong(0), born);
+    }
+
+    /** Records that wrap one number lie as the numbers would, which suits every target better than bytes. */
+    private static Shape soleField(Shape shape) {
+        return shape instanceof Shape.Struct record && record.layout().parts().size() == 1
+                ? soleField(record.layout().parts().getFirst())
+                : shape;
     }
 
     /** An array that a group shares. Only the library's are named here, and only those may be created in a loop. */
@@ -128,7 +137,8 @@ final class Allocations {
         if (atLaunch instanceof Expr.Constant constant && constant.bits() < 0) {
             throw context.refuse("the length of a local array cannot be negative, and this is " + constant.bits());
         }
-        Memory memory = new Memory(name, space, shape.element(), Math.max(1, shape.bytes()), atLaunch, List.of());
+        Memory memory =
+                new Memory(name, space, soleField(shape).element(), Math.max(1, shape.bytes()), atLaunch, List.of());
         memory.declareAt(context.code.origin());
         List<ArrayValue.Axis> axes = ArrayValue.dense(List.of(length.toLong()));
         return context.choices.whole(memory, ArrayValue.Kind.DENSE, shape, axes, Exprs.ofLong(0), 0);

@@ -3,6 +3,7 @@ package dev.weft.processor.lower;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Op;
+import dev.weft.processor.model.ArrayClass;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -57,6 +58,19 @@ record ArrayValue(
 
     ArrayValue named(String other) {
         return new ArrayValue(other, kind, shape, candidates, selector, alignment, offset, axes);
+    }
+
+    ArrayValue of(Shape other) {
+        return new ArrayValue(name, kind, other, candidates, selector, alignment, offset, axes);
+    }
+
+    /** Of one of Weft's arrays or views. */
+    ArrayClass type() {
+        ArrayClass.Content content = ArrayClass.Content.numbers()
+                .filter(each -> Shapes.of(each).equals(shape))
+                .findFirst()
+                .orElse(ArrayClass.Content.STRUCT);
+        return new ArrayClass(content, kind == Kind.VIEW ? axes.size() : 0);
     }
 
     ArrayValue asView() {

@@ -74,9 +74,9 @@ final class Branches {
             return last;
         }
         if (arms.stream().allMatch(arm -> arm.code.statements().isEmpty() && areLikeScalars(arm.code.value(), last))) {
-            Expr chosen = context.scalar(last);
+            Expr chosen = last.leaves().getFirst();
             for (Arm arm : arms.reversed().subList(1, arms.size())) {
-                chosen = Exprs.select(arm.guard, context.scalar(arm.code.value()), chosen);
+                chosen = Exprs.select(arm.guard, arm.code.value().leaves().getFirst(), chosen);
             }
             Expr leaf = chosen;
             return arms.getFirst().code.value().map("", (_, _) -> leaf);
@@ -99,7 +99,13 @@ final class Branches {
         context.code.append(chain);
     }
 
+    /** A record that wraps one scalar counts as that. */
     private static boolean areLikeScalars(Value one, Value other) {
+        if (one instanceof Value.Struct a && other instanceof Value.Struct b) {
+            return a.type().equals(b.type())
+                    && a.fields().size() == 1
+                    && areLikeScalars(a.fields().getFirst(), b.fields().getFirst());
+        }
         if (one instanceof Value.Box a && other instanceof Value.Box b) {
             return a.type().equals(b.type());
         }

@@ -32,6 +32,7 @@ final class Calls {
 
     private final Lowering context;
     private final ArrayMethods arrayMethods;
+    private final NumMethods numMethods;
     private final JdkMethods jdkMethods;
     private final LibraryIntrinsics intrinsics;
     private String operation = "";
@@ -39,6 +40,7 @@ final class Calls {
     Calls(Lowering context) {
         this.context = context;
         arrayMethods = new ArrayMethods(context);
+        numMethods = new NumMethods(context, arrayMethods);
         jdkMethods = new JdkMethods(context);
         intrinsics = new LibraryIntrinsics(context);
     }
@@ -87,7 +89,7 @@ final class Calls {
             return jdkMethods.callStatic(method, arguments);
         }
         ClassModel owner = context.classes.get(method.owner());
-        ClassModel.Method target = owner.method(method.key()).orElseThrow(() -> missing(method));
+        ClassModel.Method target = find(owner, method);
         if (!context.classes.isDeviceCode(owner)) {
             // Only a constructor that keeps its arguments gets past this.
             context.classes.use(owner, target);
@@ -96,6 +98,10 @@ final class Calls {
         return context.routines
                 .call(owner, target, arguments)
                 .orElseGet(() -> inline(owner, target, Value.Token.NOTHING, arguments));
+    }
+
+    ClassModel.Method find(ClassModel owner, MethodRef method) {
+        return owner.method(method.key()).orElseThrow(() -> missing(method));
     }
 
     /** Calls the one method of a library class that has this name. */
@@ -117,7 +123,8 @@ final class Calls {
         }
         Optional<Value> result = switch (self) {
             case Value.Instance instance -> callOnInstance(instance, method, arguments);
-            case ArrayValue array -> arrayMethods.call(array, method, arguments);
+            case ArrayValue array ->
+                numMethods.call(array, method, arguments).or(() -> arrayMethods.call(array, method, arguments));
             case Value.Box box -> jdkMethods.callOnBox(box.expr(), method);
             case Value.Scalar(Expr box) -> jdkMethods.callOnBox(box, method);
             case Value.Token.ITEM, Value.Token.SUB_GROUP -> callOnItem(self, method, arguments);
@@ -127,7 +134,9 @@ final class Calls {
                         : callDefault(
                                 closure.lambda().interfaces(), closure.lambda().defaults(), self, method, arguments);
             case Value.Struct struct ->
-                dispatch(struct.type(), self, method, arguments)
+                numMethods
+                        .call(struct, method, arguments)
+                        .or(() -> dispatch(struct.type(), self, method, arguments))
                         .or(() -> arguments.isEmpty() ? struct.field(method.name()) : Optional.empty())
                         .or(() -> inherited(struct.type(), self, method, arguments));
             case Value.Ordinal constant ->

@@ -2,7 +2,6 @@ package dev.weft.processor.lower;
 
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Type;
-import dev.weft.processor.model.ArrayClass;
 import dev.weft.processor.model.ClassRef;
 import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Term;
@@ -148,22 +147,10 @@ final class Casts {
         return Verdict.of(supertypes(box).map(Class::getName).anyMatch(name::equals));
     }
 
-    private static Verdict verdict(ArrayValue array, String name) {
-        return ArrayClass.named(name)
-                .map(type ->
-                        Verdict.of(array.kind() == (type.rank() == 0 ? ArrayValue.Kind.DENSE : ArrayValue.Kind.VIEW)
-                                && array.axes().size() == Math.max(1, type.rank())
-                                && (type.content() == ArrayClass.Content.STRUCT
-                                        ? array.shape().isObject()
-                                        : array.shape().equals(Shapes.of(type.content())))))
-                .orElseGet(() -> switch (name) {
-                    case "dev.weft.DeviceArray", "java.lang.AutoCloseable" ->
-                        Verdict.of(array.kind() == ArrayValue.Kind.DENSE);
-                    case "dev.weft.ArrayView" -> Verdict.of(array.kind() == ArrayValue.Kind.VIEW);
-                    case "java.lang.Cloneable", "java.io.Serializable" ->
-                        Verdict.of(array.kind() == ArrayValue.Kind.JAVA);
-                    default -> Verdict.NO;
-                });
+    private Verdict verdict(ArrayValue array, String name) {
+        return array.kind() == ArrayValue.Kind.JAVA
+                ? Verdict.of(name.equals("java.lang.Cloneable") || name.equals("java.io.Serializable"))
+                : verdict(List.of(array.type().name()), name);
     }
 
     private static Verdict verdict(ArrayValue array, TypeRef type, int rank) {

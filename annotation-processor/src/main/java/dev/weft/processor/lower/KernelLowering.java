@@ -5,6 +5,7 @@ import dev.weft.processor.ir.Origin;
 import dev.weft.processor.ir.Refusal;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.model.ClassModel;
+import dev.weft.processor.model.MethodRef;
 import dev.weft.processor.model.Signature;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,35 +29,38 @@ public final class KernelLowering {
     private KernelLowering() {}
 
     /** Throws {@link Refusal} at the first thing that the language does not allow. Each helper that stays a routine is simplified. */
-    public static Result lower(
-            Signature signature, ClassModel home, ClassFinder finder, UnaryOperator<KernelIr> simplify) {
-        Result result = lower(signature, home, finder, simplify, false);
+    public static Result lower(Signature signature, ClassFinder finder, UnaryOperator<KernelIr> simplify) {
+        Result result = lower(signature, finder, simplify, false);
         Set<String> calls = result.subGroupCalls;
         if (signature.options().subGroupSize() > 0
                 || calls.contains("size")
                 || Collections.disjoint(calls, Set.of("shuffle", "broadcast", "ballot"))) {
             return result;
         }
-        KernelIr outline = lower(signature, home, finder, simplify, true).kernel;
+        KernelIr outline = lower(signature, finder, simplify, true).kernel;
         return new Result(result.kernel, result.dependencies, calls, Optional.of(outline));
     }
 
     private static Result lower(
-            Signature signature,
-            ClassModel home,
-            ClassFinder finder,
-            UnaryOperator<KernelIr> simplify,
-            boolean outlines) {
-        ClassModel.Method method = home.method(signature.method().key()).orElseThrow();
-        Origin origin = new Origin(method.position(), signature.method().toString(), null);
+            Signature signature, ClassFinder finder, UnaryOperator<KernelIr> simplify, boolean outlines) {
+        MethodRef own = signature.factory().orElse(signature.method());
+        ClassModel home = finder.find(own.owner()).orElseThrow();
+        Origin start = new Origin(home.method(own.key()).orElseThrow().position(), own.toString(), null);
         Findings findings = new Findings(signature.options().checked(), Set.of());
+        // A template's stored code may be missing or damaged, which its factory takes the blame for.
+        Lowering lookup = new Lowering(signature, finder, home, start, simplify, findings);
+        ClassModel owner = lookup.classes.get(signature.method().owner());
+        ClassModel.Method method = lookup.calls.find(owner, signature.method());
+        Origin origin = new Origin(method.position(), signature.method().toString(), null);
         while (true) {
             Lowering context = new Lowering(signature, finder, home, origin, simplify, findings);
             context.itemMethods.setOutlines(outlines);
             Builder.Fragment<Value> body = context.code.branch(() -> {
                 List<Value> values = new ArrayList<>(List.of(Value.Token.ITEM));
-                values.addAll(context.parameters.declare(signature.parameters()));
-                return context.calls.inline(home, method, Value.Token.NOTHING, values);
+                values.addAll(context.parameters.declare(
+                        signature.parameters(),
+                        method.parameters().subList(1, method.parameters().size())));
+                return context.calls.inline(context.classes.get(owner.name()), method, Value.Token.NOTHING, values);
             });
             findings = findings.after(context);
             if (findings.equals(context.findings)) {

@@ -9,6 +9,8 @@ import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.model.Local;
+import dev.weft.processor.model.MethodRef;
 import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Signature;
 import dev.weft.processor.model.TypeRef;
@@ -38,32 +40,46 @@ final class Parameters {
         return Optional.of(declaredArrays.indexOf(memory)).filter(number -> number >= 0);
     }
 
-    List<Value> declare(List<Signature.Parameter> parameters) {
-        List<Value> values = parameters.stream()
-                .map(parameter -> declare("", parameter, false))
+    /** The names are those of the method's model, since a template's class file may have none. */
+    List<Value> declare(List<Signature.Parameter> parameters, List<Local> names) {
+        List<Value> values = IntStream.range(0, parameters.size())
+                .mapToObj(i -> declare(names.get(i).name(), parameters.get(i), false))
                 .toList();
         presences.forEach(flag -> arguments.add(new Argument.Scalar(flag.name(), flag)));
-        return values;
+        // A factory may add arguments, which come after the launcher's.
+        return IntStream.range(0, values.size())
+                .mapToObj(i -> parameters.get(i) instanceof Signature.Specialized specialized
+                        ? resultOf(specialized.factory(), ((Value.Struct) values.get(i)).fields())
+                        : values.get(i))
+                .toList();
+    }
+
+    private Value resultOf(MethodRef factory, List<Value> values) {
+        ClassModel owner = context.classes.get(factory.owner());
+        return context.calls.inline(owner, owner.method(factory.key()).orElseThrow(), Value.Token.NOTHING, values);
+    }
+
+    private Value components(String name, ClassRef type, List<Signature.Parameter> components, boolean mayBeAbsent) {
+        return new Value.Struct(
+                type,
+                components.stream().map(Signature.Parameter::name).toList(),
+                components.stream()
+                        .map(component -> declare(name + "." + component.name(), component, mayBeAbsent))
+                        .toList());
     }
 
     /** A parameter {@code mayBeAbsent} if it is part of one case of a sealed interface. */
-    private Value declare(String prefix, Signature.Parameter parameter, boolean mayBeAbsent) {
-        String name = prefix + parameter.name();
+    private Value declare(String name, Signature.Parameter parameter, boolean mayBeAbsent) {
         return switch (parameter) {
+            case Signature.Open _ -> throw new IllegalArgumentException("a template has no code");
+            case Signature.Specialized value -> components(name, value.factory().owner(), value.parameters(), false);
             case Signature.Scalar(String _, Primitive type, boolean isBoxed) ->
                 isBoxed ? new Value.Box(type, scalar(name, type)) : new Value.Scalar(scalar(name, type));
             case Signature.Choice choice -> ordinal(name, choice.type());
             case Signature.Array array -> declareArray(name, array, mayBeAbsent);
             case Signature.Aggregate record -> {
                 requirePlainAccessors(record);
-                yield new Value.Struct(
-                        record.type(),
-                        record.components().stream()
-                                .map(Signature.Parameter::name)
-                                .toList(),
-                        record.components().stream()
-                                .map(component -> declare(name + ".", component, mayBeAbsent))
-                                .toList());
+                yield components(name, record.type(), record.components(), mayBeAbsent);
             }
             case Signature.Variants(String _, ClassRef type, List<Signature.Variant> cases) -> {
                 context.classes.useCases(
@@ -72,7 +88,7 @@ final class Parameters {
                 yield Value.Union.tagged(
                         tag,
                         cases.stream()
-                                .map(each -> declare(name + ".", each.value(), true))
+                                .map(each -> declare(name + "." + each.value().name(), each.value(), true))
                                 .toList());
             }
         };

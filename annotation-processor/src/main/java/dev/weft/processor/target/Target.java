@@ -6,6 +6,7 @@ import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Names;
 import dev.weft.processor.model.MethodRef;
 import dev.weft.processor.pass.PassTable;
+import java.util.stream.Collectors;
 
 /**
  * A language that kernels are compiled to. It owns its passes, the costs that they weigh, and its printer.
@@ -27,7 +28,10 @@ public record Target(String id, PassTable tuning, PassTable lowering, CodePrinte
     /** The name of a kernel's function. It has a capital and then a small letter, as no built-in function or macro does. */
     public static String entryPoint(KernelIr kernel) {
         MethodRef method = kernel.signature().method();
-        return Names.ascii("Weft_" + method.owner().shortName() + "_" + method.name());
+        return Names.ascii("Weft_" + method.owner().shortName() + "_" + method.name()
+                + kernel.signature().arguments().stream()
+                        .map(each -> "_" + each)
+                        .collect(Collectors.joining()));
     }
 
     /** Takes what is printed for one kernel or twin. */

@@ -91,7 +91,7 @@ public final class IrReader {
         list(() -> declare(arguments));
         List<Stmt> body = body(0);
         Signature signature =
-                new Signature(new MethodRef(ClassRef.ofTopLevel("K"), "k", ""), groups, options, List.of());
+                new Signature(new MethodRef(ClassRef.ofTopLevel("K"), "k", ""), List.of(), groups, options, List.of());
         Contract contract = Contract.NONE
                 .guardedBy(isTwin ? new Contract.Guard(List.of(), List.of()) : null)
                 .given(new Overlap(isTuned, isInPlace ? Set.copyOf(memories.values()) : Set.of()));

@@ -1,7 +1,10 @@
 package dev.weft.test.levelzero;
 
 import dev.weft.Device;
+import dev.weft.F32;
+import dev.weft.Float4;
 import dev.weft.Range;
+import dev.weft.Specialized;
 import dev.weft.StructArray;
 import dev.weft.internal.array.RecordLayout;
 import java.lang.invoke.MethodType;
@@ -15,6 +18,7 @@ import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -30,15 +34,33 @@ record AnyArgument(Device device) {
         Type[] types = callee.getGenericParameterTypes();
         Object[] arguments = new Object[types.length];
         for (int index = 0; index < types.length; index++) {
-            arguments[index] = of(types[index], variables);
+            arguments[index] =
+                    types[index] instanceof ParameterizedType generic && generic.getRawType() == Specialized.class
+                            ? specialized(callee.getDeclaringClass(), generic)
+                            : of(types[index], variables);
         }
         return arguments;
     }
 
-    /** Type variables go by name, so a sealed interface's serve its records too. */
+    /** From the first factory beside the launcher that gives the class. */
+    private Object specialized(Class<?> launchers, ParameterizedType wanted) throws ReflectiveOperationException {
+        Method factory = Arrays.stream(launchers.getDeclaredMethods())
+                .filter(method -> method.getReturnType() == Specialized.class)
+                .filter(method -> classOfResult(method.getGenericReturnType()).equals(classOfResult(wanted)))
+                .min(Comparator.comparing(Method::getName))
+                .orElseThrow();
+        return factory.invoke(null, forParametersOf(factory));
+    }
+
+    private static Type classOfResult(Type specialized) {
+        Type result = ((ParameterizedType) specialized).getActualTypeArguments()[0];
+        return result instanceof ParameterizedType generic ? generic.getRawType() : result;
+    }
+
+    /** Type variables go by name, so a sealed interface's serve its records too. A kernel's own are {@code F32}. */
     private Object of(Type type, Map<String, Type> variables) throws ReflectiveOperationException {
         if (type instanceof TypeVariable<?> variable) {
-            return of(variables.get(variable.getName()), Map.of());
+            return of(variables.getOrDefault(variable.getName(), F32.class), Map.of());
         }
         if (!(type instanceof ParameterizedType generic)) {
             return ofClass((Class<?>) type, Map.of());
@@ -49,7 +71,10 @@ record AnyArgument(Device device) {
             // A StructType can name only a type that is written in the source.
             Method allocate = raw.getDeclaredMethod("allocate", Device.class, RecordLayout.class, long.class);
             allocate.setAccessible(true);
-            return allocate.invoke(null, device, RecordLayout.of(given[0]), 1L);
+            Type element = given[0] instanceof TypeVariable<?> ? Float4.class : given[0];
+            return allocate.invoke(null, device, RecordLayout.of(element), 1L);
+        } else if (raw.getSimpleName().matches("(Num|FloatLike)(Array|View.)")) {
+            return ofClass(Class.forName(raw.getName().replaceFirst("Num|FloatLike", "Float")), Map.of());
         }
         Map<String, Type> own = new HashMap<>();
         for (int index = 0; index < given.length; index++) {

@@ -1,0 +1,183 @@
+package dev.weft.processor.front;
+
+import static dev.weft.processor.front.InvalidDeclaration.require;
+
+import dev.weft.processor.model.ArrayClass;
+import dev.weft.processor.model.Primitive;
+import dev.weft.processor.model.Signature;
+import dev.weft.processor.model.TypeRef;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and checks what a launch passes for a parameter of a kernel or of a {@code @Specialize} method. */
+final class ParameterReader {
+    private final Javac javac;
+    private final TypeReader types;
+
+    ParameterReader(Javac javac) {
+        this.javac = javac;
+        types = new TypeReader(javac);
+    }
+
+    Signature.Parameter read(VariableElement declared, Substitution instance) {
+        return parameter(declared.getSimpleName().toString(), instance.apply(declared.asType()), declared, List.of());
+    }
+
+    /** Whether the parameter makes its kernel a template. */
+    boolean isOpen(VariableElement declared) {
+        return Javac.hasAnnotation(declared, SignatureReader.SPECIALIZE) || isOpen(declared.asType(), List.of());
+    }
+
+    /** Of the JDK's interfaces only functions count, so that a list among the parameters is still an error. */
+    private boolean isOpen(TypeMirror type, List<TypeMirror> outer) {
+        if (type.getKind() != TypeKind.DECLARED || types.layouts.repeats(type, outer)) {
+            return false;
+        }
+        DeclaredType declared = (DeclaredType) type;
+        TypeElement element = (TypeElement) declared.asElement();
+        if (element.getKind() == ElementKind.INTERFACE
+                && !element.getModifiers().contains(Modifier.SEALED)) {
+            return types.classRef(element).isJdk()
+                    ? Javac.hasAnnotation(element, FunctionalInterface.class.getName())
+                    : !types.classRef(element).isLibrary() || javac.elements.isFunctionalInterface(element);
+        }
+        List<TypeMirror> inside = Stream.concat(outer.stream(), Stream.of(type)).toList();
+        return Stream.concat(
+                        element.getRecordComponents().stream().map(each -> types.layouts.typeOf(each, declared)),
+                        types.layouts.cases(declared).stream())
+                .anyMatch(part -> isOpen(part, inside));
+    }
+
+    private Signature.Parameter parameter(String name, TypeMirror type, Element culprit, List<TypeMirror> outer) {
+        require(
+                Javac.parts(type).flatMap(each -> types.declared(each).stream()).noneMatch(Javac::isPrivate),
+                culprit,
+                "the launcher, which is in another class, cannot name the private type in " + type
+                        + "; make it package-private");
+        require(!types.layouts.repeats(type, outer), culprit, "a record cannot contain itself; use an index instead");
+        List<TypeMirror> inside = Stream.concat(outer.stream(), Stream.of(type)).toList();
+        Optional<ArrayClass> array = arrayClass(type);
+        if (array.isPresent()) {
+            return new Signature.Array(name, array.get(), struct(array.get(), type, culprit));
+        }
+        require(
+                !isGenericArray(type) && !isNumFamily(type),
+                culprit,
+                "a kernel must know the element type in " + type + "; name it by a type parameter, as in"
+                        + " <F extends FloatLike<F>> void scale(WorkItem it, F factor, FloatLikeArray<F> x)");
+        Optional<Primitive> primitive = types.primitive(type);
+        if (primitive.isPresent()) {
+            return new Signature.Scalar(name, primitive.get(), !type.getKind().isPrimitive());
+        }
+        return switch (types.layouts.of(type)) {
+            case TypeRef.OfEnum choice -> new Signature.Choice(name, choice);
+            case TypeRef.OfRecord _, TypeRef.OfGenericRecord _ -> {
+                TypeElement record = types.declared(type).orElseThrow();
+                yield new Signature.Aggregate(
+                        name,
+                        types.classRef(record),
+                        record.getRecordComponents().stream()
+                                .map(each -> parameter(
+                                        each.getSimpleName().toString(),
+                                        types.layouts.typeOf(each, (DeclaredType) type),
+                                        culprit,
+                                        inside))
+                                .toList());
+            }
+            case TypeRef.OfSealed sealed ->
+                new Signature.Variants(
+                        name,
+                        sealed.name(),
+                        types.layouts.cases((DeclaredType) type).stream()
+                                .map(each -> variant(each, culprit, inside))
+                                .toList());
+            case TypeRef.OfArray _ ->
+                throw new InvalidDeclaration(
+                        culprit,
+                        "a Java array stays on the host; take one of Weft's, such as FloatArray, and fill it with"
+                                + " FloatArray.of(device, values)");
+            default ->
+                throw new InvalidDeclaration(
+                        culprit,
+                        "a kernel takes primitives, enums, Weft's arrays and views, and records and sealed "
+                                + "interfaces of those, not "
+                                + type
+                                + "; "
+                                + advice(type));
+        };
+    }
+
+    private Signature.Variant variant(DeclaredType type, Element culprit, List<TypeMirror> outer) {
+        TypeElement element = (TypeElement) type.asElement();
+        require(
+                javac.elements.getPackageOf(element).equals(javac.elements.getPackageOf(culprit))
+                        || Javac.enclosingTypes(element)
+                                .allMatch(each -> each.getModifiers().contains(Modifier.PUBLIC)),
+                culprit,
+                "the launcher, which is in another package, must tell whether it has a " + element
+                        + "; make that class public");
+        return new Signature.Variant(
+                types.classRef(element),
+                type.toString(),
+                parameter(element.getSimpleName().toString(), type, culprit, outer));
+    }
+
+    private @Nullable TypeRef struct(ArrayClass array, TypeMirror type, Element culprit) {
+        if (array.content() != ArrayClass.Content.STRUCT || !Substitution.isGround(type)) {
+            return null;
+        }
+        return Javac.children(type).stream()
+                .map(types.layouts::of)
+                .filter(layout -> layout.erased() instanceof TypeRef.OfRecord)
+                .findFirst()
+                .orElseThrow(() -> new InvalidDeclaration(
+                        culprit,
+                        "a kernel must know a StructArray's layout; name its record, as in StructArray<Body>"));
+    }
+
+    private Optional<ArrayClass> arrayClass(TypeMirror type) {
+        return ArrayClass.named(name(type))
+                .or(() -> Javac.children(type).stream()
+                        .flatMap(argument -> ArrayClass.Content.ofNum(name(argument)).stream())
+                        .flatMap(content -> ArrayClass.generic(name(type), content).stream())
+                        .findFirst());
+    }
+
+    private boolean isGenericArray(TypeMirror type) {
+        return ArrayClass.generic(name(type), ArrayClass.Content.FLOAT).isPresent();
+    }
+
+    /** As a sealed argument it would have a case for every number type, and so need FP64. */
+    private boolean isNumFamily(TypeMirror type) {
+        return types.declared(type).filter(element -> element.getKind().isInterface()).stream()
+                .flatMap(element -> types.supertypes(element.asType()).stream())
+                .anyMatch(element -> element.getQualifiedName().contentEquals("dev.weft.Num"));
+    }
+
+    private String advice(TypeMirror type) {
+        return switch (type.getKind()) {
+            case DECLARED ->
+                isOpen(type, List.of())
+                        ? "call the method that makes it from this one, and take that method's parameters instead"
+                        : "pass the values that it needs";
+            case TYPEVAR -> "have the @Specialize method take it, and the template's parameter give it";
+            default -> "give the record exact type arguments";
+        };
+    }
+
+    String name(TypeMirror type) {
+        return types.declared(type)
+                .map(element -> element.getQualifiedName().toString())
+                .orElse("");
+    }
+}

@@ -1,0 +1,189 @@
+package dev.weft.processor.launcher;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.NameAllocator;
+import com.palantir.javapoet.ParameterSpec;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeVariableName;
+import dev.weft.processor.model.Primitive;
+import dev.weft.processor.model.Signature;
+import dev.weft.processor.model.Witness;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.VariableElement;
+
+/** What the generated methods of a kernel and of a factory share: parameters, choosing an instance, and passing arguments. */
+abstract class LauncherMethod {
+    static final ClassName LAUNCH = ClassName.get("dev.weft.spi", "Launch");
+    static final ClassName SPECIALIZATION = LAUNCH.peerClass("Specialization");
+    static final ClassName SPECIALIZED = ClassName.get("dev.weft", "Specialized");
+    private static final ClassName VIEW = SPECIALIZED.peerClass("ArrayView");
+
+    final GeneratedNames names;
+    final ExecutableElement method;
+    final String name;
+    final boolean isPublic;
+    final NameAllocator variables = new NameAllocator();
+    final List<ParameterSpec> parameters = new ArrayList<>();
+
+    /** The code for one instance, which runs if all its tests hold. */
+    record Case(List<CodeBlock> tests, CodeBlock body) {}
+
+    LauncherMethod(GeneratedNames names, ExecutableElement method, boolean ownerIsPublic) {
+        this.names = names;
+        this.method = method;
+        name = method.getSimpleName().toString();
+        isPublic = ownerIsPublic && method.getModifiers().contains(Modifier.PUBLIC);
+        // A variable would hide a class of the same name.
+        Stream.of(
+                        "Launch",
+                        "Specialization",
+                        "Float",
+                        "Double",
+                        "Object",
+                        "Objects",
+                        names.owner().topLevelClassName().simpleName(),
+                        names.code().simpleName(),
+                        names.launchers().simpleName())
+                .forEach(variables::newName);
+    }
+
+    abstract List<MethodSpec> write();
+
+    final void declare(VariableElement parameter, TypeName type) {
+        String own = variables.newName(parameter.getSimpleName().toString());
+        parameters.add(ParameterSpec.builder(type, own).build());
+    }
+
+    final MethodSpec.Builder start(String methodName) {
+        MethodSpec.Builder result = MethodSpec.methodBuilder(methodName);
+        method.getTypeParameters().forEach(variable -> result.addTypeVariable(TypeVariableName.get(variable)));
+        return (isPublic ? result.addModifiers(Modifier.PUBLIC) : result).addModifiers(Modifier.STATIC);
+    }
+
+    final void document(MethodSpec.Builder result, List<ParameterSpec> taken, String meaning) {
+        taken.forEach(parameter -> result.addJavadoc("@param $L $L\n", parameter.name(), meaning));
+        method.getTypeParameters()
+                .forEach(variable -> result.addJavadoc("@param <$L> as in {@code $L}\n", variable, name));
+    }
+
+    /** For each instance, the witnesses whose class is not the same in all. */
+    static List<List<Witness>> witnesses(List<List<Signature.Parameter>> instances) {
+        List<List<Witness>> all = instances.stream().map(Witness::all).toList();
+        return all.stream()
+                .map(own -> own.stream()
+                        .filter(witness -> !all.stream().allMatch(other -> other.contains(witness)))
+                        .toList())
+                .toList();
+    }
+
+    /** Null passes, since an array may be optional. Any other null is refused as the arguments are passed. */
+    final CodeBlock test(Witness witness) {
+        String value = parameters.get(witness.parameter()).name() + witness.accessors();
+        return CodeBlock.of(
+                "(($1T) $2L instanceof $3T || $2L == null)",
+                Object.class,
+                value,
+                ClassName.bestGuess(witness.type().topLevel()));
+    }
+
+    static CodeBlock choose(List<Case> cases, CodeBlock failure) {
+        if (cases.getFirst().tests().isEmpty()) {
+            return cases.getFirst().body();
+        }
+        CodeBlock.Builder code = CodeBlock.builder();
+        for (Case each : cases) {
+            CodeBlock test = CodeBlock.join(each.tests(), "\n        && ");
+            if (code.isEmpty()) {
+                code.beginControlFlow("if ($L)", test);
+            } else {
+                code.nextControlFlow("else if ($L)", test);
+            }
+            code.add(each.body());
+        }
+        return code.nextControlFlow("else")
+                .addStatement("throw $L", failure)
+                .endControlFlow()
+                .build();
+    }
+
+    /** Only an unchecked conversion gets this far. */
+    final CodeBlock mismatch() {
+        return CodeBlock.of(
+                "new $T($S)",
+                IllegalArgumentException.class,
+                "The element types of the arguments of " + names.owner().simpleName() + "." + name
+                        + " do not agree as its declaration says.");
+    }
+
+    final CodeBlock pass(List<Signature.Parameter> declared, String launch) {
+        CodeBlock.Builder code = CodeBlock.builder();
+        IntStream.range(0, declared.size())
+                .forEach(i -> pass(declared.get(i), parameters.get(i).name(), launch, code));
+        return code.build();
+    }
+
+    private void pass(Signature.Parameter parameter, String value, String launch, CodeBlock.Builder code) {
+        switch (parameter) {
+            case Signature.Scalar scalar -> code.addStatement("$L.scalar($L)", launch, bits(scalar.type(), value));
+            case Signature.Choice _ -> code.addStatement("$L.scalar($L.ordinal())", launch, value);
+            case Signature.Array array
+            when array.type().rank() == 0 -> code.addStatement("$L.array($L)", launch, value);
+            case Signature.Array _ -> code.addStatement("$L.view(($T) $L)", launch, VIEW, value);
+            case Signature.Aggregate record -> {
+                String typed = record.isNum() ? "((" + record.type().topLevel() + ") (Object) " + value + ")" : value;
+                record.components().forEach(each -> pass(each, typed + "." + each.name() + "()", launch, code));
+            }
+            case Signature.Variants sealed -> passCase(sealed.cases(), value, launch, code);
+            case Signature.Open _, Signature.Specialized _ ->
+                code.addStatement("$L.pass($L)", specialization(value), launch);
+        }
+    }
+
+    static CodeBlock specialization(String value) {
+        return CodeBlock.of("$1T.of($2L, $2S)", SPECIALIZATION, value);
+    }
+
+    /** It is held as an object, since its type arguments may rule out a case that the kernel still has room for. */
+    private void passCase(List<Signature.Variant> cases, String value, String launch, CodeBlock.Builder code) {
+        String object = variables.newName("object");
+        code.addStatement("$T $L = $T.requireNonNull($L, $S)", Object.class, object, Objects.class, value, value);
+        for (int i = 0; i < cases.size(); i++) {
+            Signature.Variant each = cases.get(i);
+            String test = object + " instanceof " + each.javaType().replaceFirst("<.*", "");
+            if (i == 0) {
+                code.beginControlFlow("if ($L)", test);
+            } else {
+                code.nextControlFlow("else if ($L)", test);
+            }
+            code.addStatement("$L.scalar($L)", launch, i);
+            skip(cases.subList(0, i), launch, code);
+            pass(each.value(), "((" + each.javaType() + ") " + object + ")", launch, code);
+            skip(cases.subList(i + 1, cases.size()), launch, code);
+        }
+        code.endControlFlow();
+    }
+
+    private static void skip(List<Signature.Variant> cases, String launch, CodeBlock.Builder code) {
+        long count = cases.stream().flatMap(each -> each.value().leaves()).count();
+        if (count > 0) {
+            code.addStatement("$L.skip($L)", launch, count);
+        }
+    }
+
+    private static CodeBlock bits(Primitive type, String value) {
+        return switch (type) {
+            case BOOLEAN -> CodeBlock.of("$L ? 1 : 0", value);
+            case FLOAT -> CodeBlock.of("$T.floatToRawIntBits($L)", Float.class, value);
+            case DOUBLE -> CodeBlock.of("$T.doubleToRawLongBits($L)", Double.class, value);
+            default -> CodeBlock.of("$L", value);
+        };
+    }
+}

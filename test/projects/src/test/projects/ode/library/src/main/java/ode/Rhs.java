@@ -1,0 +1,5 @@
+package ode;
+
+public interface Rhs {
+    double at(double t, double y);
+}
