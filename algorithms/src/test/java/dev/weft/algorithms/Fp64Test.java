@@ -10,9 +10,10 @@ import dev.weft.DeviceOptions;
 import dev.weft.DoubleArray;
 import dev.weft.FloatArray;
 import dev.weft.Fp64;
-import dev.weft.LaunchPlan;
 import dev.weft.UnsupportedKernelException;
-import java.lang.reflect.Method;
+import dev.weft.spi.KernelCode;
+import dev.weft.spi.Launch;
+import java.lang.reflect.Field;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
@@ -21,30 +22,40 @@ import org.junit.jupiter.api.Test;
 /** Every kernel of the library, on devices that emulate FP64 or have none. */
 class Fp64Test {
     private static final List<String> OWNERS = List.of(
-            "matmul.DoubleMatmul",
-            "matmul.FloatMatmul",
+            "matmul.Matmul",
             "move.Move",
             "random.Fill",
             "reduce.Histogram",
             "reduce.Reduce",
+            "scan.Compact",
             "scan.Scan",
             "sort.Sort");
 
-    /** The methods that plan each kernel, which have its class and its type in their names. */
-    private static List<Method> planners(boolean ofDoubles) {
-        List<Method> planners = OWNERS.stream()
+    /** The code of each instance of each kernel, whose class has its types in its name. */
+    private static List<KernelCode> kernels(boolean ofDoubles) {
+        List<KernelCode> kernels = OWNERS.stream()
                 .map(owner -> Class.forName(
-                        Algorithms.class.getModule(), "dev.weft.algorithms.internal." + owner + "Kernels"))
-                .flatMap(launchers -> Stream.of(launchers.getDeclaredMethods()))
-                .filter(method -> method.getReturnType() == LaunchPlan.class && method.getParameterCount() == 1)
-                .filter(method -> method.toString().contains("Double") == ofDoubles)
+                        Algorithms.class.getModule(), "dev.weft.algorithms.internal." + owner + "_KernelCode"))
+                .flatMap(owner -> Stream.of(owner.getDeclaredClasses()))
+                .filter(type -> type.getName().contains("F64") == ofDoubles)
+                .map(Fp64Test::code)
                 .toList();
-        assertFalse(planners.isEmpty());
-        return planners;
+        assertFalse(kernels.isEmpty());
+        return kernels;
     }
 
-    private static OptionalInt subGroupSize(Method planner, Device device) {
-        return ((LaunchPlan) Reflection.invoke(planner, null, device)).subGroupSize();
+    private static KernelCode code(Class<?> type) {
+        try {
+            Field field = type.getDeclaredField("CODE");
+            field.setAccessible(true);
+            return (KernelCode) field.get(null);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(type.getName(), e);
+        }
+    }
+
+    private static OptionalInt subGroupSize(KernelCode kernel, Device device) {
+        return Launch.plan(kernel, device).subGroupSize();
     }
 
     private static Device open(Fp64 fp64) {
@@ -55,8 +66,8 @@ class Fp64Test {
     @Test
     void kernelsOfDoublesGetNarrowSubGroupsWhereItIsEmulated() {
         try (Device device = open(Fp64.EMULATED)) {
-            for (Method planner : planners(true)) {
-                assertEquals(OptionalInt.of(16), subGroupSize(planner, device), planner::toString);
+            for (KernelCode kernel : kernels(true)) {
+                assertEquals(OptionalInt.of(16), subGroupSize(kernel, device), kernel::toString);
             }
         }
     }
@@ -65,8 +76,8 @@ class Fp64Test {
     void theOthersAreTheSameWithoutIt() {
         try (Device with = open(Fp64.NATIVE);
                 Device without = open(Fp64.NONE)) {
-            for (Method planner : planners(false)) {
-                assertEquals(subGroupSize(planner, with), subGroupSize(planner, without), planner::toString);
+            for (KernelCode kernel : kernels(false)) {
+                assertEquals(subGroupSize(kernel, with), subGroupSize(kernel, without), kernel::toString);
             }
         }
     }

@@ -3,6 +3,7 @@ package dev.weft.algorithms;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -21,7 +22,7 @@ final class Reflection {
     static Object invoke(Class<?> owner, Object target, String name, Object... arguments) {
         Method method = Stream.of(owner.getMethods())
                 .filter(each -> each.getName().equals(name) && fits(each.getParameterTypes(), arguments))
-                .findFirst()
+                .min(Comparator.comparingInt(each -> each.getTypeParameters().length))
                 .orElseThrow(() -> new AssertionError("No " + name + Arrays.toString(arguments)));
         return invoke(method, target, arguments);
     }

@@ -5,10 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.weft.Device;
 import dev.weft.DeviceOptions;
 import dev.weft.DevicePolicy;
+import dev.weft.I32;
+import dev.weft.I64;
 import dev.weft.IntArray;
 import dev.weft.IntView;
 import dev.weft.IntView3;
-import dev.weft.LongArray;
 import dev.weft.algorithms.internal.Arguments;
 import dev.weft.algorithms.internal.reduce.Fold;
 import dev.weft.algorithms.internal.reduce.Reducer;
@@ -28,11 +29,11 @@ class RoutesTest {
 
     private static Route route(IntView view, int axis, int... more) {
         List<Route> launches = new ArrayList<>();
-        Fold.Launcher<IntArray, LongArray> spy = (_, _, walk, x, _) -> launches.add(new Route(
+        Fold.Launcher<I32, I64> spy = (_, _, walk, x, _) -> launches.add(new Route(
                 !x.overlaps(view.array()),
                 walk.byGroups(),
                 walk.slices() * walk.parts() / (walk.wide() && !walk.byGroups() ? 4 : 1)));
-        Fold<IntArray, LongArray> fold = new Fold<>(Fold.Kind.TOTAL, spy, (_, _, _, _, _) -> {}, LongArray.class);
+        Fold<I32, I64> fold = new Fold<>(Fold.Kind.TOTAL, spy, (_, _, _, _, _) -> {}, new I64(0));
         Reducer.overAxes(new Arguments("sumAxes", view.device().defaultQueue()), fold, view.array(), view, axis, more);
         return launches.getFirst();
     }
@@ -82,10 +83,8 @@ class RoutesTest {
 
     private static List<String> scanLaunches(Device device) {
         List<String> launches = new ArrayList<>();
-        Scanner<IntArray> spy = new Scanner<>(
-                Integer.BYTES,
-                (_, _, _, _, _, _) -> launches.add("waits"),
-                (_, _, _, _, _, _, _) -> launches.add("pass"));
+        Scanner<I32> spy = new Scanner<>(
+                (_, _, _, _, _, _) -> launches.add("waits"), (_, _, _, _, _, _, _) -> launches.add("pass"));
         IntArray x = IntArray.allocate(device, 1_000_000);
         spy.scan(device.defaultQueue(), x, x, true);
         return launches;

@@ -1,6 +1,8 @@
 package dev.weft.algorithms.internal.element;
 
 import dev.weft.DeviceCode;
+import dev.weft.Integral;
+import dev.weft.Num;
 import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 
@@ -12,6 +14,16 @@ import java.util.function.IntFunction;
  */
 @DeviceCode
 public record Monoid<T>(T identity, BinaryOperator<T> op, boolean rounds, IntFunction<T[]> arrays) {
+    public static <N extends Num<N>> Monoid<N> sum(N like) {
+        N zero = like.valueOf(0);
+        return new Monoid<>(zero, N::plus, !(like instanceof Integral<?>), zero::repeat);
+    }
+
+    public static <N extends Num<N>> Monoid<N> extreme(N like, boolean greatest) {
+        N worst = greatest ? like.least() : like.greatest();
+        return new Monoid<>(worst, (a, b) -> greatest ? a.max(b) : a.min(b), false, like.valueOf(0)::repeat);
+    }
+
     public T total(Quad<T> values) {
         return op.apply(op.apply(values.x(), values.y()), op.apply(values.z(), values.w()));
     }

@@ -1,6 +1,8 @@
 package dev.weft.algorithms.internal.element;
 
 import dev.weft.DeviceCode;
+import dev.weft.Integral;
+import dev.weft.Num;
 
 /** Integers that are ordered as {@code Arrays.sort} orders values: -0 before 0, and every NaN equal and last. */
 @DeviceCode
@@ -10,30 +12,33 @@ public final class Order {
 
     private Order() {}
 
-    public static int key(int value) {
-        return value;
+    /** It fits in an {@code int} unless the value has 64 bits. */
+    public static long key(Num<?> value) {
+        return value.bytes() == Long.BYTES ? wideKey(value) : narrowKey(value);
     }
 
-    public static long key(long value) {
-        return value;
+    private static int narrowKey(Num<?> value) {
+        if (value instanceof Integral<?>) {
+            return value.intValue();
+        }
+        int bits = Float.floatToRawIntBits(value.floatValue());
+        return value.isNaN() ? Integer.MAX_VALUE : bits ^ (bits >> 31 >>> 1);
     }
 
-    public static int key(float value) {
-        int bits = Float.floatToRawIntBits(value);
-        return Float.isNaN(value) ? Integer.MAX_VALUE : bits ^ (bits >> 31 >>> 1);
+    private static long wideKey(Num<?> value) {
+        long bits = value.toBits();
+        return value instanceof Integral<?> ? bits : value.isNaN() ? Long.MAX_VALUE : bits ^ (bits >> 63 >>> 1);
     }
 
-    public static long key(double value) {
-        long bits = Double.doubleToRawLongBits(value);
-        return Double.isNaN(value) ? Long.MAX_VALUE : bits ^ (bits >> 63 >>> 1);
+    /** A digit of a value's key. Flipping the sign makes the digits of negative keys come first. */
+    public static int digit(Num<?> value, int shift) {
+        return value.bytes() == Long.BYTES
+                ? (int) ((wideKey(value) ^ Long.MIN_VALUE) >>> shift) & (DIGITS - 1)
+                : ((narrowKey(value) ^ Integer.MIN_VALUE) >>> shift) & (DIGITS - 1);
     }
 
-    /** A digit of a key. Flipping the sign makes the digits of negative keys come first. */
-    public static int digit(int key, int shift) {
-        return ((key ^ Integer.MIN_VALUE) >>> shift) & (DIGITS - 1);
-    }
-
-    public static int digit(long key, int shift) {
-        return (int) ((key ^ Long.MIN_VALUE) >>> shift) & (DIGITS - 1);
+    /** A value whose key is the greatest. */
+    public static <N extends Num<N>> N last(N like) {
+        return like instanceof Integral<?> ? like.greatest() : like.valueOf(Float.NaN);
     }
 }

@@ -1,9 +1,10 @@
 package dev.weft.algorithms.internal.matmul;
 
-import dev.weft.ArrayView;
 import dev.weft.CommandQueue;
-import dev.weft.DeviceArray;
+import dev.weft.NumArray;
+import dev.weft.NumView2;
 import dev.weft.Range;
+import dev.weft.Real;
 import dev.weft.algorithms.internal.Arguments;
 import dev.weft.algorithms.internal.DeviceProfile;
 import dev.weft.algorithms.internal.move.Axis;
@@ -12,14 +13,12 @@ import dev.weft.algorithms.internal.move.Layout;
 import dev.weft.algorithms.internal.scratch.Scratch;
 import java.util.List;
 
-/** Matrix products of one type. A matrix that is not as {@link Product} needs it goes through a copy padded with zeros. */
-public record Multiplier<A extends DeviceArray>(int tileRows, int tileColumns, Launcher<A> tiles, Launcher<A> blocks) {
-    interface Launcher<A> {
-        void launch(CommandQueue queue, Range range, Product product, A left, A right, A result);
-    }
+/** Matrix products. A matrix that is not as {@link Product} needs it goes through a copy padded with zeros. */
+public final class Multiplier {
+    private Multiplier() {}
 
     /** A matrix in an array. */
-    private record Operand<A extends DeviceArray>(A array, Layout layout) {
+    private record Operand<R extends Real<R>>(NumArray<R> array, Layout layout) {
         Product.Matrix matrix() {
             return new Product.Matrix(layout.start(), layout.axes().getFirst().stride());
         }
@@ -32,23 +31,22 @@ public record Multiplier<A extends DeviceArray>(int tileRows, int tileColumns, L
         }
 
         /** The same shape, in the corner of a new matrix. */
-        Operand<A> padded(Scratch scratch, long rows, long columns) {
+        Operand<R> padded(Scratch scratch, long rows, long columns) {
             List<Axis> axes = List.of(
                     new Axis(layout.axes().getFirst().extent(), columns),
                     new Axis(layout.axes().getLast().extent(), 1));
             long size = rows * columns;
-            A matrix = size == layout.size() ? scratch.like(array, size) : scratch.zerosLike(array, size);
+            NumArray<R> matrix = size == layout.size() ? scratch.like(array, size) : scratch.zerosLike(array, size);
             return new Operand<>(matrix, new Layout(0, axes));
         }
 
-        void copyTo(CommandQueue queue, Operand<A> target) {
+        void copyTo(CommandQueue queue, Operand<R> target) {
             Copier.copy(queue, array, layout, target.array, target.layout);
         }
     }
 
-    /** Each array is that of the view after it. */
-    public void multiply(Arguments call, A arrayA, ArrayView a, A arrayB, ArrayView b, A arrayC, ArrayView c) {
-        call.array("a", arrayA).array("b", arrayB).array("c", arrayC);
+    public static <R extends Real<R>> void multiply(Arguments call, NumView2<R> a, NumView2<R> b, NumView2<R> c) {
+        call.array("a", a.array()).array("b", b.array()).array("c", c.array());
         if (a.extent(1) != b.extent(0) || c.extent(0) != a.extent(0) || c.extent(1) != b.extent(1)) {
             throw call.refusal("a is " + shape(a) + ", b is " + shape(b) + " and c is " + shape(c)
                     + ", but they must be m x k, k x n and m x n.");
@@ -60,20 +58,24 @@ public record Multiplier<A extends DeviceArray>(int tileRows, int tileColumns, L
         long columns = DeviceProfile.roundUp(c.extent(1), Product.BLOCK);
         long depth = DeviceProfile.roundUp(Math.max(a.extent(1), 1), Product.SLAB);
         try (Scratch scratch = new Scratch(queue)) {
-            Operand<A> transposed = new Operand<>(arrayA, Layout.of(a).select(List.of(1, 0)));
-            Operand<A> left = factor(queue, scratch, transposed, depth, rows);
-            Operand<A> right = factor(queue, scratch, new Operand<>(arrayB, Layout.of(b)), depth, columns);
-            Operand<A> target = new Operand<>(arrayC, Layout.of(c));
-            boolean direct = target.fits(rows, columns) && !Copier.mayOverlap(c, a) && !Copier.mayOverlap(c, b);
-            Operand<A> result = direct ? target : target.padded(scratch, rows, columns);
+            Operand<R> transposed =
+                    new Operand<>(a.array(), Layout.of(a.untyped()).select(List.of(1, 0)));
+            Operand<R> left = factor(queue, scratch, transposed, depth, rows);
+            Operand<R> right = factor(queue, scratch, new Operand<>(b.array(), Layout.of(b.untyped())), depth, columns);
+            Operand<R> target = new Operand<>(c.array(), Layout.of(c.untyped()));
+            boolean direct = target.fits(rows, columns)
+                    && !Copier.mayOverlap(c.untyped(), a.untyped())
+                    && !Copier.mayOverlap(c.untyped(), b.untyped());
+            Operand<R> result = direct ? target : target.padded(scratch, rows, columns);
 
             Product product = new Product(rows, columns, depth, left.matrix(), right.matrix(), result.matrix());
             if (DeviceProfile.of(queue).groups()) {
-                Range range = Range.ofGroups(Math.ceilDiv(rows, tileRows) * Math.ceilDiv(columns, tileColumns));
-                tiles.launch(queue, range, product, left.array(), right.array(), result.array());
+                Matmul.Tiling tile = Matmul.Tiling.of(c.zero());
+                Range range = Range.ofGroups(Math.ceilDiv(rows, tile.height()) * Math.ceilDiv(columns, tile.width()));
+                MatmulKernels.tiles(queue, range, product, left.array(), right.array(), result.array());
             } else {
                 Range range = Range.of(rows / Product.BLOCK * (columns / Product.BLOCK));
-                blocks.launch(queue, range, product, left.array(), right.array(), result.array());
+                MatmulKernels.blocks(queue, range, product, left.array(), right.array(), result.array());
             }
             if (!direct) {
                 result.copyTo(queue, target);
@@ -81,17 +83,18 @@ public record Multiplier<A extends DeviceArray>(int tileRows, int tileColumns, L
         }
     }
 
-    private Operand<A> factor(CommandQueue queue, Scratch scratch, Operand<A> given, long depth, long width) {
+    private static <R extends Real<R>> Operand<R> factor(
+            CommandQueue queue, Scratch scratch, Operand<R> given, long depth, long width) {
         if (given.fits(depth, width)
                 && (given.layout().isDense() || !DeviceProfile.of(queue).denseReads())) {
             return given;
         }
-        Operand<A> padded = given.padded(scratch, depth, width);
+        Operand<R> padded = given.padded(scratch, depth, width);
         given.copyTo(queue, padded);
         return padded;
     }
 
-    private static String shape(ArrayView view) {
+    private static String shape(NumView2<?> view) {
         return view.extent(0) + " x " + view.extent(1);
     }
 }

@@ -2,7 +2,8 @@ package dev.weft.algorithms.internal.move;
 
 import dev.weft.ArrayView;
 import dev.weft.CommandQueue;
-import dev.weft.DeviceArray;
+import dev.weft.Num;
+import dev.weft.NumArray;
 import dev.weft.Range;
 import dev.weft.algorithms.internal.Arguments;
 import dev.weft.algorithms.internal.DeviceProfile;
@@ -16,8 +17,10 @@ public final class Copier {
 
     private Copier() {}
 
-    public static void checkAndCopy(Arguments call, ArrayView source, ArrayView target) {
-        call.array("source", source.array()).array("target", target.array());
+    /** Each array is that of the view after it. */
+    public static <N extends Num<N>> void checkAndCopy(
+            Arguments call, NumArray<N> in, ArrayView source, NumArray<N> out, ArrayView target) {
+        call.array("source", in).array("target", out);
         Layout from = Layout.of(source);
         Layout to = Layout.of(target);
         if (!from.dense().equals(to.dense())) {
@@ -25,13 +28,13 @@ public final class Copier {
         }
         CommandQueue queue = call.queue();
         if (!mayOverlap(source, target)) {
-            copy(queue, source.array(), from, target.array(), to);
+            copy(queue, in, from, out, to);
             return;
         }
         try (Scratch scratch = new Scratch(queue)) {
-            DeviceArray saved = scratch.like(source.array(), source.size());
-            copy(queue, source.array(), from, saved, from.dense());
-            copy(queue, saved, from.dense(), target.array(), to);
+            NumArray<N> saved = scratch.like(in, source.size());
+            copy(queue, in, from, saved, from.dense());
+            copy(queue, saved, from.dense(), out, to);
         }
     }
 
@@ -42,7 +45,8 @@ public final class Copier {
     }
 
     /** The elements must not overlap. */
-    public static void copy(CommandQueue queue, DeviceArray source, Layout from, DeviceArray target, Layout to) {
+    public static <N extends Num<N>> void copy(
+            CommandQueue queue, NumArray<N> source, Layout from, NumArray<N> target, Layout to) {
         List<Integer> order = to.memoryOrder();
         if (to.size() > 1 && DeviceProfile.of(queue).groups()) {
             int rows = from.memoryOrder().getLast();
@@ -61,11 +65,11 @@ public final class Copier {
                         to.axes().get(rows),
                         to.axes().get(columns));
                 Range squares = Range.ofGroups(to.select(planes).size() * transposition.squaresInPlane());
-                AnyType.transpose(queue, squares, transposition, source, target);
+                MoveKernels.transpose(queue, squares, transposition, source, target);
                 return;
             }
         }
-        AnyType.copy(
+        MoveKernels.copy(
                 queue,
                 Range.of(to.size()),
                 source,

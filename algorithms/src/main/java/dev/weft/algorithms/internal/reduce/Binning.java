@@ -48,7 +48,7 @@ record Binning(long length, long chunk, long chunksInRow, int bins, int localBin
             Binning binning = new Binning(length, chunks.size(), chunksInRow, bins, bins <= MOST_LOCAL_BINS ? bins : 0);
             kernel.launch(queue, chunks.range(), binning, rows);
             Slices columns = Slices.of(Layout.of(rows.view(rowCount, bins)), Set.of(0), false);
-            Reducer.run(queue, Folds.sumInt(), rows, columns, 0, counts);
+            Reducer.run(queue, Folds.sum(rows), rows, columns, 0, counts);
         }
     }
 

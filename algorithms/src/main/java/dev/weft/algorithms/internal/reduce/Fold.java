@@ -1,7 +1,8 @@
 package dev.weft.algorithms.internal.reduce;
 
 import dev.weft.CommandQueue;
-import dev.weft.DeviceArray;
+import dev.weft.Num;
+import dev.weft.NumArray;
 import dev.weft.Range;
 
 /**
@@ -9,9 +10,9 @@ import dev.weft.Range;
  *
  * @param first reduces elements
  * @param rest reduces the results of parts
+ * @param like any number of the results' type
  */
-public record Fold<A extends DeviceArray, B extends DeviceArray>(
-        Kind kind, Launcher<A, B> first, Launcher<B, B> rest, Class<B> results) {
+public record Fold<N extends Num<N>, R extends Num<R>>(Kind kind, Launcher<N, R> first, Launcher<R, R> rest, R like) {
     public enum Kind {
         /** Has a value for no elements. */
         TOTAL,
@@ -31,7 +32,7 @@ public record Fold<A extends DeviceArray, B extends DeviceArray>(
         }
     }
 
-    public interface Launcher<A, B> {
-        void launch(CommandQueue queue, Range range, ReductionPass pass, A x, B out);
+    public interface Launcher<N extends Num<N>, R extends Num<R>> {
+        void launch(CommandQueue queue, Range range, ReductionPass pass, NumArray<N> x, NumArray<R> out);
     }
 }

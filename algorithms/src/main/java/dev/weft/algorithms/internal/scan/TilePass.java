@@ -2,6 +2,7 @@ package dev.weft.algorithms.internal.scan;
 
 import dev.weft.DeviceCode;
 import dev.weft.GroupItem;
+import dev.weft.Num;
 import dev.weft.algorithms.internal.element.Buffer;
 import dev.weft.algorithms.internal.element.Monoid;
 import dev.weft.algorithms.internal.element.Sink;
@@ -19,7 +20,7 @@ public record TilePass(long length, long tiles, boolean aligned, boolean inclusi
     static final int PREFIXES = -1;
 
     /** Reads and writes each element once. A group holds its tile while it waits for the totals of earlier ones. */
-    <T> void inOne(
+    <T extends Num<T>> void inOne(
             GroupItem it, Monoid<T> sum, int run, Source<T> in, Sink<T> out, Buffer<T> staged, Mailboxes<T> totals) {
         long index = totals.takeTicket(it);
         Tile<T> tile = tile(index, run, sum);

@@ -2,6 +2,10 @@ package dev.weft.algorithms.internal.scratch;
 
 import dev.weft.CommandQueue;
 import dev.weft.DeviceArray;
+import dev.weft.I64;
+import dev.weft.LongArray;
+import dev.weft.Num;
+import dev.weft.NumArray;
 import dev.weft.StructArray;
 import dev.weft.internal.array.ApiAccess;
 import java.util.ArrayList;
@@ -10,36 +14,49 @@ import java.util.List;
 /** The temporaries of one call. */
 public final class Scratch implements AutoCloseable {
     private final CommandQueue queue;
-    private final List<DeviceArray> toKeep = new ArrayList<>();
+    private final List<NumArray<?>> toKeep = new ArrayList<>();
     private final List<DeviceArray> toClose = new ArrayList<>();
 
     public Scratch(CommandQueue queue) {
         this.queue = queue;
     }
 
-    /** An array of primitives, whose contents may be anything. */
-    public <A extends DeviceArray> A take(Class<A> type, long length) {
+    /** An array of a number's type, whose contents may be anything. */
+    public <N extends Num<N>> NumArray<N> take(N like, long length) {
         // The cache is not held meanwhile, so an allocation that does not fit can have it emptied.
-        A array = ScratchCache.of(queue)
-                .take(type, length)
-                .orElseGet(() -> Primitives.allocate(queue.device(), type, length));
+        NumArray<N> array = ScratchCache.of(queue)
+                .take(like, length)
+                .orElseGet(() -> NumArray.allocate(queue.device(), like, length));
         ApiAccess.reuse(array);
         toKeep.add(array);
         return array;
     }
 
+    public LongArray longs(long length) {
+        return (LongArray) take(new I64(0), length);
+    }
+
     /** As {@link #take}, of any type. The cache cannot tell one record from another, so records are always new. */
     public <A extends DeviceArray> A like(A model, long length) {
-        return model instanceof StructArray<?> ? zerosLike(model, length) : take(classOf(model), length);
+        return model instanceof NumArray<?> numbers ? as(model, takeLike(numbers, length)) : zerosLike(model, length);
+    }
+
+    private <N extends Num<N>> NumArray<N> takeLike(NumArray<N> model, long length) {
+        return take(model.zero(), length);
     }
 
     /** A new array, from the device's pool. */
     public <A extends DeviceArray> A zerosLike(A model, long length) {
-        A array = model instanceof StructArray<?> records
-                ? classOf(model).cast(StructArray.allocate(queue.device(), records.type(), length))
-                : Primitives.allocate(queue.device(), classOf(model), length);
+        DeviceArray array = switch (model) {
+            case StructArray<?> records -> StructArray.allocate(queue.device(), records.type(), length);
+            case NumArray<?> numbers -> allocateLike(numbers, length);
+        };
         toClose.add(array);
-        return array;
+        return as(model, array);
+    }
+
+    private <N extends Num<N>> NumArray<N> allocateLike(NumArray<N> model, long length) {
+        return NumArray.allocate(queue.device(), model.zero(), length);
     }
 
     @Override
@@ -49,7 +66,7 @@ public final class Scratch implements AutoCloseable {
     }
 
     @SuppressWarnings("unchecked") // The classes of arrays are final.
-    private static <A extends DeviceArray> Class<A> classOf(A array) {
-        return (Class<A>) array.getClass();
+    private static <A extends DeviceArray> A as(A model, DeviceArray array) {
+        return (A) model.getClass().cast(array);
     }
 }

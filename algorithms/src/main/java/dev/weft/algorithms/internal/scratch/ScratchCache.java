@@ -1,7 +1,8 @@
 package dev.weft.algorithms.internal.scratch;
 
 import dev.weft.CommandQueue;
-import dev.weft.DeviceArray;
+import dev.weft.Num;
+import dev.weft.NumArray;
 import dev.weft.internal.array.ApiAccess;
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
@@ -22,7 +23,7 @@ final class ScratchCache {
     private static final int MOST_ARRAYS = 8;
     private static final Map<Object, WeakReference<ScratchCache>> OF_SEQUENCES = new WeakHashMap<>();
 
-    private final Deque<DeviceArray> newestFirst = new ArrayDeque<>();
+    private final Deque<NumArray<?>> newestFirst = new ArrayDeque<>();
 
     private ScratchCache() {}
 
@@ -39,18 +40,19 @@ final class ScratchCache {
         }
     }
 
-    synchronized <A extends DeviceArray> Optional<A> take(Class<A> type, long length) {
-        for (Iterator<DeviceArray> arrays = newestFirst.iterator(); arrays.hasNext(); ) {
-            DeviceArray array = arrays.next();
-            if (type.isInstance(array) && array.length() == length) {
+    @SuppressWarnings("unchecked") // Its zero has the class that was asked for.
+    synchronized <N extends Num<N>> Optional<NumArray<N>> take(N like, long length) {
+        for (Iterator<NumArray<?>> arrays = newestFirst.iterator(); arrays.hasNext(); ) {
+            NumArray<?> array = arrays.next();
+            if (like.getClass().isInstance(array.zero()) && array.length() == length) {
                 arrays.remove();
-                return Optional.of(type.cast(array));
+                return Optional.of((NumArray<N>) array);
             }
         }
         return Optional.empty();
     }
 
-    synchronized void put(DeviceArray array) {
+    synchronized void put(NumArray<?> array) {
         newestFirst.addFirst(array);
         if (newestFirst.size() > MOST_ARRAYS) {
             newestFirst.removeLast().close();

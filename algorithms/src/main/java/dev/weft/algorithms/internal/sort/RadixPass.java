@@ -4,6 +4,7 @@ import dev.weft.DeviceCode;
 import dev.weft.GroupItem;
 import dev.weft.IntArray;
 import dev.weft.LongArray;
+import dev.weft.Num;
 import dev.weft.ShortArray;
 import dev.weft.SubGroup;
 import dev.weft.Unroll;
@@ -27,6 +28,10 @@ record RadixPass(long length, long chunk, int shift, int tracked) {
 
     /** Where the keys were before the sort, as they lie before and after this pass. */
     record Origins(LongArray before, LongArray after) {}
+
+    int digit(Num<?> key) {
+        return Order.digit(key, shift);
+    }
 
     <T> void count(GroupItem it, Source<T> keys, ToIntFunction<T> digitOf, LongArray counts) {
         IntArray local = it.localInts(Order.DIGITS);
@@ -61,7 +66,7 @@ record RadixPass(long length, long chunk, int shift, int tracked) {
      * those cache lines, which is why a group takes no more than a tile.
      *
      * @param last a key whose digits are all the greatest. It pads the last tile, and stays behind the real keys.
-     * @param keys the item's registers, which generic code cannot create for itself
+     * @param keys the item's registers
      */
     <T, L extends Source<T> & Sink<T>> void move(
             GroupItem it,

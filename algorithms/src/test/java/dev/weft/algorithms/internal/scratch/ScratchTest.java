@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.weft.CommandQueue;
 import dev.weft.Device;
 import dev.weft.HostEvent;
+import dev.weft.I32;
 import dev.weft.IntArray;
 import dev.weft.Kernel;
 import dev.weft.KernelException;
@@ -32,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ScratchTest {
     private static IntArray borrowAndReturn(CommandQueue queue, long length) {
         try (Scratch scratch = new Scratch(queue)) {
-            return scratch.take(IntArray.class, length);
+            return (IntArray) scratch.take(new I32(0), length);
         }
     }
 
@@ -46,7 +47,7 @@ class ScratchTest {
             assertNotSame(first, borrowAndReturn(device.newQueue(), 10));
             assertNotSame(first, borrowAndReturn(queue, 11));
             try (Scratch scratch = new Scratch(queue)) {
-                assertSame(first, scratch.take(IntArray.class, 10));
+                assertSame(first, scratch.take(new I32(0), 10));
                 assertNotSame(first, borrowAndReturn(queue, 10));
             }
             LongStream.range(20, 28).forEach(length -> borrowAndReturn(queue, length));
