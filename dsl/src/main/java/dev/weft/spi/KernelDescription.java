@@ -54,6 +54,12 @@ public interface KernelDescription {
      */
     void hostValue(String binaryClassName, String path, boolean isWatched);
 
+    /**
+     * The launch's numbers, counted from 0, for which a driver has no room. The run time passes them in the kernel's last
+     * parameter, an array of {@code long}s.
+     */
+    void spills(int... words);
+
     /** A local array. Its length is {@link KernelCode#localLength}; it is an argument only if {@code sizedAtLaunch}. */
     void localArray(String name, int elementBytes, boolean sizedAtLaunch, String file, int line);
 

@@ -39,7 +39,10 @@ public sealed interface Launch permits PendingLaunch {
     /** Adds a view, likewise. */
     void view(@Nullable ArrayView view);
 
-    /** Leaves out so many scalars, arrays and views: those of a sealed interface's other cases. */
+    /** Adds the length of a Java array, whose elements follow. It is refused unless it fits the room, or fills it if exact. */
+    void length(int length, int room, boolean isExact, String name);
+
+    /** Leaves out so many scalars, arrays and views: a sealed interface's other cases, or the rest of a Java array's room. */
     void skip(int count);
 
     /** Whether {@link #submit} needs the user's own method. */

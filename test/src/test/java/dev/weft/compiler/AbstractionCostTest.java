@@ -13,7 +13,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A specialised template, and an instance of a generic kernel, have the instructions of the kernel written out. */
+/** A specialised template, an instance of a generic kernel, and one that uses little of a large record have the instructions of the kernel written out. */
 class AbstractionCostTest {
     @TempDir
     Path folder;
@@ -76,6 +76,14 @@ class AbstractionCostTest {
                             float sum = 0;
                             for (int i = 0; i < f.width(); i++) sum += f.weights().at(i) * x.get(it.index() + i);
                             out.set(it.index(), sum);
+                        }"""),
+                same("arguments that are not used", """
+                        @Kernel static void k(WorkItem it, FloatView2 u, FloatArray out) {
+                            out.set(it.index(), u.get(0, it.x()));
+                        }""", "k_", """
+                        record Flow(FloatView2 u, FloatView2 v, int steps) {} record State(Flow now, Flow before) {}
+                        @Kernel static void k(WorkItem it, State state, FloatArray spare, FloatArray out) {
+                            out.set(it.index(), state.before().u().get(0, it.x()));
                         }"""),
                 same("halves", """
                         @Kernel static void k(WorkItem it, float a, HalfArray x, HalfArray y) {

@@ -53,7 +53,8 @@ class DeclarationRefusalsTest {
 
     @TestFactory
     List<DynamicTest> parameters() {
-        String many = IntStream.range(0, 38).mapToObj(i -> ", IntArray a" + i).collect(Collectors.joining());
+        String many = IntStream.range(0, 113).mapToObj(i -> ", long a" + i).collect(Collectors.joining());
+        String sum = IntStream.range(0, 113).mapToObj(i -> " + a" + i).collect(Collectors.joining());
         return List.of(
                 refused("@Kernel static void k(WorkItem it, float[] a) {}", "stays on the host", "FloatArray.of"),
                 refused("@Kernel static void k(WorkItem it, String s) {}", "not java.lang.String", "pass the values"),
@@ -82,7 +83,28 @@ class DeclarationRefusalsTest {
                         "record R(int a) { public int a() { return 1; } } @Kernel static void k(WorkItem it, R r) {}",
                         "own accessor",
                         "rename K.R.a()"),
-                refused("@Kernel static void k(WorkItem it" + many + ") {}", "896 bytes", "StructArray"));
+                refused(
+                        "@Kernel static void k(WorkItem it" + many + ") { it.printf(\"%d\", 0" + sum + "); }",
+                        "896 bytes",
+                        "StructArray"),
+                refused(
+                        "@Kernel static void k(WorkItem it, @Length(2000000000) IntArray[] x) {}",
+                        "may declare 1024",
+                        "one more axis"),
+                refused("@Kernel static void k(WorkItem it, @Length(0) IntArray[] x) {}", "one positive length"),
+                refused(
+                        "@Kernel static void k(WorkItem it, IntArray[][] x) {}",
+                        "cannot be inside another",
+                        "one flat array"),
+                refused(
+                        "sealed interface S {} record R(IntArray[] x) implements S {} @Kernel static void k(WorkItem it, S s) {}",
+                        "case of a sealed interface"),
+                refused(
+                        "@Kernel static void k(WorkItem it, IntArray[] x) { x[0] = x[1]; }",
+                        "only be indexed and measured"),
+                refused(
+                        "@Kernel static void k(WorkItem it, IntArray[] x) { x.clone(); }",
+                        "keep an element in a variable"));
     }
 
     @Test

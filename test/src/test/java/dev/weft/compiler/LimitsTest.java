@@ -80,11 +80,11 @@ class LimitsTest {
                                 + kernel,
                         "48128 bytes of tables"),
                 refusals.of(
-                        repeat(38, i -> "static final int[] T%d = new int[1]; ".formatted(i))
+                        repeat(57, i -> "static final int[] T%d = new int[1]; ".formatted(i))
                                 + "static int f0(int v, IntArray x) { return 0"
-                                + repeat(38, i -> " + T%d[v]".formatted(i)) + "; } " + kernel,
+                                + repeat(57, i -> " + T%d[v]".formatted(i)) + "; } " + kernel,
                         "896 bytes of arguments",
-                        "each table that the JVM computes"));
+                        "a table that the JVM computes"));
     }
 
     @TestFactory

@@ -21,6 +21,7 @@ import dev.weft.processor.model.Signature;
 import dev.weft.processor.opt.ClearLocalArrays;
 import dev.weft.processor.opt.NarrowExits;
 import dev.weft.processor.opt.Optimiser;
+import dev.weft.processor.opt.PlaceArguments;
 import dev.weft.processor.opt.PromoteTables;
 import dev.weft.processor.pass.Pass;
 import dev.weft.processor.pass.PassManager;
@@ -93,7 +94,8 @@ final class KernelCompiler {
         KernelSummary summary = KernelSummary.of(written, optimised, width);
         List<Memory> localArrays = MemoryUse.in(optimised.body(), Memory.Space::isLocal);
         KernelIr kernel = optimised.calledBy(
-                KernelAbi.of(optimised.body(), localArrays, summary.uses(KernelSummary.Feature.SUB_GROUPS)));
+                KernelAbi.of(optimised.body(), localArrays, summary.uses(KernelSummary.Feature.SUB_GROUPS))
+                        .with(PlaceArguments.of(optimised, localArrays)));
         LoweredKernel.Version general = lower("", kernel, targets, _ -> kernel);
         KernelIr twin = passes.run("twin", ProveAtLaunch.VERSIONING, kernel);
         KernelIr proved = twin.calledBy(kernel.abi().forTwin(twin.body()));
@@ -126,8 +128,13 @@ final class KernelCompiler {
     private LoweredKernel.Version lower(
             String stage, KernelIr shared, List<Target> wanted, Function<Target, KernelIr> tuned) {
         Map<Target, KernelIr> lowered = new LinkedHashMap<>();
-        wanted.forEach(target -> lowered.put(
-                target, Verifier.verified(passes.run(target.id() + stage, target.lowering(), tuned.apply(target)))));
+        for (Target target : wanted) {
+            KernelIr kernel = tuned.apply(target);
+            if (target.isForDrivers()) {
+                kernel = kernel.withBody(kernel.abi().passing().loadingSpilled(kernel.body()));
+            }
+            lowered.put(target, Verifier.verified(passes.run(target.id() + stage, target.lowering(), kernel)));
+        }
         return new LoweredKernel.Version(shared, lowered);
     }
 }

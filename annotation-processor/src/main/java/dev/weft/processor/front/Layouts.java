@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.lang.model.element.AnnotationValue;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.RecordComponentElement;
 import javax.lang.model.element.TypeElement;
@@ -132,10 +133,15 @@ final class Layouts {
     }
 
     /** The annotation is on the field that javac makes of the component. */
-    private static List<Integer> lengths(RecordComponentElement component) {
+    static List<Integer> lengths(RecordComponentElement component) {
         return ElementFilter.fieldsIn(Javac.owner(component).getEnclosedElements()).stream()
                 .filter(field -> field.getSimpleName().equals(component.getSimpleName()))
-                .flatMap(field -> Javac.annotation(field, "dev.weft.Length").stream())
+                .flatMap(field -> lengthsOn(field).stream())
+                .toList();
+    }
+
+    static List<Integer> lengthsOn(Element variable) {
+        return Javac.annotation(variable, "dev.weft.Length").stream()
                 .flatMap(annotation -> annotation.getElementValues().values().stream())
                 .flatMap(value -> value.getValue() instanceof List<?> all ? all.stream() : Stream.of(value))
                 .map(length -> ((AnnotationValue) length).getValue() instanceof Integer number ? number : 0)

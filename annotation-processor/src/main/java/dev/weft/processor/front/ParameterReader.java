@@ -2,6 +2,7 @@ package dev.weft.processor.front;
 
 import static dev.weft.processor.front.InvalidDeclaration.require;
 
+import dev.weft.processor.ir.Limits;
 import dev.weft.processor.model.ArrayClass;
 import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Signature;
@@ -14,6 +15,7 @@ import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and checks what a launch passes for a parameter of a kernel or of a {@code @Specialize} method. */
 final class ParameterReader {
+    private static final String NESTED = "a Java array among a kernel's arguments cannot be inside another, or inside a"
+            + " case of a sealed interface; pass one flat array, as a parameter of its own";
+
     private final Javac javac;
     private final TypeReader types;
 
@@ -30,7 +35,28 @@ final class ParameterReader {
     }
 
     Signature.Parameter read(VariableElement declared, Substitution instance) {
-        return parameter(declared.getSimpleName().toString(), instance.apply(declared.asType()), declared, List.of());
+        TypeMirror type = instance.apply(declared.asType());
+        return variable(declared.getSimpleName().toString(), type, Layouts.lengthsOn(declared), declared, List.of());
+    }
+
+    private Signature.Parameter variable(
+            String name, TypeMirror type, List<Integer> lengths, Element culprit, List<TypeMirror> outer) {
+        if (!(type instanceof ArrayType array)) {
+            return parameter(name, type, culprit, outer);
+        }
+        Signature.Parameter element = variable(name, array.getComponentType(), List.of(), culprit, outer);
+        require(
+                element.leaves().anyMatch(Signature.Array.class::isInstance),
+                culprit,
+                "a Java array stays on the host; take one of Weft's, such as FloatArray, and fill it with"
+                        + " FloatArray.of(device, values)");
+        require(!element.holdsJavaArray(), culprit, NESTED);
+        require(
+                lengths.isEmpty() || (lengths.size() == 1 && lengths.getFirst() > 0),
+                culprit,
+                "@Length takes one positive length here, as in @Length(8) FloatArray[] experts");
+        return new Signature.Elements(
+                name, element, lengths.isEmpty() ? Limits.ARRAYS_IN_AN_ARRAY : lengths.getFirst(), !lengths.isEmpty());
     }
 
     /** Whether the parameter makes its kernel a template. */
@@ -87,9 +113,10 @@ final class ParameterReader {
                         name,
                         types.classRef(record),
                         record.getRecordComponents().stream()
-                                .map(each -> parameter(
+                                .map(each -> variable(
                                         each.getSimpleName().toString(),
                                         types.layouts.typeOf(each, (DeclaredType) type),
+                                        Layouts.lengths(each),
                                         culprit,
                                         inside))
                                 .toList());
@@ -101,11 +128,6 @@ final class ParameterReader {
                         types.layouts.cases((DeclaredType) type).stream()
                                 .map(each -> variant(each, culprit, inside))
                                 .toList());
-            case TypeRef.OfArray _ ->
-                throw new InvalidDeclaration(
-                        culprit,
-                        "a Java array stays on the host; take one of Weft's, such as FloatArray, and fill it with"
-                                + " FloatArray.of(device, values)");
             default ->
                 throw new InvalidDeclaration(
                         culprit,
@@ -126,10 +148,9 @@ final class ParameterReader {
                 culprit,
                 "the launcher, which is in another package, must tell whether it has a " + element
                         + "; make that class public");
-        return new Signature.Variant(
-                types.classRef(element),
-                type.toString(),
-                parameter(element.getSimpleName().toString(), type, culprit, outer));
+        Signature.Parameter value = parameter(element.getSimpleName().toString(), type, culprit, outer);
+        require(!value.holdsJavaArray(), culprit, NESTED);
+        return new Signature.Variant(types.classRef(element), type.toString(), value);
     }
 
     private @Nullable TypeRef struct(ArrayClass array, TypeMirror type, Element culprit) {

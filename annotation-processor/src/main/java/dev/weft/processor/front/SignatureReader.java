@@ -133,12 +133,13 @@ public final class SignatureReader {
         require(
                 all.stream()
                                 .flatMap(Signature.Parameter::leaves)
-                                .mapToInt(SignatureReader::bytes)
-                                .sum()
-                        <= Limits.ARGUMENT_BYTES,
+                                .limit(Limits.ARGUMENTS + 1L)
+                                .count()
+                        <= Limits.ARGUMENTS,
                 culprit,
-                "a kernel may have " + Limits.ARGUMENT_BYTES + " bytes of arguments, counting 24 for an array and 16"
-                        + " more for each axis of a view; move some into a StructArray");
+                "a kernel may declare " + Limits.ARGUMENTS
+                        + " numbers, arrays and views; move numbers into a StructArray,"
+                        + " or join arrays into a view with one more axis");
         return new Signature(
                 types.methodRef(method),
                 instance.numberTypes(),
@@ -244,13 +245,5 @@ public final class SignatureReader {
                 lanes,
                 Boolean.TRUE.equals(values.get("checked")),
                 Boolean.TRUE.equals(values.get("fastMath")));
-    }
-
-    private static int bytes(Signature.Parameter leaf) {
-        return switch (leaf) {
-            case Signature.Scalar scalar -> Math.max(4, scalar.type().bytes());
-            case Signature.Array array -> 24 + 16 * array.type().rank();
-            default -> 4;
-        };
     }
 }

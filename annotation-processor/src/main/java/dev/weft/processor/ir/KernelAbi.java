@@ -15,7 +15,11 @@ import java.util.stream.Stream;
  *     different ways
  */
 public record KernelAbi(
-        List<Memory> localArrays, List<FaultSite> faultSites, List<PrintSite> printSites, boolean hasFlatGroups) {
+        List<Memory> localArrays,
+        List<FaultSite> faultSites,
+        List<PrintSite> printSites,
+        boolean hasFlatGroups,
+        Passing passing) {
     public static final Memory FAULTS = Memory.of("faults", Memory.Space.GLOBAL, Primitive.LONG, Exprs.ofLong(0));
     public static final Memory PRINTS = Memory.of("prints", Memory.Space.GLOBAL, Primitive.LONG, Exprs.ofLong(0));
 
@@ -69,12 +73,18 @@ public record KernelAbi(
                         .map(Stmt.Print::site)
                         .distinct()
                         .toList(),
-                hasFlatGroups);
+                hasFlatGroups,
+                Passing.ALL);
+    }
+
+    public KernelAbi with(Passing other) {
+        return new KernelAbi(localArrays, faultSites, printSites, hasFlatGroups, other);
     }
 
     /** A twin is planned and called like its kernel, but checks less. */
     public KernelAbi forTwin(List<Stmt> body) {
-        return new KernelAbi(localArrays, of(body, localArrays, hasFlatGroups).faultSites, printSites, hasFlatGroups);
+        return new KernelAbi(
+                localArrays, of(body, localArrays, hasFlatGroups).faultSites, printSites, hasFlatGroups, passing);
     }
 
     /** Packed, all numbers and the fault buffer travel in the struct: some drivers take time over each argument. */
@@ -82,15 +92,17 @@ public record KernelAbi(
         Slot faults = new Buffer("faults", FAULTS);
         List<Slot> slots = new ArrayList<>();
         List<Slot> members = new ArrayList<>(packed ? List.of(faults) : List.of());
-        int arrays = 0;
+        List<Argument.Array> arrays = kernel.arrays();
         int words = 0;
         for (Argument argument : kernel.arguments()) {
-            if (argument instanceof Argument.Array array) {
-                slots.add(new Buffer("buffer." + arrays++, array.memory()));
+            if (argument instanceof Argument.Array array && passing.passes(array)) {
+                slots.add(new Buffer("buffer." + arrays.indexOf(array), array.memory()));
             }
             for (Variable word : argument.words()) {
-                (packed ? members : slots)
-                        .add(new Word((word.type().bits() == Long.SIZE ? "long." : "int.") + words++, word));
+                String token = (word.type().bits() == Long.SIZE ? "long." : "int.") + words++;
+                if (passing.passes(argument) && !passing.spilled().contains(word)) {
+                    (packed ? members : slots).add(new Word(token, word));
+                }
             }
         }
         localArrays.stream()

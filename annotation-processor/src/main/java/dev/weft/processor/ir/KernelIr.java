@@ -61,7 +61,11 @@ public record KernelIr(
     }
 
     public KernelIr calledBy(KernelAbi abi) {
-        return new KernelIr(signature, origin, arguments, needsIntX, size, library, abi, contract, body);
+        List<Argument> all = Stream.concat(
+                        arguments.stream(), Stream.ofNullable(abi.passing().spill()))
+                .distinct()
+                .toList();
+        return new KernelIr(signature, origin, all, needsIntX, size, library, abi, contract, body);
     }
 
     public KernelAbi abi() {

@@ -18,7 +18,13 @@ public final class Limits {
     /** What each unrolled copy of a group's barrier counts. PoCL takes a minute over 250 of them, and far longer over more. */
     public static final int SIZE_OF_A_BARRIER = 200;
 
-    /** Of all scalar arguments. An array counts 24, and a view 16 more for each axis. */
+    /** Of the scalars, arrays and views that a kernel declares, used or not. */
+    public static final int ARGUMENTS = 1024;
+
+    /** The longest Java array among the arguments, unless {@code @Length} says how long it is. */
+    public static final int ARRAYS_IN_AN_ARRAY = 16;
+
+    /** Of those that a driver is given. OpenCL promises 1,024, and Weft's own take the rest. */
     public static final int ARGUMENT_BYTES = 896;
 
     public static final int PRIVATE_BYTES = 16 * 1024;

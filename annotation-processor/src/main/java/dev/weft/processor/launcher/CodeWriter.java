@@ -65,6 +65,7 @@ public final class CodeWriter {
         String stem = names.resource(self);
         Printout code = new Printout(kernel.general(), kernel.summary(), stem, self, CODE);
         code.description.dependencies(kernel.dependencies(), library);
+        code.description.spill();
         code.type.addField(FieldSpec.builder(CODE, "CODE", Modifier.STATIC, Modifier.FINAL)
                 .initializer("new $T()", self)
                 .build());
@@ -93,7 +94,7 @@ public final class CodeWriter {
         twin.type.addMethod(JavaPrinter.admits(shared, guard.without(met)));
         override(twin, "itemAxis", TypeName.INT, contract.items().axis(), 0);
         override(twin, "needsThreads", TypeName.BOOLEAN, contract.items().needThreads(), false);
-        long coinciding = IntStream.range(0, shared.arrays().size())
+        long coinciding = IntStream.range(0, Math.min(shared.arrays().size(), Long.SIZE))
                 .filter(array -> contract.overlap()
                         .coinciding()
                         .contains(shared.arrays().get(array).memory()))

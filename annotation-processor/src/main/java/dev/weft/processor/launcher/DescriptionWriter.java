@@ -8,6 +8,7 @@ import dev.weft.processor.ir.Argument;
 import dev.weft.processor.ir.KernelAbi;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Origin;
+import dev.weft.processor.ir.Variable;
 import dev.weft.processor.lower.Dependencies;
 import dev.weft.processor.lower.Supplied;
 import dev.weft.processor.model.Assumption;
@@ -114,6 +115,13 @@ final class DescriptionWriter {
         dependencies.supplied().forEach(this::supplied);
     }
 
+    void spill() {
+        List<Variable> spilled = kernel.abi().passing().spilled();
+        if (!spilled.isEmpty()) {
+            say("spills", spilled.stream().map(kernel.words()::indexOf).toArray());
+        }
+    }
+
     private void supplied(Supplied argument) {
         switch (argument) {
             case Supplied.Placeholder(int array, Primitive carrier, boolean isNullable) ->
@@ -172,7 +180,10 @@ final class DescriptionWriter {
                         new ArrayList<>(List.of(array.name(), array.extents().size()));
                 new TreeMap<>(Map.of("READ", summary.read(), "WRITE", summary.written(), "STEERS", summary.trusted()))
                         .forEach((use, memories) -> {
-                            if (memories.contains(array.memory())) {
+                            if (memories.contains(array.memory())
+                                    || (use.equals("READ")
+                                            && array.equals(
+                                                    kernel.abi().passing().spill()))) {
                                 words.add(constant("Use", use));
                             }
                         });

@@ -2,13 +2,11 @@ package dev.weft.processor.launcher;
 
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
-import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import dev.weft.processor.model.Factory;
 import dev.weft.processor.model.Witness;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.lang.model.element.ExecutableElement;
 
@@ -33,30 +31,31 @@ final class FactoryLauncher extends LauncherMethod {
 
     @Override
     List<MethodSpec> write() {
-        List<List<Witness>> witnesses =
-                witnesses(instances.stream().map(Factory::parameters).toList());
-        List<Case> cases = IntStream.range(0, instances.size())
-                .mapToObj(
-                        i -> new Case(witnesses.get(i).stream().map(this::test).toList(), result(instances.get(i))))
-                .toList();
         MethodSpec.Builder result = start(name)
                 .addJavadoc("The result of {@code $L}, for the launchers of the kernels that take it.\n\n", name)
                 .addParameters(parameters)
                 .returns(ParameterizedTypeName.get(SPECIALIZED, TypeName.get(method.getReturnType())));
         document(result, parameters, "passed to each launch");
+        List<String> values = keep(instances.getFirst().parameters(), "", result);
+        List<List<Witness>> witnesses =
+                witnesses(instances.stream().map(Factory::parameters).toList());
+        List<Case> cases = IntStream.range(0, instances.size())
+                .mapToObj(i ->
+                        new Case(witnesses.get(i).stream().map(this::test).toList(), result(instances.get(i), values)))
+                .toList();
         return List.of(result.addJavadoc("@return the specialisation\n")
                 .addCode(choose(cases, mismatch()))
                 .build());
     }
 
-    private CodeBlock result(Factory factory) {
-        String arguments = parameters.stream().map(ParameterSpec::name).collect(Collectors.joining(", "));
+    private CodeBlock result(Factory factory, List<String> values) {
+        String arguments = String.join(", ", values);
         return CodeBlock.builder()
                 .add("return new $T<>($S, ", SPECIALIZATION, factory.method())
                 .add("() -> $T.$L($L), ", names.owner(), name, arguments)
                 .add("$T::$L, ", names.code(), GeneratedNames.lookup(factory, number))
                 .beginControlFlow("$L ->", launch)
-                .add(pass(factory.parameters(), launch))
+                .add(pass(factory.parameters(), values, launch))
                 .unindent()
                 .add("});\n")
                 .build();

@@ -78,16 +78,17 @@ final class KernelLaunchers extends LauncherMethod {
         String queue = variables.newName("queue");
         String launch = variables.newName("launch");
         String item = variables.newName("item");
-        String arguments = parameters.stream()
-                .map(parameter -> ", " + parameter.name() + (open.equals(Optional.of(parameter)) ? ".get()" : ""))
-                .collect(Collectors.joining());
-        return launcher(QUEUE, queue, "the queue that runs it")
+        List<String> given = parameters.stream().map(ParameterSpec::name).toList();
+        MethodSpec.Builder result = launcher(QUEUE, queue, "the queue that runs it")
                 .addStatement("$T $L", LAUNCH, launch)
                 .addCode(chooseCode((signature, code) -> CodeBlock.builder()
                         .addStatement("$L = $T.begin($L, $L, $L)", launch, LAUNCH, code, queue, range)
-                        .add(pass(signature.parameters(), launch))
-                        .build()))
-                .addStatement(
+                        .add(pass(signature.parameters(), given, launch))
+                        .build()));
+        String arguments = keep(instances.getFirst().parameters(), launch + ".callsMethod()", result).stream()
+                .map(value -> ", " + value + (open.map(ParameterSpec::name).equals(Optional.of(value)) ? ".get()" : ""))
+                .collect(Collectors.joining());
+        return result.addStatement(
                         "$1L.submit($1L.callsMethod() ? $2L -> $3T.$4L($6L$2L$5L) : null)",
                         launch,
                         item,

@@ -7,8 +7,11 @@ import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeVariableName;
+import dev.weft.processor.model.ArrayClass;
+import dev.weft.processor.model.ClassRef;
 import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Signature;
+import dev.weft.processor.model.TypeRef;
 import dev.weft.processor.model.Witness;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +27,6 @@ abstract class LauncherMethod {
     static final ClassName LAUNCH = ClassName.get("dev.weft.spi", "Launch");
     static final ClassName SPECIALIZATION = LAUNCH.peerClass("Specialization");
     static final ClassName SPECIALIZED = ClassName.get("dev.weft", "Specialized");
-    private static final ClassName VIEW = SPECIALIZED.peerClass("ArrayView");
 
     final GeneratedNames names;
     final ExecutableElement method;
@@ -88,10 +90,7 @@ abstract class LauncherMethod {
     final CodeBlock test(Witness witness) {
         String value = parameters.get(witness.parameter()).name() + witness.accessors();
         return CodeBlock.of(
-                "(($1T) $2L instanceof $3T || $2L == null)",
-                Object.class,
-                value,
-                ClassName.bestGuess(witness.type().topLevel()));
+                "(($1T) $2L instanceof $3T || $2L == null)", Object.class, value, className(witness.type()));
     }
 
     static CodeBlock choose(List<Case> cases, CodeBlock failure) {
@@ -123,10 +122,27 @@ abstract class LauncherMethod {
                         + " do not agree as its declaration says.");
     }
 
-    final CodeBlock pass(List<Signature.Parameter> declared, String launch) {
+    /** The names under which code that runs later finds the arguments. Copies are made only if {@code when} holds. */
+    final List<String> keep(List<Signature.Parameter> declared, String when, MethodSpec.Builder body) {
+        List<String> values = new ArrayList<>();
+        for (int i = 0; i < declared.size(); i++) {
+            ParameterSpec parameter = parameters.get(i);
+            values.add(declared.get(i).holdsJavaArray() ? variables.newName("kept") : parameter.name());
+            if (declared.get(i).holdsJavaArray()) {
+                CodeBlock copy = kept(declared.get(i), parameter.name());
+                body.addStatement(
+                        "$T $L = $L",
+                        parameter.type(),
+                        values.getLast(),
+                        when.isEmpty() ? copy : CodeBlock.of("$L ? $L : null", when, copy));
+            }
+        }
+        return values;
+    }
+
+    final CodeBlock pass(List<Signature.Parameter> declared, List<String> values, String launch) {
         CodeBlock.Builder code = CodeBlock.builder();
-        IntStream.range(0, declared.size())
-                .forEach(i -> pass(declared.get(i), parameters.get(i).name(), launch, code));
+        IntStream.range(0, declared.size()).forEach(i -> pass(declared.get(i), values.get(i), launch, code));
         return code.build();
     }
 
@@ -134,9 +150,10 @@ abstract class LauncherMethod {
         switch (parameter) {
             case Signature.Scalar scalar -> code.addStatement("$L.scalar($L)", launch, bits(scalar.type(), value));
             case Signature.Choice _ -> code.addStatement("$L.scalar($L.ordinal())", launch, value);
-            case Signature.Array array
-            when array.type().rank() == 0 -> code.addStatement("$L.array($L)", launch, value);
-            case Signature.Array _ -> code.addStatement("$L.view(($T) $L)", launch, VIEW, value);
+            case Signature.Array(String _, ArrayClass type, TypeRef _) ->
+                code.addStatement(
+                        "$L.$L(($T) $L)", launch, type.rank() == 0 ? "array" : "view", className(type.name()), value);
+            case Signature.Elements all -> passElements(all, value, launch, code);
             case Signature.Aggregate record -> {
                 String typed = record.isNum() ? "((" + record.type().topLevel() + ") (Object) " + value + ")" : value;
                 record.components().forEach(each -> pass(each, typed + "." + each.name() + "()", launch, code));
@@ -145,6 +162,48 @@ abstract class LauncherMethod {
             case Signature.Open _, Signature.Specialized _ ->
                 code.addStatement("$L.pass($L)", specialization(value), launch);
         }
+    }
+
+    private void passElements(Signature.Elements all, String value, String launch, CodeBlock.Builder code) {
+        String element = variables.newName("element");
+        code.addStatement("$L.length($L.length, $L, $L, $S)", launch, value, all.room(), all.isExact(), all.name());
+        code.beginControlFlow("for (var $L : $L)", element, value);
+        pass(all.element(), element, launch, code);
+        code.endControlFlow();
+        if (!all.isExact()) {
+            code.addStatement(
+                    "$L.skip(($L - $L.length) * $L)",
+                    launch,
+                    all.room(),
+                    value,
+                    all.element().leaves().count());
+        }
+    }
+
+    /** The argument, or a copy of it that shares no Java array with the caller's. */
+    private static CodeBlock kept(Signature.Parameter parameter, String value) {
+        if (!parameter.holdsJavaArray()) {
+            return CodeBlock.of("$L", value);
+        }
+        return parameter instanceof Signature.Aggregate record
+                ? CodeBlock.of(
+                        "new $T($L)",
+                        className(record.type()),
+                        record.components().stream()
+                                .map(each -> kept(each, value + "." + each.name() + "()"))
+                                .collect(CodeBlock.joining(", ")))
+                : CodeBlock.of("$L.clone()", value);
+    }
+
+    private static ClassName className(ClassRef type) {
+        int dot = type.topLevel().lastIndexOf('.');
+        ClassName name = ClassName.get(
+                type.topLevel().substring(0, Math.max(dot, 0)), type.topLevel().substring(dot + 1));
+        for (String nested :
+                type.binaryName().substring(type.topLevel().length()).split("\\$", -1)) {
+            name = nested.isEmpty() ? name : name.nestedClass(nested);
+        }
+        return name;
     }
 
     static CodeBlock specialization(String value) {

@@ -30,6 +30,9 @@ final class Accesses {
     Value element(Term.Index term) {
         List<Value> operands = context.terms.inOrder(List.of(term.array(), term.index()));
         context.at(term.position());
+        if (ArgumentArrays.is(operands.get(0))) {
+            return ArgumentArrays.element(context, operands.get(0), context.scalar(operands.get(1)));
+        }
         ArrayValue part = locate(context.array(operands.get(0)), List.of(context.scalar(operands.get(1))));
         return part.axes().isEmpty() ? context.unset.read(part) : part;
     }

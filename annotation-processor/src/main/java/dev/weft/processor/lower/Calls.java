@@ -133,6 +133,7 @@ final class Calls {
                         ? Optional.of(apply(closure, arguments))
                         : callDefault(
                                 closure.lambda().interfaces(), closure.lambda().defaults(), self, method, arguments);
+            case Value.Struct array when ArgumentArrays.is(array) -> throw context.unusable(array);
             case Value.Struct struct ->
                 numMethods
                         .call(struct, method, arguments)

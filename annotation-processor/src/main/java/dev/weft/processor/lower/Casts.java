@@ -112,7 +112,7 @@ final class Casts {
                         .map(box -> verdict(object, new TypeRef.OfPrimitive(box)))
                         .orElseGet(() -> verdict(object, name));
             default ->
-                object instanceof Value.Token
+                object instanceof Value.Token || ArgumentArrays.is(object)
                         ? Verdict.UNKNOWN
                         : object instanceof ArrayValue array ? verdict(array, type, 0) : Verdict.NO;
         };

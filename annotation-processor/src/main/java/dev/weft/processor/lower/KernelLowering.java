@@ -70,7 +70,6 @@ public final class KernelLowering {
     }
 
     private static Result finish(Lowering context, Signature signature, Origin origin, List<Stmt> body) {
-        context.parameters.requireRoom();
         List<Stmt> resolved = context.choices.resolve(new CarriedArrays(context).apply(body));
         KernelIr kernel = KernelIr.of(
                 signature,

@@ -150,6 +150,7 @@ final class Lowering {
                         "this has no value: a variable is not assigned, or a helper does not return one";
                     case Value.Text _ ->
                         "a string in a kernel can only be the format of printf; use an enum or a number";
+                    case Value array when ArgumentArrays.is(array) -> ArgumentArrays.READ_ONLY;
                     default -> "kernels cannot use this value in this way; pass a primitive, a record or an array";
                 });
     }

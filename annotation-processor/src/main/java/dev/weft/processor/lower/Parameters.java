@@ -2,7 +2,7 @@ package dev.weft.processor.lower;
 
 import dev.weft.processor.ir.Argument;
 import dev.weft.processor.ir.Expr;
-import dev.weft.processor.ir.Limits;
+import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Type;
@@ -75,6 +75,14 @@ final class Parameters {
             case Signature.Specialized value -> components(name, value.factory().owner(), value.parameters(), false);
             case Signature.Scalar(String _, Primitive type, boolean isBoxed) ->
                 isBoxed ? new Value.Box(type, scalar(name, type)) : new Value.Scalar(scalar(name, type));
+            case Signature.Elements all -> {
+                Expr length = scalar(name + ".length", Primitive.INT);
+                yield ArgumentArrays.of(
+                        all.isExact() ? Exprs.ofInt(all.room()) : length,
+                        IntStream.range(0, all.room())
+                                .mapToObj(i -> declare(name + "[" + i + "]", all.element(), !all.isExact()))
+                                .toList());
+            }
             case Signature.Choice choice -> ordinal(name, choice.type());
             case Signature.Array array -> declareArray(name, array, mayBeAbsent);
             case Signature.Aggregate record -> {
@@ -199,20 +207,6 @@ final class Parameters {
                 0);
     }
 
-    /** The declaration has been checked, but not what the run time adds to it. */
-    void requireRoom() {
-        long bytes = arguments.stream()
-                .mapToLong(argument -> argument instanceof Argument.Scalar scalar
-                        ? scalar.variable().type().primitive().bytes()
-                        : Long.BYTES * (1L + argument.words().size()))
-                .sum();
-        if (bytes > Limits.ARGUMENT_BYTES) {
-            throw context.refuse("a kernel may have " + Limits.ARGUMENT_BYTES
-                    + " bytes of arguments, counting 24 for each table that the"
-                    + " JVM computes and 4 for each array that may be null; move some into a StructArray");
-        }
-    }
-
     private Value ordinal(String name, TypeRef.OfEnum type) {
         return new Value.Ordinal(context.classes.use(type), scalar(name, Primitive.INT));
     }
@@ -225,23 +219,8 @@ final class Parameters {
     }
 
     private Argument.Array array(String name, @Nullable Primitive element, int bytes, int rank) {
-        Variable length = word(name + (rank == 0 ? "_length" : "_span"));
-        Argument.Array array = new Argument.Array(
-                name,
-                new Memory(name, Memory.Space.GLOBAL, element, Math.max(1, bytes), length.read(), List.of()),
-                word(name + "_offset"),
-                length,
-                IntStream.range(0, rank)
-                        .mapToObj(axis -> word(name + "_extent" + axis))
-                        .toList(),
-                IntStream.range(0, rank)
-                        .mapToObj(axis -> word(name + "_stride" + axis))
-                        .toList());
+        Argument.Array array = Argument.Array.of(name, element, bytes, rank);
         arguments.add(array);
         return array;
-    }
-
-    private static Variable word(String name) {
-        return new Variable(name, Type.LONG, Variable.Kind.PARAMETER);
     }
 }

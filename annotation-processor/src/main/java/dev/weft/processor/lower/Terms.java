@@ -67,8 +67,12 @@ final class Terms {
                         context.references.require(target), object -> field(object, field.name()));
             }
             case Term.Index index -> context.accesses.element(index);
-            case Term.Length(Term array) ->
-                new Value.Scalar(context.array(evaluate(array)).length().toInt());
+            case Term.Length(Term operand) -> {
+                Value array = evaluate(operand);
+                yield ArgumentArrays.is(array)
+                        ? ArgumentArrays.length(context, array)
+                        : new Value.Scalar(context.array(array).length().toInt());
+            }
             case Term.Negate(Term operand) -> new Value.Scalar(Exprs.unary(Op.NEGATE, scalar(operand)));
             case Term.Not(Term operand) -> new Value.Scalar(Exprs.not(scalar(operand)));
             case Term.Convert(Primitive type, Term operand) ->

@@ -1,5 +1,6 @@
 package dev.weft.processor.model;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -79,6 +80,7 @@ public record Signature(
             case Variants sealed ->
                 sealed.type.binaryName()
                         + keys(sealed.cases.stream().map(Variant::value).toList());
+            case Elements all -> key(all.element) + "[" + (all.isExact ? "" : "..") + all.room + "]";
             case Open _, Specialized _ -> "*";
         };
     }
@@ -86,6 +88,15 @@ public record Signature(
     /** A parameter, or a component of one that is a record. */
     public sealed interface Parameter {
         String name();
+
+        /** Whether the caller could change it after a launch. */
+        default boolean holdsJavaArray() {
+            return switch (this) {
+                case Aggregate record -> record.components.stream().anyMatch(Parameter::holdsJavaArray);
+                case Variants sealed -> sealed.cases.stream().anyMatch(each -> each.value.holdsJavaArray());
+                default -> this instanceof Elements;
+            };
+        }
 
         /** The scalars, arrays and views that a launch passes for it. */
         default Stream<Parameter> leaves() {
@@ -96,6 +107,10 @@ public record Signature(
                     Stream.concat(
                             Stream.of(new Scalar(sealed.name, Primitive.INT, false)),
                             sealed.cases.stream().flatMap(each -> each.value.leaves()));
+                case Elements all ->
+                    Stream.concat(
+                            Stream.of(new Scalar(all.name, Primitive.INT, false)),
+                            Collections.nCopies(all.room, all.element).stream().flatMap(Parameter::leaves));
                 case Open _ -> Stream.empty();
                 default -> Stream.of(this);
             };
@@ -121,6 +136,14 @@ public record Signature(
 
     /** {@code javaType} is how the launcher names the class, with its type arguments. */
     public record Variant(ClassRef type, String javaType, Parameter value) {}
+
+    /**
+     * A Java array of Weft's arrays, or of records that hold them. A launch passes its length, then each element that it
+     * has room for.
+     *
+     * @param isExact whether every launch fills it
+     */
+    public record Elements(String name, Parameter element, int room, boolean isExact) implements Parameter {}
 
     /** What a template takes from its caller. */
     public record Open(String name) implements Parameter {}

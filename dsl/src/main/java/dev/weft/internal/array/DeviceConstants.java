@@ -5,17 +5,25 @@ import dev.weft.internal.memory.DeviceMemory;
 import dev.weft.internal.threads.Background;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Type;
+import java.nio.LongBuffer;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SequencedMap;
 import java.util.WeakHashMap;
 import java.util.function.Supplier;
 
 /** The arrays that the run time itself passes to a device's kernels. They are made when first needed, and never change. */
 public final class DeviceConstants {
+    private static final int REMEMBERED_LONGS = 256;
+
     private final Device device;
     private final Map<Object, Region> regions = Collections.synchronizedMap(new WeakHashMap<>());
+
+    /** Keeps the latest keys of {@link #longs} in {@link #regions}, the least recently used first. */
+    private final SequencedMap<LongBuffer, LongBuffer> recent = new LinkedHashMap<>(16, 0.75f, true);
 
     /** The device that users hold, since an array keeps that from being dropped. */
     public interface Owner extends DeviceMemory.Owner {
@@ -53,6 +61,22 @@ public final class DeviceConstants {
             whole.write(contents, 0, array);
             Region region = Region.allocate(device, byte.class, bytes, length);
             region.write(contents);
+            return region;
+        });
+    }
+
+    /** An array of these values, which the caller gives up. */
+    public Region longs(long[] values) {
+        LongBuffer key;
+        synchronized (recent) {
+            key = recent.computeIfAbsent(LongBuffer.wrap(values), given -> given);
+            if (recent.size() > REMEMBERED_LONGS) {
+                recent.pollFirstEntry();
+            }
+        }
+        return obtain(key, () -> {
+            Region region = Region.allocate(device, long.class, Long.BYTES, values.length);
+            region.write(MemorySegment.ofArray(values));
             return region;
         });
     }

@@ -34,6 +34,7 @@ final class FactsReader extends Dependencies {
     private final List<PrintSite> printSites = new ArrayList<>();
     private final Set<String> targets = new TreeSet<>(Set.of(CompiledKernel.JAVA));
     private final List<SuppliedArguments.OptionalArray> optionalArrays = new ArrayList<>();
+    private int[] spilled = {};
     private String name = "";
     private SourceLine declaredAt = new SourceLine("", 0);
     private @Nullable GroupShape groupShape;
@@ -68,7 +69,7 @@ final class FactsReader extends Dependencies {
     }
 
     SuppliedArguments supplied() {
-        return new SuppliedArguments(optionalArrays, hostValues());
+        return new SuppliedArguments(optionalArrays, hostValues(), spilled);
     }
 
     Set<String> targets() {
@@ -143,6 +144,11 @@ final class FactsReader extends Dependencies {
     @Override
     public void optionalArray(int number, Class<?> carrier, boolean isNullable) {
         optionalArrays.add(new SuppliedArguments.OptionalArray(number, carrier, isNullable));
+    }
+
+    @Override
+    public void spills(int... words) {
+        spilled = words.clone();
     }
 
     @Override

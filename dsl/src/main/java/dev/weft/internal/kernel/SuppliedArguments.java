@@ -12,16 +12,18 @@ import dev.weft.spi.KernelDescription;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
- * The arguments of a kernel that its launcher does not pass: stand-ins for arrays that are absent, and the JVM's
- * constants.
+ * The arguments of a kernel that its launcher does not pass: stand-ins for arrays that are absent, the JVM's
+ * constants, and the array of the numbers that a driver has no room for.
  */
 public final class SuppliedArguments {
-    static final SuppliedArguments NONE = new SuppliedArguments(List.of(), List.of());
+    static final SuppliedArguments NONE = new SuppliedArguments(List.of(), List.of(), new int[0]);
 
     private final List<OptionalArray> optional;
     private final List<HostValue> hostValues;
+    private final int[] spilled;
 
     /** As {@link KernelDescription#optionalArray} takes it. */
     record OptionalArray(int number, Class<?> carrier, boolean isNullable) {}
@@ -34,15 +36,19 @@ public final class SuppliedArguments {
 
         /** One of the arrays and views so far. */
         Region region(int number);
+
+        /** One of the numbers so far. */
+        long word(int number);
     }
 
-    SuppliedArguments(List<OptionalArray> optional, List<HostValue> hostValues) {
+    SuppliedArguments(List<OptionalArray> optional, List<HostValue> hostValues, int[] spilled) {
+        this.spilled = spilled;
         this.optional = List.copyOf(optional);
         this.hostValues = List.copyOf(hostValues);
     }
 
     public boolean isEmpty() {
-        return optional.isEmpty() && hostValues.isEmpty();
+        return optional.isEmpty() && hostValues.isEmpty() && spilled.length == 0;
     }
 
     public boolean isNullable(int array) {
@@ -94,6 +100,10 @@ public final class SuppliedArguments {
             } else {
                 launch.scalar(bits(found.copy()));
             }
+        }
+        if (spilled.length > 0) {
+            launch.dense(constantsOf(device)
+                    .longs(IntStream.of(spilled).mapToLong(launch::word).toArray()));
         }
     }
 

@@ -125,6 +125,23 @@ public final class PendingLaunch implements Launch, SuppliedArguments.Sink {
     }
 
     @Override
+    public void length(int length, int room, boolean isExact, String name) {
+        if (isExact ? length != room : length > room) {
+            throw new IllegalArgumentException(kernel.facts().name() + ": the argument " + name + " has " + length
+                    + " elements, but "
+                    + (isExact
+                            ? "its @Length is " + room + "."
+                            : "may have " + room + " unless @Length says how many."));
+        }
+        scalar(length);
+    }
+
+    @Override
+    public long word(int number) {
+        return draft.words[number];
+    }
+
+    @Override
     public void skip(int count) {
         kernel.supplied().skip(kernel.facts(), wordCount, count, site.queue.device(), this);
     }

@@ -94,6 +94,11 @@ record AnyArgument(Device device) {
             return Range.of(1);
         } else if (unboxed.isPrimitive()) {
             return Array.get(Array.newInstance(unboxed, 1), 0);
+        } else if (type.isArray()) {
+            // Those of the suite with a @Length have two.
+            Object[] elements = (Object[]) Array.newInstance(type.componentType(), 2);
+            Arrays.fill(elements, ofClass(type.componentType(), variables));
+            return elements;
         } else if (type.isEnum()) {
             return type.getEnumConstants()[0];
         } else if (type.isRecord()) {

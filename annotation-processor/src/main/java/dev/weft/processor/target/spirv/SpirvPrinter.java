@@ -33,12 +33,13 @@ final class SpirvPrinter {
                 case KernelAbi.Struct _ -> function.addLaunchParameter().passByValue();
             }
         }
-        kernel.arrays().stream()
+        List<Argument.Array> arrays =
+                kernel.arrays().stream().filter(kernel.abi().passing()::passes).toList();
+        arrays.stream()
                 .map(Argument.Array::memory)
                 .filter(Aliasing.of(kernel).restricted()::contains)
                 .forEach(function.pointers::restrict);
-        kernel.arrays()
-                .forEach(array -> function.pointers.advance(array.memory(), function.variables.read(array.offset())));
+        arrays.forEach(array -> function.pointers.advance(array.memory(), function.variables.read(array.offset())));
         Statements.write(function, kernel.body());
         function.code.end(Opcode.RETURN);
 
