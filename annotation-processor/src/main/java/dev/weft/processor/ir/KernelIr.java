@@ -57,12 +57,16 @@ public record KernelIr(
 
     /** As if its annotation had said so. */
     public KernelIr withOptions(Signature.Options other) {
-        Signature changed = new Signature(signature.method(), signature.groups(), other, signature.parameters());
+        Signature changed = signature.with(other);
         return new KernelIr(changed, origin, arguments, needsIntX, size, library, fixedAbi, contract, body);
     }
 
     public KernelIr calledBy(KernelAbi abi) {
-        return new KernelIr(signature, origin, arguments, needsIntX, size, library, abi, contract, body);
+        List<Argument> all = Stream.concat(
+                        arguments.stream(), Stream.ofNullable(abi.passing().spill()))
+                .distinct()
+                .toList();
+        return new KernelIr(signature, origin, all, needsIntX, size, library, abi, contract, body);
     }
 
     public KernelAbi abi() {

@@ -2,13 +2,15 @@ package dev.weft.processor.lower;
 
 import dev.weft.processor.ir.Argument;
 import dev.weft.processor.ir.Expr;
-import dev.weft.processor.ir.Limits;
+import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
+import dev.weft.processor.model.Local;
+import dev.weft.processor.model.MethodRef;
 import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Signature;
 import dev.weft.processor.model.TypeRef;
@@ -38,32 +40,54 @@ final class Parameters {
         return Optional.of(declaredArrays.indexOf(memory)).filter(number -> number >= 0);
     }
 
-    List<Value> declare(List<Signature.Parameter> parameters) {
-        List<Value> values = parameters.stream()
-                .map(parameter -> declare("", parameter, false))
+    /** The names are those of the method's model, since a template's class file may have none. */
+    List<Value> declare(List<Signature.Parameter> parameters, List<Local> names) {
+        List<Value> values = IntStream.range(0, parameters.size())
+                .mapToObj(i -> declare(names.get(i).name(), parameters.get(i), false))
                 .toList();
         presences.forEach(flag -> arguments.add(new Argument.Scalar(flag.name(), flag)));
-        return values;
+        // A factory may add arguments, which come after the launcher's.
+        return IntStream.range(0, values.size())
+                .mapToObj(i -> parameters.get(i) instanceof Signature.Specialized specialized
+                        ? resultOf(specialized.factory(), ((Value.Struct) values.get(i)).fields())
+                        : values.get(i))
+                .toList();
+    }
+
+    private Value resultOf(MethodRef factory, List<Value> values) {
+        ClassModel owner = context.classes.get(factory.owner());
+        return context.calls.inline(owner, owner.method(factory.key()).orElseThrow(), Value.Token.NOTHING, values);
+    }
+
+    private Value components(String name, ClassRef type, List<Signature.Parameter> components, boolean mayBeAbsent) {
+        return new Value.Struct(
+                type,
+                components.stream().map(Signature.Parameter::name).toList(),
+                components.stream()
+                        .map(component -> declare(name + "." + component.name(), component, mayBeAbsent))
+                        .toList());
     }
 
     /** A parameter {@code mayBeAbsent} if it is part of one case of a sealed interface. */
-    private Value declare(String prefix, Signature.Parameter parameter, boolean mayBeAbsent) {
-        String name = prefix + parameter.name();
+    private Value declare(String name, Signature.Parameter parameter, boolean mayBeAbsent) {
         return switch (parameter) {
+            case Signature.Open _ -> throw new IllegalArgumentException("a template has no code");
+            case Signature.Specialized value -> components(name, value.factory().owner(), value.parameters(), false);
             case Signature.Scalar(String _, Primitive type, boolean isBoxed) ->
                 isBoxed ? new Value.Box(type, scalar(name, type)) : new Value.Scalar(scalar(name, type));
+            case Signature.Elements all -> {
+                Expr length = scalar(name + ".length", Primitive.INT);
+                yield ArgumentArrays.of(
+                        all.isExact() ? Exprs.ofInt(all.room()) : length,
+                        IntStream.range(0, all.room())
+                                .mapToObj(i -> declare(name + "[" + i + "]", all.element(), !all.isExact()))
+                                .toList());
+            }
             case Signature.Choice choice -> ordinal(name, choice.type());
             case Signature.Array array -> declareArray(name, array, mayBeAbsent);
             case Signature.Aggregate record -> {
                 requirePlainAccessors(record);
-                yield new Value.Struct(
-                        record.type(),
-                        record.components().stream()
-                                .map(Signature.Parameter::name)
-                                .toList(),
-                        record.components().stream()
-                                .map(component -> declare(name + ".", component, mayBeAbsent))
-                                .toList());
+                yield components(name, record.type(), record.components(), mayBeAbsent);
             }
             case Signature.Variants(String _, ClassRef type, List<Signature.Variant> cases) -> {
                 context.classes.useCases(
@@ -72,7 +96,7 @@ final class Parameters {
                 yield Value.Union.tagged(
                         tag,
                         cases.stream()
-                                .map(each -> declare(name + ".", each.value(), true))
+                                .map(each -> declare(name + "." + each.value().name(), each.value(), true))
                                 .toList());
             }
         };
@@ -183,20 +207,6 @@ final class Parameters {
                 0);
     }
 
-    /** The declaration has been checked, but not what the run time adds to it. */
-    void requireRoom() {
-        long bytes = arguments.stream()
-                .mapToLong(argument -> argument instanceof Argument.Scalar scalar
-                        ? scalar.variable().type().primitive().bytes()
-                        : Long.BYTES * (1L + argument.words().size()))
-                .sum();
-        if (bytes > Limits.ARGUMENT_BYTES) {
-            throw context.refuse("a kernel may have " + Limits.ARGUMENT_BYTES
-                    + " bytes of arguments, counting 24 for each table that the"
-                    + " JVM computes and 4 for each array that may be null; move some into a StructArray");
-        }
-    }
-
     private Value ordinal(String name, TypeRef.OfEnum type) {
         return new Value.Ordinal(context.classes.use(type), scalar(name, Primitive.INT));
     }
@@ -209,23 +219,8 @@ final class Parameters {
     }
 
     private Argument.Array array(String name, @Nullable Primitive element, int bytes, int rank) {
-        Variable length = word(name + (rank == 0 ? "_length" : "_span"));
-        Argument.Array array = new Argument.Array(
-                name,
-                new Memory(name, Memory.Space.GLOBAL, element, Math.max(1, bytes), length.read(), List.of()),
-                word(name + "_offset"),
-                length,
-                IntStream.range(0, rank)
-                        .mapToObj(axis -> word(name + "_extent" + axis))
-                        .toList(),
-                IntStream.range(0, rank)
-                        .mapToObj(axis -> word(name + "_stride" + axis))
-                        .toList());
+        Argument.Array array = Argument.Array.of(name, element, bytes, rank);
         arguments.add(array);
         return array;
-    }
-
-    private static Variable word(String name) {
-        return new Variable(name, Type.LONG, Variable.Kind.PARAMETER);
     }
 }
