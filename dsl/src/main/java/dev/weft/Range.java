@@ -54,7 +54,7 @@ public sealed interface Range permits RangeSpec {
      * coordinates are then the view's own indices, and the halo lies below 0 and from the range's size on.
      */
     static Range interior(OffsetView view) {
-        return over(view.interior());
+        return over(view.interior().untyped());
     }
 
     /**

@@ -96,6 +96,10 @@ final class ParameterReader {
         if (array.isPresent()) {
             return new Signature.Array(name, array.get(), struct(array.get(), type, culprit));
         }
+        Optional<TypeMirror> offsetView = offsetView(type);
+        if (offsetView.isPresent()) {
+            return parameter(name, offsetView.get(), culprit, outer);
+        }
         require(
                 !isGenericArray(type) && !isNumFamily(type),
                 culprit,
@@ -167,15 +171,29 @@ final class ParameterReader {
     }
 
     private Optional<ArrayClass> arrayClass(TypeMirror type) {
-        return ArrayClass.named(name(type))
-                .or(() -> Javac.children(type).stream()
-                        .flatMap(argument -> ArrayClass.Content.ofNum(name(argument)).stream())
-                        .flatMap(content -> ArrayClass.generic(name(type), content).stream())
-                        .findFirst());
+        return ArrayClass.named(name(type)).or(() -> genericArrayClass(name(type), type));
+    }
+
+    private Optional<ArrayClass> genericArrayClass(String name, TypeMirror type) {
+        return Javac.children(type).stream()
+                .flatMap(argument -> ArrayClass.Content.ofNum(name(argument)).stream())
+                .flatMap(content -> ArrayClass.generic(name, content).stream())
+                .findFirst();
+    }
+
+    /** The only record below a type such as {@code NumOffsetView2<F32>}. */
+    private Optional<TypeMirror> offsetView(TypeMirror type) {
+        return genericArrayClass(withoutOrigin(type), type)
+                .flatMap(view -> javac.findType(view.withOrigin().topLevel()))
+                .map(TypeElement::asType);
+    }
+
+    private String withoutOrigin(TypeMirror type) {
+        return name(type).replace("OffsetView", "View");
     }
 
     private boolean isGenericArray(TypeMirror type) {
-        return ArrayClass.generic(name(type), ArrayClass.Content.FLOAT).isPresent();
+        return ArrayClass.generic(withoutOrigin(type), ArrayClass.Content.FLOAT).isPresent();
     }
 
     /** As a sealed argument it would have a case for every number type, and so need FP64. */

@@ -8,11 +8,13 @@ import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Argument;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.KernelAbi;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Label;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
+import dev.weft.processor.ir.Passing;
 import dev.weft.processor.ir.Scope;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
@@ -157,8 +159,11 @@ public final class ContainFaults {
         Memory memory = address.memory();
         Expr index = address.index().toLong();
         int perElement = memory.elementBytes() / address.step();
-        Expr limit = memory.length().times(perElement);
-        Expr lowest = kernel.argument(memory).map(Argument.Array::lowest).orElse(Exprs.ofLong(0));
+        KernelAbi abi = kernel.fixedAbi();
+        Passing passing = abi == null ? Passing.ALL : abi.passing();
+        Expr limit = passing.loadingSpilled(memory.length()).times(perElement);
+        Expr lowest = passing.loadingSpilled(
+                kernel.argument(memory).map(Argument.Array::lowest).orElse(Exprs.ofLong(0)));
         Expr isSafe = Exprs.binary(Op.IN_BOUNDS, Exprs.binary(Op.SUBTRACT, index, lowest), limit);
         if (address.width() > 1) {
             Expr past = Exprs.binary(Op.AND, kernel.startOf(memory).plus(index), Exprs.ofLong(address.width() - 1));

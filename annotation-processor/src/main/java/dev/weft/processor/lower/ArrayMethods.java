@@ -70,7 +70,7 @@ final class ArrayMethods {
                 yield Optional.of(
                         new Value.Scalar(viewChecks.fromOrigin(array, axis, numbers.get(1), numbers.getLast())));
             }
-            default -> views.call(array, method, arguments);
+            default -> views.call(array, method.name(), arguments);
         };
     }
 

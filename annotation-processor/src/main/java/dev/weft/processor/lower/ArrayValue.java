@@ -69,7 +69,7 @@ record ArrayValue(
     }
 
     ArrayValue of(Shape other) {
-        return new ArrayValue(name, kind, other, candidates, selector, alignment, offset, axes);
+        return new ArrayValue(name, kind, other, candidates, selector, alignment, skew, offset, axes);
     }
 
     /** Of one of Weft's arrays or views. */

@@ -5,8 +5,6 @@ import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.FaultSite;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.model.ArrayClass.Content;
-import dev.weft.processor.model.ClassRef;
-import dev.weft.processor.model.MethodRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -25,13 +23,13 @@ final class ViewMethods {
         this.context = context;
     }
 
-    Optional<Value> call(ArrayValue array, MethodRef method, List<Value> arguments) {
+    Optional<Value> call(ArrayValue array, String method, List<Value> arguments) {
         List<ArrayValue.Axis> axes = array.axes();
         Supplier<List<Expr>> numbers = () -> arguments.stream()
                 .map(argument -> context.code.shareable("bound", context.scalar(argument)))
                 .toList();
         return Optional.ofNullable(
-                switch (method.name()) {
+                switch (method) {
                     case "length", "size" -> new Value.Scalar(array.size());
                     case "extent" ->
                         new Value.Scalar(pick(array, axis(array, numbers.get().getFirst()))
@@ -40,25 +38,24 @@ final class ViewMethods {
                     case "permuted" -> permuted(array, numbers.get());
                     case "view" -> view(array, numbers.get());
                     case "slice" -> slice(array, numbers.get());
-                    case "withOrigin" -> withOrigin(array, method.owner(), numbers.get());
-                    case "asHalves" -> reinterpreted(array, method.name(), Content.HALF);
+                    case "withOrigin" -> withOrigin(array, numbers.get());
+                    case "asHalves" -> reinterpreted(array, method, Content.HALF);
                     case "asBytes", "asShorts", "asInts", "asLongs", "asBFloat16s", "asFloats", "asDoubles" -> {
-                        String singular = method.name()
-                                .substring("as".length(), method.name().length() - 1);
-                        yield reinterpreted(array, method.name(), Content.valueOf(singular.toUpperCase(Locale.ROOT)));
+                        String singular = method.substring("as".length(), method.length() - 1);
+                        yield reinterpreted(array, method, Content.valueOf(singular.toUpperCase(Locale.ROOT)));
                     }
                     default -> null;
                 });
     }
 
-    private static Value withOrigin(ArrayValue view, ClassRef type, List<Expr> origins) {
+    private static Value withOrigin(ArrayValue view, List<Expr> origins) {
         List<String> names = new ArrayList<>(List.of("view"));
         List<Value> fields = new ArrayList<>(List.of(view));
         for (int axis = 0; axis < origins.size(); axis++) {
             names.add("origin" + axis);
             fields.add(new Value.Scalar(origins.get(axis)));
         }
-        return new Value.Struct(ClassRef.ofTopLevel(type.binaryName().replace("View", "OffsetView")), names, fields);
+        return new Value.Struct(view.type().withOrigin(), names, fields);
     }
 
     private ArrayValue reinterpreted(ArrayValue array, String method, Content content) {

@@ -78,6 +78,11 @@ public record ArrayClass(Content content, int rank) {
         return content.prefix + suffix();
     }
 
+    /** The record that gives this view an origin. */
+    public ClassRef withOrigin() {
+        return ClassRef.ofTopLevel(PACKAGE + content.prefix + "Offset" + suffix());
+    }
+
     public ClassRef name() {
         return ClassRef.ofTopLevel(PACKAGE + simpleName());
     }

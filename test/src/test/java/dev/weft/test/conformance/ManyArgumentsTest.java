@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.Device;
+import dev.weft.GroupItem;
 import dev.weft.HostEvent;
 import dev.weft.IntArray;
 import dev.weft.IntView1;
@@ -100,6 +101,26 @@ class ManyArgumentsTest {
                 state,
                 IntArray.allocate(device, 2).view(1, 1, 2));
         Faults.assertIndex(Faults.next(device, "x = 2"), 2, 2);
+    }
+
+    @Kernel(groupSize = 2)
+    static void steered(GroupItem it, State now, State before, State older, IntView1 rounds, IntArray out) {
+        // No launch can rule this out, so the loop must be safe for an item that has faulted.
+        assert out.get(it.index()) == 0;
+        for (int round = 0; round < rounds.get(it.groupIndex()); round++) {
+            it.barrier();
+            out.set(it.index(), out.get(it.index()) + now.at(0, 0, 0) + before.at(0, 0, 0) + older.at(0, 0, 0));
+        }
+    }
+
+    @DeviceTest
+    void oneThatThereIsNoRoomForSteersBarriers(Device device) {
+        State state = state(device, 0);
+        IntView1 rounds = IntArray.of(device, new int[] {2, 1}).view(2).slice(0, 1, -1, -1);
+        IntArray out = IntArray.allocate(device, 4);
+        ManyArgumentsTestKernels.steered(device, Range.of(4), state, state, state, rounds, out);
+        int each = 3 * state.at(0, 0, 0);
+        assertArrayEquals(new int[] {each, each, 2 * each, 2 * each}, out.toArray());
     }
 
     @Kernel

@@ -5,7 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.weft.BFloat16Array;
 import dev.weft.Device;
+import dev.weft.FloatLike;
+import dev.weft.FloatLikeOffsetView2;
 import dev.weft.GroupItem;
 import dev.weft.HalfArray;
 import dev.weft.HalfOffsetView4;
@@ -19,6 +22,10 @@ import dev.weft.IntView3;
 import dev.weft.Kernel;
 import dev.weft.KernelException;
 import dev.weft.LongArray;
+import dev.weft.Num;
+import dev.weft.NumArray;
+import dev.weft.NumOffsetView1;
+import dev.weft.NumView1;
 import dev.weft.Range;
 import dev.weft.WorkItem;
 import dev.weft.test.DeviceTest;
@@ -70,6 +77,39 @@ class OffsetViewsTest {
         IntArray out = IntArray.allocate(device, 8);
         OffsetViewsTestKernels.madeInTheKernel(device, Range.of(8), 1000, a, b, out);
         assertArrayEquals(new int[] {416, 27, 38, 49, 429, 29, 29, 29}, out.toArray());
+    }
+
+    @Kernel
+    static <N extends Num<N>> void slope(WorkItem it, NumOffsetView1<N> u, NumView1<N> out) {
+        N rise = u.load(it.x() + 1).minus(u.load(it.x() - 1));
+        out.withOrigin(u.origin(0))
+                .store(it.x(), rise.plus(u.zero().valueOf(u.interior().size())));
+    }
+
+    @Kernel
+    static <F extends FloatLike<F>> void wrap(WorkItem it, FloatLikeOffsetView2<F> u) {
+        u.set(it.x(), -1, u.get(it.x(), u.interior().extent(1) - 1));
+    }
+
+    private static <N extends Num<N>> void slopeOf(NumArray<N> values, NumArray<N> out) {
+        NumOffsetView1<N> u = values.view(values.length()).withOrigin(-1);
+        OffsetViewsTestKernels.slope(values.device(), Range.interior(u), u, out.view(out.length()));
+    }
+
+    @DeviceTest
+    void genericKernelsTakeAndMakeThem(Device device) {
+        LongArray longs = LongArray.allocate(device, 4);
+        slopeOf(LongArray.of(device, new long[] {1, 2, 4, 8}), longs);
+        assertArrayEquals(new long[] {0, 5, 8, 0}, longs.toArray());
+        HalfArray halves = HalfArray.allocate(device, 4);
+        slopeOf(HalfArray.of(device, new float[] {0.5f, 2, 4, 8}), halves);
+        assertArrayEquals(new float[] {0, 5.5f, 8, 0}, halves.toArray());
+
+        BFloat16Array rows = BFloat16Array.of(device, new float[] {0, 1, 2, 0, 0, 3, 4, 0});
+        OffsetViewsTestKernels.wrap(device, Range.of(2), rows.view(2, 4).withOrigin(0, -1));
+        assertArrayEquals(new float[] {2, 1, 2, 0, 4, 3, 4, 0}, rows.toArray());
+        OffsetViewsTestKernels.wrap(device, Range.of(3), rows.view(2, 4).withOrigin(0, -1));
+        Faults.assertIndex(Faults.next(device, "a third row"), 2, 2);
     }
 
     @Kernel

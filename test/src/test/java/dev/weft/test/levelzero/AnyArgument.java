@@ -73,7 +73,7 @@ record AnyArgument(Device device) {
             allocate.setAccessible(true);
             Type element = given[0] instanceof TypeVariable<?> ? Float4.class : given[0];
             return allocate.invoke(null, device, RecordLayout.of(element), 1L);
-        } else if (raw.getSimpleName().matches("(Num|FloatLike)(Array|View.)")) {
+        } else if (raw.getSimpleName().matches("(Num|FloatLike)(Array|(Offset)?View.)")) {
             return ofClass(Class.forName(raw.getName().replaceFirst("Num|FloatLike", "Float")), Map.of());
         }
         Map<String, Type> own = new HashMap<>();
