@@ -124,7 +124,7 @@ final class Choices {
     private Memory memory(ArrayValue array, @Nullable Primitive element, int bytes, UnaryOperator<Memory> real) {
         if (array.selector() instanceof Expr.Constant number) {
             Memory known = real.apply(memories.get((int) number.bits()));
-            if (known.holdsRecords() || known.unit() == element) {
+            if (element == null || known.holdsRecords() || known.unit() == element) {
                 return known;
             }
         }
