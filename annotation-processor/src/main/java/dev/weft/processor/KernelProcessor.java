@@ -2,13 +2,13 @@ package dev.weft.processor;
 
 import com.palantir.javapoet.ClassName;
 import com.sun.source.util.TreePath;
-import com.sun.source.util.Trees;
 import dev.weft.processor.driver.Compilation;
 import dev.weft.processor.driver.KernelClass;
 import dev.weft.processor.driver.Options;
 import dev.weft.processor.front.FactoryReader;
 import dev.weft.processor.front.Javac;
 import dev.weft.processor.front.SignatureReader;
+import dev.weft.processor.front.Wrappers;
 import dev.weft.processor.launcher.GeneratedNames;
 import dev.weft.processor.launcher.OpenerWriter;
 import dev.weft.processor.model.ClassModel;
@@ -19,8 +19,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import javax.annotation.processing.AbstractProcessor;
+import javax.annotation.processing.ProcessingEnvironment;
 import javax.annotation.processing.RoundEnvironment;
 import javax.annotation.processing.SupportedAnnotationTypes;
 import javax.annotation.processing.SupportedOptions;
@@ -28,7 +30,6 @@ import javax.lang.model.SourceVersion;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
-import javax.tools.Diagnostic;
 import javax.tools.StandardLocation;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,9 @@ public final class KernelProcessor extends AbstractProcessor {
     /** Claimed only so that javac does not warn of them. */
     private static final Set<String> PASSIVE = Set.of(LENGTH, FactoryReader.TEMPLATES);
 
+    private static final String NO_JAVAC = "Weft's compiler runs inside javac, and this is another compiler, such as"
+            + " Eclipse's; build this project with javac, or have the IDE hand its builds to Maven";
+
     private static final String STRAY =
             "only a kernel's parameter can be specialised; remove @Specialize, or add @Kernel to the method";
 
@@ -78,7 +82,15 @@ public final class KernelProcessor extends AbstractProcessor {
     @Override
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
         if (compilation == null) {
-            compilation = Compilation.start(processingEnv);
+            Optional<ProcessingEnvironment> own = Wrappers.unwrap(processingEnv);
+            if (own.isEmpty()) {
+                annotations.stream()
+                        .flatMap(annotation -> round.getElementsAnnotatedWith(annotation).stream())
+                        .findFirst()
+                        .ifPresent(first -> processingEnv.getMessager().printError(NO_JAVAC, first));
+                return true;
+            }
+            compilation = Compilation.start(processingEnv, own.get());
         }
         run(compilation, annotations, round);
         return true;
@@ -109,8 +121,7 @@ public final class KernelProcessor extends AbstractProcessor {
                         deviceCode.add(kernels.element().getQualifiedName().toString()));
         if (round.processingOver()) {
             // An earlier error would cut short the rounds that the kernels need.
-            strays.forEach(parameter -> Trees.instance(processingEnv)
-                    .printMessage(Diagnostic.Kind.ERROR, STRAY, parameter.getLeaf(), parameter.getCompilationUnit()));
+            strays.forEach(parameter -> compilation.javac().error(parameter, STRAY));
         }
         if (round.processingOver() && !round.errorRaised()) {
             storeDeviceCode(compilation);
@@ -128,8 +139,7 @@ public final class KernelProcessor extends AbstractProcessor {
         } else {
             annotated.stream()
                     .filter(SignatureReader::isStrayParameter)
-                    .forEach(parameter ->
-                            strays.add(Trees.instance(processingEnv).getPath(parameter)));
+                    .forEach(parameter -> strays.add(compilation.javac().pathOf(parameter)));
             ElementFilter.methodsIn(annotated).stream()
                     .map(method -> (TypeElement) method.getEnclosingElement())
                     .filter(type -> met.add(type.getQualifiedName().toString()))

@@ -1,10 +1,10 @@
 package dev.weft.processor;
 
 import com.sun.source.util.TreePath;
-import com.sun.source.util.Trees;
 import dev.weft.processor.driver.Options;
 import dev.weft.processor.front.Javac;
 import dev.weft.processor.front.LocalKernels;
+import dev.weft.processor.front.Wrappers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -15,7 +15,6 @@ import javax.annotation.processing.SupportedOptions;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
-import javax.tools.Diagnostic;
 
 /**
  * Does what is needed even where javac sees no kernel, and so never calls {@link KernelProcessor}. It refuses the kernels
@@ -35,16 +34,17 @@ public final class OptionsProcessor extends AbstractProcessor {
 
     @Override
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
-        Trees trees = Trees.instance(processingEnv);
-        Javac javac = new Javac(trees, processingEnv.getElementUtils(), processingEnv.getTypeUtils());
+        Wrappers.unwrap(processingEnv).ifPresent(own -> refuseLocalKernels(new Javac(own), round));
+        return false;
+    }
+
+    private void refuseLocalKernels(Javac javac, RoundEnvironment round) {
         ElementFilter.typesIn(round.getRootElements())
                 .forEach(type -> localKernels.addAll(LocalKernels.in(javac, type)));
         // An earlier error would cut short the rounds that the other kernels need.
         if (round.processingOver()) {
-            localKernels.forEach(kernel -> trees.printMessage(
-                    Diagnostic.Kind.ERROR, LOCAL_KERNEL, kernel.getLeaf(), kernel.getCompilationUnit()));
+            localKernels.forEach(kernel -> javac.error(kernel, LOCAL_KERNEL));
         }
-        return false;
     }
 
     @Override

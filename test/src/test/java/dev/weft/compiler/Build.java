@@ -10,6 +10,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -19,8 +20,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.annotation.processing.ProcessingEnvironment;
 import javax.annotation.processing.Processor;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
@@ -72,6 +75,17 @@ final class Build {
 
     Build processor(Processor other) {
         processors.add(other);
+        return this;
+    }
+
+    /** Weft's processors get this in the place of javac's environment. */
+    Build wrapping(UnaryOperator<ProcessingEnvironment> wrapper) {
+        processors.replaceAll(real -> (Processor) Proxy.newProxyInstance(
+                Build.class.getClassLoader(),
+                new Class<?>[] {Processor.class},
+                (_, method, arguments) -> method.getName().equals("init")
+                        ? method.invoke(real, wrapper.apply((ProcessingEnvironment) arguments[0]))
+                        : method.invoke(real, arguments)));
         return this;
     }
 

@@ -1,7 +1,6 @@
 package dev.weft.processor.driver;
 
 import com.sun.source.util.JavacTask;
-import com.sun.source.util.Trees;
 import dev.weft.processor.front.Javac;
 import dev.weft.processor.front.Sources;
 import dev.weft.processor.ir.Origin;
@@ -41,11 +40,12 @@ public record Compilation(
         void run() throws IOException;
     }
 
-    public static Compilation start(ProcessingEnvironment environment) {
-        Javac javac = new Javac(Trees.instance(environment), environment.getElementUtils(), environment.getTypeUtils());
+    /** {@code own} is javac's own environment, of which the one that the processor was given may be a wrapper. */
+    public static Compilation start(ProcessingEnvironment environment, ProcessingEnvironment own) {
+        Javac javac = new Javac(own);
         Sources sources = new Sources(javac, environment.isPreviewEnabled());
         Snapshots snapshots = new Snapshots(environment);
-        JavacTask.instance(environment).addTaskListener(snapshots);
+        JavacTask.instance(own).addTaskListener(snapshots);
         return new Compilation(
                 environment.getFiler(),
                 javac,

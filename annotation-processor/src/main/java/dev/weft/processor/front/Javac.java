@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
@@ -26,6 +27,7 @@ import javax.lang.model.type.WildcardType;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
 import javax.lang.model.util.Types;
+import javax.tools.Diagnostic;
 
 /** One instance of javac: the one that runs the processor, or its {@link ShadowCompiler}. */
 public final class Javac {
@@ -42,7 +44,11 @@ public final class Javac {
         }
     }
 
-    public Javac(Trees trees, Elements elements, Types types) {
+    public Javac(ProcessingEnvironment own) {
+        this(Trees.instance(own), own.getElementUtils(), own.getTypeUtils());
+    }
+
+    Javac(Trees trees, Elements elements, Types types) {
         this.trees = trees;
         this.elements = elements;
         this.types = types;
@@ -78,6 +84,15 @@ public final class Javac {
     public boolean isInNamedModule(Element element) {
         ModuleElement module = elements.getModuleOf(element);
         return module != null && !module.isUnnamed();
+    }
+
+    /** For an error about an element that is reported in a later round, which the element does not outlive. */
+    public TreePath pathOf(Element element) {
+        return trees.getPath(element);
+    }
+
+    public void error(TreePath place, String message) {
+        trees.printMessage(Diagnostic.Kind.ERROR, message, place.getLeaf(), place.getCompilationUnit());
     }
 
     /** Whether the type names only types that exist. */
