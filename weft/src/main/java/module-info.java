@@ -9,4 +9,7 @@ module dev.weft.all {
     requires dev.weft.backend.cuda;
     requires dev.weft.backend.levelzero;
     requires dev.weft.backend.opencl;
+    requires static jdk.compiler;
+
+    exports dev.weft.script;
 }

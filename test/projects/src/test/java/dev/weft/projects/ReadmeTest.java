@@ -55,6 +55,32 @@ class ReadmeTest {
     }
 
     @Test
+    void withNoBuild() throws Exception {
+        String output = new Project(folder)
+                .write("Blas.java", block("java"))
+                .jdk("java", "-jar", Project.installed("weft", "-all"), "run", "Blas.java")
+                .succeeded();
+        assertEquals(answerOn("cpu"), output);
+    }
+
+    @Test
+    void inJShell() throws Exception {
+        String output = new Project(folder)
+                .write("session.jsh", """
+                        import dev.weft.*
+                        import dev.weft.script.Script
+                        var script = Script.compile("@Kernel static void count(WorkItem it, IntArray x) { x.set(it.x(), it.x()); }")
+                        var x = IntArray.allocate(Device.open(), 3)
+                        script.launch("count", x.device(), Range.over(x), x)
+                        System.out.println(Arrays.toString(x.toArray()))
+                        /exit
+                        """)
+                .jdk("jshell", "-R" + NATIVE_ACCESS, "--class-path", Project.installed("weft", "-all"), "session.jsh")
+                .succeeded();
+        Project.assertContains(output, "[0, 1, 2]");
+    }
+
+    @Test
     void withBareJavacAndJava() throws Exception {
         String weft = Project.installed("weft", "-all");
         Project project = new Project(folder).write("Blas.java", block("java"));
