@@ -1,5 +1,6 @@
 package dev.weft.internal.array;
 
+import dev.weft.backend.Carrier;
 import dev.weft.internal.memory.Allocation;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.locks.ReentrantLock;
@@ -8,10 +9,31 @@ import java.util.function.LongUnaryOperator;
 /** Single elements as the host sees them: each access is a transfer. */
 final class HostElements implements Elements {
     private final Allocation allocation;
-    private final ReentrantLock atomics = new ReentrantLock();
+    private final ReentrantLock atomics;
 
     HostElements(Allocation allocation) {
+        this(allocation, new ReentrantLock());
+    }
+
+    private HostElements(Allocation allocation, ReentrantLock atomics) {
         this.allocation = allocation;
+        this.atomics = atomics;
+    }
+
+    @Override
+    public int elementBytes() {
+        return allocation.shape().elementBytes();
+    }
+
+    @Override
+    public Elements resized(int elementBytes) {
+        Carrier bits = switch (elementBytes) {
+            case Byte.BYTES -> Carrier.BYTE;
+            case Short.BYTES -> Carrier.SHORT;
+            case Integer.BYTES -> Carrier.INT;
+            default -> Carrier.LONG;
+        };
+        return new HostElements(allocation.as(bits), atomics);
     }
 
     @Override
