@@ -4,6 +4,7 @@ import dev.weft.internal.array.FailedCheck.Report;
 import dev.weft.internal.array.FailedCheck.View;
 import dev.weft.internal.fault.AxisLimit;
 import dev.weft.spi.KernelDescription.Fault;
+import java.lang.foreign.MemorySegment;
 
 /** The exceptions that Java programmers expect of arrays, carrying what a device would have reported. */
 public final class Checks {
@@ -83,5 +84,13 @@ public final class Checks {
         public Report report() {
             return report;
         }
+    }
+
+    public static long elementsIn(MemorySegment segment, int elementBytes) {
+        if (segment.byteSize() % elementBytes != 0) {
+            throw new IllegalArgumentException("A segment of " + segment.byteSize()
+                    + " bytes is not a whole number of elements of " + elementBytes + " bytes.");
+        }
+        return segment.byteSize() / elementBytes;
     }
 }

@@ -23,6 +23,7 @@ import dev.weft.ShortArray;
 import dev.weft.StructArray;
 import dev.weft.test.DeviceTest;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -240,5 +241,21 @@ class BuffersTest {
         array.close();
         assertThrows(IllegalStateException.class, () -> array.copyFrom(buffer));
         assertEquals(0, buffer.position());
+    }
+
+    @DeviceTest
+    void partsOfJavaArraysAndSegmentsAreCopied(Device device) {
+        HalfArray halves = HalfArray.of(device, new float[] {1, 2, 3, 4}, 1, 3);
+        float[] target = {9, 9, 9, 9};
+        halves.copyTo(target, 2);
+        assertArrayEquals(new float[] {9, 9, 2, 3}, target);
+        halves.copyFrom(target, 1);
+        assertArrayEquals(new float[] {9, 2}, halves.toArray());
+        assertThrows(IndexOutOfBoundsException.class, () -> halves.copyTo(target, 3));
+        assertThrows(IndexOutOfBoundsException.class, () -> ByteArray.of(device, new byte[2], 2, 1));
+
+        MemorySegment bytes = MemorySegment.ofArray(new byte[] {1, 2, 0, 0, 3, 0});
+        assertArrayEquals(new short[] {513, 0, 3}, ShortArray.of(device, bytes).toArray());
+        assertThrows(IllegalArgumentException.class, () -> IntArray.of(device, bytes));
     }
 }
