@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Reductions, scans, sorting and matrix products, written as Weft kernels. */
+/** Reductions, scans, sorting, tables, matrix products and Fourier transforms, written as Weft kernels. */
 @NullMarked
 module dev.weft.algorithms {
     requires transitive dev.weft;

@@ -22,14 +22,20 @@ import org.junit.jupiter.api.Test;
 /** Every kernel of the library, on devices that emulate FP64 or have none. */
 class Fp64Test {
     private static final List<String> OWNERS = List.of(
+            "fft.Fourier",
             "matmul.Matmul",
+            "matmul.Matvec",
             "move.Move",
             "random.Fill",
             "reduce.Histogram",
             "reduce.Reduce",
             "scan.Compact",
             "scan.Scan",
-            "sort.Sort");
+            "sort.Keys",
+            "sort.Sort",
+            "table.Indexing",
+            "table.Runs",
+            "table.TopK");
 
     /** The code of each instance of each kernel, whose class has its types in its name. */
     private static List<KernelCode> kernels(boolean ofDoubles) {

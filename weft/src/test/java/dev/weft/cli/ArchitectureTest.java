@@ -68,8 +68,9 @@ class ArchitectureTest {
         assertLayers("dev.weft.algorithms", """
                 internal internal.element internal.random internal.scratch
                 internal.move internal.scan
-                internal.matmul internal.reduce
-                internal.sort
+                internal.fft internal.reduce
+                internal.matmul internal.sort
+                internal.table
                 .
                 """);
     }

@@ -30,6 +30,13 @@ public record Arguments(String method, CommandQueue queue) {
         return this;
     }
 
+    public Arguments notNegative(String name, long value) {
+        if (value < 0) {
+            throw refusal(name + " is " + value + ", but cannot be negative.");
+        }
+        return this;
+    }
+
     public Arguments apart(String name, DeviceArray array, String otherName, DeviceArray other) {
         if (array.overlaps(other)) {
             throw refusal(name + " must not overlap " + otherName + ".");

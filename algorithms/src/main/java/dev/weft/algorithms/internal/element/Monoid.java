@@ -19,6 +19,10 @@ public record Monoid<T>(T identity, BinaryOperator<T> op, boolean rounds, IntFun
         return new Monoid<>(zero, N::plus, !(like instanceof Integral<?>), zero::repeat);
     }
 
+    public static <N extends Num<N>> Monoid<N> product(N like) {
+        return new Monoid<>(like.valueOf(1), N::times, !(like instanceof Integral<?>), like.valueOf(0)::repeat);
+    }
+
     public static <N extends Num<N>> Monoid<N> extreme(N like, boolean greatest) {
         N worst = greatest ? like.least() : like.greatest();
         return new Monoid<>(worst, (a, b) -> greatest ? a.max(b) : a.min(b), false, like.valueOf(0)::repeat);

@@ -1,6 +1,7 @@
 package dev.weft.algorithms.internal.element;
 
 import dev.weft.DeviceCode;
+import dev.weft.FloatLike;
 import dev.weft.Integral;
 import dev.weft.Num;
 
@@ -28,6 +29,18 @@ public final class Order {
     private static long wideKey(Num<?> value) {
         long bits = value.toBits();
         return value instanceof Integral<?> ? bits : value.isNaN() ? Long.MAX_VALUE : bits ^ (bits >> 63 >>> 1);
+    }
+
+    /** An unsigned number of as many bytes as the value, that ascends as the values do or the other way. */
+    public static long rank(Num<?> value, boolean descending) {
+        int spare = Long.SIZE - Byte.SIZE * value.bytes();
+        long key = value instanceof FloatLike<?> && value.bytes() == Short.BYTES ? halfKey(value) : key(value);
+        return (((descending ? ~key : key) << spare) ^ Long.MIN_VALUE) >>> spare;
+    }
+
+    private static int halfKey(Num<?> value) {
+        int bits = (short) value.toBits();
+        return value.isNaN() ? Short.MAX_VALUE : bits ^ ((bits >> 15) & Short.MAX_VALUE);
     }
 
     /** A digit of a value's key. Flipping the sign makes the digits of negative keys come first. */

@@ -48,7 +48,10 @@ public record Layout(long start, List<Axis> axes) {
 
     /** The distance between the closest elements, or the greatest {@code long} if there is only one. */
     public long leastStride() {
-        return merged().stream().mapToLong(Axis::stride).min().orElse(Long.MAX_VALUE);
+        return merged().stream()
+                .mapToLong(axis -> Math.abs(axis.stride()))
+                .min()
+                .orElse(Long.MAX_VALUE);
     }
 
     /** The numbers of the axes that have several elements, in the order that visits memory from first to last. */
@@ -56,7 +59,8 @@ public record Layout(long start, List<Axis> axes) {
         return IntStream.range(0, axes.size())
                 .filter(axis -> axes.get(axis).extent() != 1)
                 .boxed()
-                .sorted(Comparator.comparingLong(axis -> -axes.get(axis).stride()))
+                .sorted(Comparator.comparingLong(
+                        axis -> -Math.abs(axes.get(axis).stride())))
                 .toList();
     }
 

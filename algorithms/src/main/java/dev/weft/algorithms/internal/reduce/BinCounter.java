@@ -11,7 +11,7 @@ import java.util.function.ToIntFunction;
 @DeviceCode
 public record BinCounter<T>(long length, long chunk, Source<T> x, ToIntFunction<T> binOf) {
     /** The bin of an element that is not counted. */
-    static final int NO_BIN = -1;
+    public static final int NO_BIN = -1;
 
     /** Into local memory, which the whole group may read afterwards. */
     public void inLocal(GroupItem it, IntArray bins) {

@@ -25,6 +25,11 @@ public final class Folds {
                 y.zero().widen());
     }
 
+    public static <N extends Summand<N, S>, S extends Summand<S, S>> Fold<N, S> product(NumArray<N> x) {
+        S like = x.zero().widen();
+        return new Fold<>(totalOf(like), Folds.<N, S>multiplying(), Folds.<S, S>multiplying(), like);
+    }
+
     public static <N extends Num<N>> Fold<N, I64> count() {
         return total(Folds.<N, I64>either(ReduceKernels::countByGroups, ReduceKernels::countByItems), LONG);
     }
@@ -51,8 +56,15 @@ public final class Folds {
     }
 
     private static <N extends Num<N>, S extends Summand<S, S>> Fold<N, S> total(Fold.Launcher<N, S> first, S like) {
-        Fold.Kind kind = like instanceof Integral<?> ? Fold.Kind.TOTAL : Fold.Kind.ROUNDED_TOTAL;
-        return new Fold<>(kind, first, Folds.<S, S>adding(), like);
+        return new Fold<>(totalOf(like), first, Folds.<S, S>adding(), like);
+    }
+
+    private static Fold.Kind totalOf(Num<?> like) {
+        return like instanceof Integral<?> ? Fold.Kind.TOTAL : Fold.Kind.ROUNDED_TOTAL;
+    }
+
+    private static <N extends Summand<N, S>, S extends Summand<S, S>> Fold.Launcher<N, S> multiplying() {
+        return either(ReduceKernels::productByGroups, ReduceKernels::productByItems);
     }
 
     private static <N extends Summand<N, S>, S extends Summand<S, S>> Fold.Launcher<N, S> adding() {

@@ -62,6 +62,25 @@ final class Reduce {
     }
 
     @Kernel(checked = false)
+    static <N extends Summand<N, S>, S extends Summand<S, S>> void productByGroups(
+            GroupItem it, ReductionPass pass, NumArray<N> x, NumArray<S> out) {
+        pass.reduceByGroups(it, product(x), out::store);
+    }
+
+    @Kernel(checked = false)
+    static <N extends Summand<N, S>, S extends Summand<S, S>> void productByItems(
+            WorkItem it, ReductionPass pass, NumArray<N> x, NumArray<S> out) {
+        pass.reduceByItems(it, product(x), out::store);
+    }
+
+    private static <N extends Summand<N, S>, S extends Summand<S, S>> Terms<N, S> product(NumArray<N> x) {
+        return new Terms<>(
+                new Cells<>(x),
+                (value, _) -> value.widen(),
+                Monoid.product(x.zero().widen()));
+    }
+
+    @Kernel(checked = false)
     static <N extends Num<N>> void countByGroups(GroupItem it, ReductionPass pass, NumArray<N> x, NumArray<I64> out) {
         pass.reduceByGroups(it, count(x), out::store);
     }

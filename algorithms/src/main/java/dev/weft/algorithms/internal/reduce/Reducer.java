@@ -76,6 +76,14 @@ public final class Reducer {
         return out;
     }
 
+    /** Reduces each row of a dense matrix, which has as many as {@code out} has elements. */
+    public static <N extends Num<N>, R extends Num<R>> void rows(
+            CommandQueue queue, Fold<N, R> fold, NumArray<N> x, NumArray<R> out) {
+        Layout matrix =
+                Layout.of(x.view(out.length(), x.length() / out.length()).untyped());
+        run(queue, fold, x, Slices.of(matrix, Set.of(1), true), phase(x), out);
+    }
+
     /** Whether any or all of the elements in each slice are true, given how many are. Closes {@code counts}. */
     public static ByteArray verdicts(CommandQueue queue, NumArray<I64> counts, long elements, boolean all) {
         ByteArray out = ByteArray.allocate(queue.device(), counts.length());

@@ -8,7 +8,7 @@ import dev.weft.Num;
 import dev.weft.NumArray;
 import dev.weft.algorithms.internal.Arguments;
 
-/** Keeps the elements that a mask picks. The scan of the mask says where each goes. */
+/** Keeps the elements that a mask picks. */
 public final class Compact {
     private Compact() {}
 
@@ -20,40 +20,16 @@ public final class Compact {
                 .array("count", count, 1);
         call.apart("out", out, "in", in).apart("out", out, "mask", mask);
         call.apart("count", count, "in", in).apart("count", count, "out", out);
-        ChunkPass.runScan(
+        Selector.run(
                 call.queue(),
                 in.length(),
                 count,
-                (queue, range, pass, partials) ->
-                        CompactKernels.compact(queue, range, pass, partials, in, mask, out, count));
+                (range, selector) -> CompactKernels.compact(call.queue(), range, selector, in, mask, out));
     }
 
     @Kernel(checked = false)
     static <N extends Num<N>> void compact(
-            GroupItem it,
-            ChunkPass pass,
-            LongArray partials,
-            NumArray<N> in,
-            ByteArray mask,
-            NumArray<N> out,
-            LongArray count) {
-        if (in.length() == 0 && it.localIndex() == 0) {
-            count.set(0, 0);
-        }
-        pass.scan(
-                it,
-                0L,
-                Long::sum,
-                i -> mask.get(i) != 0 ? 1L : 0L,
-                partials::get,
-                partials::set,
-                (i, before, after) -> {
-                    if (after > before) {
-                        out.store(before, in.load(i));
-                    }
-                    if (i == in.length() - 1) {
-                        count.set(0, after);
-                    }
-                });
+            GroupItem it, Selector selector, NumArray<N> in, ByteArray mask, NumArray<N> out) {
+        selector.select(it, i -> mask.get(i) != 0, (from, to) -> out.store(to, in.load(from)));
     }
 }

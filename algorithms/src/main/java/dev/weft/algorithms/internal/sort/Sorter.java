@@ -31,14 +31,19 @@ public final class Sorter {
 
     public static <P extends Promoted<P>> void sort(Arguments call, NumArray<P> keys) {
         call.array("x", keys);
-        run(call.queue(), keys, keys, null);
+        run(call.queue(), keys, keys, null, keys.zero().bytes());
     }
 
     public static <P extends Promoted<P>> LongArray argSort(Arguments call, NumArray<P> keys) {
         call.array("x", keys);
         try (Scratch scratch = new Scratch(call.queue())) {
             LongArray order = LongArray.allocate(keys.device(), keys.length());
-            run(call.queue(), keys, scratch.like(keys, keys.length()), order);
+            run(
+                    call.queue(),
+                    keys,
+                    scratch.like(keys, keys.length()),
+                    order,
+                    keys.zero().bytes());
             return order;
         }
     }
@@ -46,7 +51,7 @@ public final class Sorter {
     public static <P extends Promoted<P>> void sortByKey(Arguments call, NumArray<P> keys, DeviceArray values) {
         call.array("keys", keys).array("values", values, keys.length()).apart("values", values, "keys", keys);
         if (!(values instanceof NumArray<?> numbers)) {
-            throw call.refusal("values must be primitives. For records, call argSort and gather them in a kernel.");
+            throw call.refusal("values must be primitives. For records, call argSort and gather them with Maps.map.");
         }
         sortWith(call.queue(), keys, numbers);
     }
@@ -58,14 +63,14 @@ public final class Sorter {
             NumArray<N> unsorted = scratch.like(values, keys.length());
             Layout line = Layout.line(keys.length());
             Copier.copy(queue, values, line, unsorted, line);
-            run(queue, keys, keys, order);
+            run(queue, keys, keys, order, keys.zero().bytes());
             MoveKernels.gather(queue, Range.over(order), unsorted, order, values);
         }
     }
 
-    /** The passes are even in number, so going back and forth ends in {@code out} and {@code order}. */
-    private static <P extends Promoted<P>> void run(
-            CommandQueue queue, NumArray<P> in, NumArray<P> out, @Nullable LongArray order) {
+    /** Sorts by so many low digits. They are even in number, so going back and forth ends in {@code out} and {@code order}. */
+    static <P extends Promoted<P>> void run(
+            CommandQueue queue, NumArray<P> in, NumArray<P> out, @Nullable LongArray order, int digits) {
         long length = in.length();
         if (length == 0) {
             return;
@@ -80,7 +85,7 @@ public final class Sorter {
             LongArray spareOrder = scratch.longs(order == null ? 0 : length);
             LongArray finalOrder = Objects.requireNonNullElse(order, spareOrder);
             NumArray<P> from = in;
-            for (int digit = 0; digit < bytes; digit++) {
+            for (int digit = 0; digit < digits; digit++) {
                 boolean outward = digit % 2 == 0;
                 NumArray<P> to = outward ? spare : out;
                 RadixPass pass =
