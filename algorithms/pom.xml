@@ -96,11 +96,15 @@
                 <configuration>
                   <!-- An interpreter takes minutes over the rest, which -Dtest=... runs. -->
                   <includes>
+                    <include>**/FftTest.java</include>
                     <include>**/FormatOneTest.java</include>
                     <include>**/GroupingTest.java</include>
+                    <include>**/MapsTest.java</include>
                     <include>**/MatmulTest.java</include>
+                    <include>**/MatvecTest.java</include>
                     <include>**/OwnOperatorsTest.java</include>
                     <include>**/RecordedCallsTest.java</include>
+                    <include>**/TablesTest.java</include>
                   </includes>
                 </configuration>
               </execution>

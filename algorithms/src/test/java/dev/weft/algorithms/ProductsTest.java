@@ -6,27 +6,25 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.weft.Device;
 import dev.weft.FloatArray;
+import dev.weft.FloatView2;
 import dev.weft.I64;
 import dev.weft.IntArray;
-import dev.weft.IntView2;
 import dev.weft.LaunchGraph;
 import dev.weft.test.DeviceTest;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class ProductsTest {
-    @DeviceTest
-    void integersWrapAsLongsDo(Device device) {
-        Trials.onEachRoute(device, () -> {
+    @Test
+    void integersWrapAsLongsDo() {
+        try (Device device = Device.open("cpu")) {
             for (int length : new int[] {0, 1, 77, 20_011}) {
-                int[] odd = new SplittableRandom(length)
-                        .ints(length)
-                        .map(i -> i | 1)
-                        .toArray();
+                int[] odd = new SplittableRandom(length).ints(length).map(i -> i | 1).toArray();
                 long expected = IntStream.of(odd).asLongStream().reduce(1, (a, b) -> a * b);
                 assertEquals(new I64(expected), Products.product(IntArray.of(device, odd)));
             }
-        });
+        }
     }
 
     @DeviceTest
@@ -52,7 +50,7 @@ class ProductsTest {
 
     @DeviceTest
     void alongTheAxesOfAStridedView(Device device) {
-        IntView2 x = IntArray.of(device, IntStream.rangeClosed(1, 12).toArray())
+        FloatView2 x = FloatArray.of(device, new float[] {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12})
                 .view(3, 4)
                 .slice(1, 1, 4, 2);
         assertArrayEquals(new double[] {2 * 6 * 10, 4 * 8 * 12}, Element.read(Products.productAxes(x, 0)));

@@ -6,10 +6,11 @@ import dev.weft.SubGroup;
 import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Combines values in the tree of an {@link Accumulator}, by an operator that need not commute. Nested loops hold the
- * pending totals, since generic code cannot make an array of its caller's records.
+ * Combines values in the tree of an {@link Accumulator}, by an operator that need not commute. A chain of objects
+ * holds the pending totals, since generic code cannot make an array of its caller's records.
  */
 @DeviceCode
 public record Pairwise<T>(T identity, BinaryOperator<T> op) {
@@ -32,7 +33,11 @@ public record Pairwise<T>(T identity, BinaryOperator<T> op) {
     public Quads<T> quads(LongFunction<T> value, long first, int count) {
         return offset -> {
             if (offset + 4 > count) {
-                return tree(2, 1, offset, count, i -> value.apply(first + i));
+                T total = identity;
+                for (int i = offset; i < count; i++) {
+                    total = op.apply(total, value.apply(first + i));
+                }
+                return total;
             }
             Quad<T> all = Quad.of(i -> value.apply(first + offset + i));
             return op.apply(op.apply(all.x(), all.y()), op.apply(all.z(), all.w()));
@@ -64,15 +69,37 @@ public record Pairwise<T>(T identity, BinaryOperator<T> op) {
 
     /** Up to 2^{@code height} leaves, each of {@code width} values. */
     private T tree(int height, int width, int from, int end, IntFunction<T> leaf) {
-        if (height == 0) {
-            return leaf.apply(from);
+        Level<T> lowest = new Level<>(this, height);
+        int leaves = 0;
+        for (int at = from; at < end; at += width) {
+            lowest.add(leaves++, leaf.apply(at));
         }
-        int half = width << (height - 1);
-        T total = identity;
-        for (int at = from; at < Math.min(from + 2 * half, end); at += half) {
-            T next = tree(height - 1, width, at, end, leaf);
-            total = at == from ? next : op.apply(total, next);
+        return lowest.total(leaves, identity);
+    }
+
+    /** A bit of the count of leaves. Where that is set, it has the total of a block of them. */
+    private static final class Level<T> {
+        private final BinaryOperator<T> op;
+        private final @Nullable Level<T> above;
+        private T block;
+
+        Level(Pairwise<T> tree, int levelsAbove) {
+            op = tree.op();
+            above = levelsAbove == 0 ? null : new Level<>(tree, levelsAbove - 1);
+            block = tree.identity();
         }
-        return total;
+
+        void add(int index, T value) {
+            T earlier = block;
+            block = value;
+            if (above != null && (index & 1) != 0) {
+                above.add(index >> 1, op.apply(earlier, value));
+            }
+        }
+
+        T total(int count, T later) {
+            T total = (count & 1) != 0 ? op.apply(block, later) : later;
+            return above == null ? total : above.total(count >> 1, total);
+        }
     }
 }
