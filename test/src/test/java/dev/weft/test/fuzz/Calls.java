@@ -60,7 +60,8 @@ record Calls(Program program) {
                             LIBRARY.containsKey(type),
                             primitive.isPromoted() ? 6 : 1,
                             () -> library(primitive, scope, depth))
-                    .addIf(primitive.isPromoted(), 1, () -> lambda(primitive, scope, depth));
+                    .addIf(primitive.isPromoted(), 1, () -> lambda(primitive, scope, depth))
+                    .addIf(primitive.isPromoted(), 1, () -> generic(primitive, scope, depth));
         }
     }
 
@@ -123,6 +124,35 @@ record Calls(Program program) {
                 operation,
                 program.expressions.index(scope, depth),
                 Code.commas(dice().repeat(operands, operands, () -> program.expressions.of(type, scope, depth))));
+    }
+
+    /** Through one of the number types, and a helper that is generic over them. */
+    private Code generic(Primitive type, Scope scope, int depth) {
+        String like = dice().pick(
+                        "new I8((byte) 0)",
+                        "new I16((short) 0)",
+                        "new I32(0)",
+                        "new I64(0)",
+                        "F16.of(0)",
+                        "BF16.of(0)",
+                        "new F32(0)",
+                        "new F64(0)");
+        List<Code> operands = dice().repeat(
+                        2,
+                        2,
+                        () -> Code.of("#.valueOf(#)", like, program.expressions.of(program.promoted(), scope, depth)));
+        return expression(
+                type,
+                "blend(#, (p$, q$) -> #, #).#Value()",
+                Code.commas(operands),
+                dice().pick(
+                                "p$.plus(q$)",
+                                "p$.minus(q$.abs())",
+                                "p$.times(q$)",
+                                "p$.min(q$.negate())",
+                                "p$.atMost(q$) ? q$.least() : p$.max(q$)"),
+                program.expressions.leaf(Primitive.INT, scope),
+                type);
     }
 
     private Code lambda(Primitive type, Scope scope, int depth) {

@@ -79,6 +79,7 @@ class GeneratorTest {
                 ".asLongs()",
                 ".getByte16(",
                 ".getFloat8(",
+                "blend(new F32(0).valueOf(",
                 ".setShort8(",
                 "halves.atomicAdd(",
                 "bfloats.atomicAdd("

@@ -55,7 +55,7 @@ record Hazards(Program program, int item) {
     private String thrownOrNull() {
         return program.dice.pick(
                 "if ((# & 1) == 0) throw new IllegalStateException(\"even at \" + row);",
-                "note(out, row, ((# & 1) == 0 ? null : new Line(1, 2)).slope());",
+                "note(out, row, ((# & 1) == 0 ? (Line) null : new Line(1, 2)).slope());",
                 "note(out, row, ((Doubler) ((# & 1) == 0 ? new Meter(1) : new Doubler(2))).add(3));",
                 "java.util.Arrays.fill(new int[4], 1, # & 7, 5);");
     }

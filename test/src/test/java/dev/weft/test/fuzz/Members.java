@@ -22,6 +22,12 @@ record Members(Program program) {
             record Line(int slope, int offset) {
                 Line then(Line next) { return new Line(slope * next.slope, offset * next.slope + next.offset); }
             }""",
+            """
+            static <N extends Num<N>> N blend(N a, N b, BinaryOperator<N> f, int pick) {
+                N[] all = a.repeat(4);
+                all[pick & 3] = f.apply(a, b);
+                return all[1].lessThan(b) ? f.apply(all[2], all[1]) : all[pick >> 1 & 3];
+            }""",
             "static int nonZero(int n) { return n == 0 ? -1 : n; }",
             "static long nonZero(long n) { return n == 0 ? -1 : n; }",
             """

@@ -123,7 +123,7 @@ record References(Program program) {
                         type == LONG,
                         1,
                         () -> expression(type, "#.rank(#)", of(new Type.Suit(), scope, depth), of(LONG, scope, 0)))
-                .addIf(type == LONG, 1, () -> composition(scope, depth))
+                .addIf(type == LONG, 2, () -> composition(scope, depth))
                 .addIf(
                         type == LONG && !meters.isEmpty(),
                         5,
