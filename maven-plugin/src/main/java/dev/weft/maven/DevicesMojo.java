@@ -25,6 +25,6 @@ public final class DevicesMojo extends WeftMojo {
     void run() throws IOException, MojoFailureException {
         List<String> classPath = new ArrayList<>(dependencies());
         classPath.addAll(weftJars());
-        jvm(classPath).runInteractively(List.of(COMMAND_LINE, "devices"), project.getBasedir());
+        jvm(classPath).runInteractively(List.of(), List.of(COMMAND_LINE, "devices"), project.getBasedir());
     }
 }

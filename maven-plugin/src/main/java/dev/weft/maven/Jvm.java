@@ -12,8 +12,9 @@ import org.apache.maven.plugin.MojoFailureException;
 /** Runs a main class in a new JVM. Each command starts with the class's name. */
 record Jvm(String executable, List<String> classPath) {
     /** Gives the program Maven's own input and output. */
-    void runInteractively(List<String> command, File folder) throws IOException, MojoFailureException {
-        int status = await(builder(List.of(), command).directory(folder).inheritIO());
+    void runInteractively(List<String> options, List<String> command, File folder)
+            throws IOException, MojoFailureException {
+        int status = await(builder(options, command).directory(folder).inheritIO());
         if (status != 0) {
             throw new MojoFailureException(command.get(0) + " exited with status " + status + ".");
         }

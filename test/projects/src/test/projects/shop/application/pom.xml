@@ -9,6 +9,10 @@
   <artifactId>application</artifactId>
   <description>Names its other processor in a processor path.</description>
 
+  <properties>
+    <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weft</groupId>
@@ -58,9 +62,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
-        <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED</argLine>
-        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -14,7 +14,13 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jacoco.core.analysis.Analyzer;
+import org.jacoco.core.analysis.CoverageBuilder;
+import org.jacoco.core.data.ExecutionDataStore;
 import org.jacoco.core.instr.Instrumenter;
 import org.jacoco.core.runtime.OfflineInstrumentationAccessGenerator;
 import org.junit.jupiter.api.BeforeAll;
@@ -36,7 +42,14 @@ class PluginTest {
     @BeforeAll
     static void build() throws Exception {
         built = Project.copyOf("shop", folder.resolve("first build (copy 2)"));
-        log = built.maven("package", hasOcloc() ? "-Pshaded,intel" : "-Pshaded").succeeded();
+        log = built.maven(
+                        "package",
+                        "weft:run",
+                        "-Dweft.mainClass=shop.Echo",
+                        "-Dweft.args=one 'two three'",
+                        "-Dweft.jvmArgs=-Xmx64m -Dshop.name=corner",
+                        hasOcloc() ? "-Pshaded,intel" : "-Pshaded")
+                .succeeded();
     }
 
     private static boolean hasOcloc() {
@@ -104,6 +117,26 @@ class PluginTest {
                             > 0);
         }
         assertRuns("-Djacoco-agent.output=none", "-cp", withWeft(JAR, "probed.jar", agent), "shop.Prices");
+    }
+
+    @Test
+    void generatedCodeDoesNotCountAgainstCoverage() throws IOException {
+        CoverageBuilder coverage = new CoverageBuilder();
+        new Analyzer(new ExecutionDataStore(), coverage)
+                .analyzeAll(built.file(JAR).toFile());
+        Map<Boolean, List<Integer>> counted = coverage.getClasses().stream()
+                .collect(Collectors.partitioningBy(
+                        type -> type.getName().matches(".*(Kernels|_KernelCode.*)"),
+                        Collectors.mapping(type -> type.getInstructionCounter().getTotalCount(), Collectors.toList())));
+        assertEquals(Set.of(0), Set.copyOf(counted.get(true)));
+        assertTrue(counted.get(false).stream().anyMatch(count -> count > 0));
+    }
+
+    @Test
+    void theModuleThatHasTheMainClassRunsItOnce() {
+        assertEquals(
+                List.of("echo [one, two three] corner"),
+                log.lines().filter(line -> line.startsWith("echo ")).toList());
     }
 
     @Test
