@@ -14,6 +14,7 @@ import dev.weft.processor.launcher.OpenerWriter;
 import dev.weft.processor.model.ClassModel;
 import dev.weft.processor.model.ClassRef;
 import dev.weft.processor.store.DeviceCodeFormat;
+import dev.weft.processor.target.GeneratedClass;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -45,7 +46,8 @@ import org.jspecify.annotations.Nullable;
     SignatureReader.SPECIALIZE,
     KernelProcessor.DEVICE_CODE,
     KernelProcessor.LENGTH,
-    FactoryReader.TEMPLATES
+    FactoryReader.TEMPLATES,
+    GeneratedClass.MARK
 })
 @SupportedOptions({Options.TARGETS, Options.VERIFY, Options.DISABLE, Options.DUMP, Options.STATS})
 public final class KernelProcessor extends AbstractProcessor {
@@ -54,7 +56,7 @@ public final class KernelProcessor extends AbstractProcessor {
     static final String LENGTH = "dev.weft.Length";
 
     /** Claimed only so that javac does not warn of them. */
-    private static final Set<String> PASSIVE = Set.of(LENGTH, FactoryReader.TEMPLATES);
+    private static final Set<String> PASSIVE = Set.of(LENGTH, FactoryReader.TEMPLATES, GeneratedClass.MARK);
 
     private static final String NO_JAVAC = "Weft's compiler runs inside javac, and this is another compiler, such as"
             + " Eclipse's; build this project with javac, or have the IDE hand its builds to Maven";

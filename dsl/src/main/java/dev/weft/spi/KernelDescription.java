@@ -60,6 +60,9 @@ public interface KernelDescription {
      */
     void spills(int... words);
 
+    /** For a template, the {@code @Specialize} method whose build compiled it. */
+    void specializedFor(String method);
+
     /** A local array. Its length is {@link KernelCode#localLength}; it is an argument only if {@code sizedAtLaunch}. */
     void localArray(String name, int elementBytes, boolean sizedAtLaunch, String file, int line);
 

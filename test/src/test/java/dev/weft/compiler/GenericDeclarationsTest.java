@@ -89,6 +89,26 @@ class GenericDeclarationsTest {
                         "@Kernel static <T> void k(WorkItem it, G<T> g, T first) {}",
                         "have the @Specialize method take it, and the template's parameter give it",
                         "@Kernel static <T> void k(WorkItem it, G<T> g) { g.get(); } @Specialize static G<Long> g(long first) { return () -> first; }"),
+                advice(
+                        "@Kernel static void k(WorkItem it, F[] all) {}",
+                        "take a record with a component for each",
+                        "@Kernel static void k(WorkItem it, Both all) {}"),
+                advice(
+                        "@Kernel static void k(WorkItem it, Specialized<F> f) {}",
+                        "take the type inside the brackets",
+                        "@Kernel static void k(WorkItem it, F f) {}"),
+                advice(
+                        "static class C { int n; } @Kernel static void k(WorkItem it, C c) {}",
+                        "put @Specialize on a kernel's parameter",
+                        "static class C { int n; } @Kernel static void k(WorkItem it, @Specialize C c) { c.n++; } @Specialize static C c() { return new C(); }"),
+                advice(
+                        "@Kernel static void k(WorkItem it, G<? extends F32> g) {} @Specialize static G<F32> g() { return null; }",
+                        "wildcards too",
+                        "@Kernel static void k(WorkItem it, G<? extends F32> g) {} @Specialize static G<? extends F32> g() { return null; }"),
+                advice(
+                        "record R(IntArray[] all, int n) { R { n = -n; } } @Kernel static void k(WorkItem it, R r) {}",
+                        "may only check its arguments; move other work into a static factory",
+                        "record R(IntArray[] all, int n) { R { if (n > 0) throw new Error(); } static R of(IntArray[] all, int n) { return new R(all, -n); } } @Kernel static void k(WorkItem it, R r) {}"),
                 advice("static void helper(@Specialize F f) {}", "remove @Specialize", "static void helper(F f) {}"));
     }
 

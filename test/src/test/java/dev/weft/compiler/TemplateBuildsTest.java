@@ -99,7 +99,7 @@ class TemplateBuildsTest {
     void anEditOfTheTemplateMakesItsUserStale() {
         Build user = user(library(STEP, RUN), USER).succeeds();
         library(STEP, RUN.replace("cells.get(0))", "cells.get(0) + 1)"));
-        assertRefusedAtLaunch(user, "Run.k<K.plus>", "lib.Run");
+        assertRefusedAtLaunch(user, "Run.k<K.plus>", "lib.Run", "Recompile K.plus.");
     }
 
     @Test

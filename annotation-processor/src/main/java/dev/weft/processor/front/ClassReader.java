@@ -33,6 +33,7 @@ final class ClassReader {
     private final SourceFile file;
     private final List<ClassTree> classes = new ArrayList<>();
     private final TableUses tables;
+    private final boolean isNearLombok;
 
     private final List<Diagnostic<? extends JavaFileObject>> errors;
     private final Set<String> unresolved = new HashSet<>();
@@ -40,7 +41,8 @@ final class ClassReader {
     /** {@code unresolved} has the messages that members are refused with for want of a name. */
     record Result(List<ClassModel> classes, boolean hasErrors, Set<String> unresolved) {}
 
-    ClassReader(SourceFile file, List<Diagnostic<? extends JavaFileObject>> errors) {
+    ClassReader(SourceFile file, List<Diagnostic<? extends JavaFileObject>> errors, boolean isNearLombok) {
+        this.isNearLombok = isNearLombok;
         this.file = file;
         this.errors = errors;
         tables = new TableUses(file);
@@ -90,6 +92,9 @@ final class ClassReader {
                 methods.add(method(tree, method, (ExecutableElement) element, fields));
             }
         }
+        Lombok.equalsOf(file, tree, type)
+                .filter(added -> methods.stream().noneMatch(own -> own.name().equals(added.name())))
+                .ifPresent(methods::add);
         Lineage lineage = LineageReader.read(file, tree, type, fields);
         return new ClassModel(
                 file.types.classRef(type),
@@ -187,7 +192,7 @@ final class ClassReader {
     }
 
     private Term erroneous(Diagnostic<?> error) {
-        String message = error.getMessage(Locale.ROOT);
+        String message = error.getMessage(Locale.ROOT) + (isNearLombok ? "\n" + Lombok.ADVICE : "");
         if (error.getCode().matches("compiler\\.err\\.(cant\\.resolve|doesnt\\.exist|cant\\.access).*")) {
             unresolved.add(message);
         }

@@ -87,7 +87,8 @@ public final class FactoryReader {
         require(
                 all.values().stream().anyMatch(each -> !each.isEmpty()),
                 method,
-                "no template takes a " + method.getReturnType() + "; return exactly the type of the kernel's parameter,"
+                "no template takes a " + method.getReturnType()
+                        + "; return exactly the type of the kernel's parameter, wildcards too,"
                         + " and if the kernel is in neither that type's package nor this one, name its class in @Templates");
         return all;
     }

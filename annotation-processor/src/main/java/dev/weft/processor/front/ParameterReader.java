@@ -44,6 +44,11 @@ final class ParameterReader {
         if (!(type instanceof ArrayType array)) {
             return parameter(name, type, culprit, outer);
         }
+        require(
+                !isOpen(array.getComponentType(), List.of()),
+                culprit,
+                "an array cannot hold a caller's functions; take a record with a component for each, or one function"
+                        + " that also takes the index");
         Signature.Parameter element = variable(name, array.getComponentType(), List.of(), culprit, outer);
         require(
                 element.leaves().anyMatch(Signature.Array.class::isInstance),
@@ -205,10 +210,14 @@ final class ParameterReader {
 
     private String advice(TypeMirror type) {
         return switch (type.getKind()) {
-            case DECLARED ->
-                isOpen(type, List.of())
+            case DECLARED -> {
+                if (name(type).equals("dev.weft.Specialized")) {
+                    yield "take the type inside the brackets, since only the launcher takes a Specialized";
+                }
+                yield isOpen(type, List.of())
                         ? "call the method that makes it from this one, and take that method's parameters instead"
-                        : "pass the values that it needs";
+                        : "pass the values that it needs, or, to compile in an object of the caller's, put @Specialize on a kernel's parameter";
+            }
             case TYPEVAR -> "have the @Specialize method take it, and the template's parameter give it";
             default -> "give the record exact type arguments";
         };

@@ -70,6 +70,7 @@ final class ShadowCompiler {
             // The first look-up makes it declare the classes.
             shadow.elements.getTypeElement(Object.class.getName());
 
+            boolean isNearLombok = surroundings.sources().stream().anyMatch(Lombok::isImportedBy);
             Map<CompilationUnitTree, ClassReader.Result> results = new LinkedHashMap<>();
             for (CompilationUnitTree unit : parsed) {
                 ShadowSource source =
@@ -77,7 +78,9 @@ final class ShadowCompiler {
                 if (units.contains(source.original())) {
                     resolveBodies(shadow, unit);
                     SourceFile file = new SourceFile(shadow, unit, source, places);
-                    results.put(source.original(), new ClassReader(file, errorsIn(source, diagnostics)).readAll());
+                    results.put(
+                            source.original(),
+                            new ClassReader(file, errorsIn(source, diagnostics), isNearLombok).readAll());
                 }
             }
             return results;

@@ -188,7 +188,7 @@ public final class SignatureReader {
                     "this is compiled for each type that " + variable + " can be; bound it by a kind of number, as in <"
                             + variable + " extends Real<" + variable
                             + ">>, or write one method for each type, and share"
-                            + " a generic helper");
+                            + " a generic helper. An array of such numbers is a NumArray<" + variable + ">");
         }
     }
 
@@ -198,8 +198,7 @@ public final class SignatureReader {
         require(
                 instances.stream().map(evidence).distinct().count() == instances.size(),
                 method,
-                "a launch finds each type argument from an array, a view or a number among its arguments, and one of"
-                        + " these has none; add a parameter of that type");
+                "a launch finds each type argument from an array, a view or a number among its arguments, but not from those in a StructArray or a sealed interface; add a parameter of that type");
     }
 
     private static void requireOwnName(ExecutableElement method) {

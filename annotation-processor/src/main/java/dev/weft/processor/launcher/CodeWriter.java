@@ -13,6 +13,7 @@ import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.model.Factory;
 import dev.weft.processor.store.Library;
+import dev.weft.processor.target.GeneratedClass;
 import dev.weft.processor.target.Target;
 import dev.weft.processor.target.jvm.JavaPrinter;
 import java.util.LinkedHashMap;
@@ -40,7 +41,7 @@ public final class CodeWriter {
         this.names = names;
         this.library = library;
         // Casts are written wherever the IR converts, needed or not.
-        type = TypeSpec.classBuilder(names.code())
+        type = GeneratedClass.named(names.code())
                 .addAnnotation(AnnotationSpec.builder(SuppressWarnings.class)
                         .addMember("value", "$S", "cast")
                         .build())
@@ -130,7 +131,7 @@ public final class CodeWriter {
 
         Printout(LoweredKernel.Version version, KernelSummary summary, String stem, ClassName name, ClassName parent) {
             this.stem = stem;
-            type = TypeSpec.classBuilder(name)
+            type = GeneratedClass.named(name)
                     .addModifiers(Modifier.STATIC, Modifier.FINAL)
                     .superclass(parent);
             description = new DescriptionWriter(version.shared(), summary);

@@ -94,6 +94,7 @@ final class DescriptionWriter {
     }
 
     void dependencies(Dependencies dependencies, Library library) {
+        kernel.signature().factory().ifPresent(factory -> say("specializedFor", factory.toString()));
         dependencies
                 .members()
                 .forEach((owner, members) -> say(

@@ -33,9 +33,8 @@ final class FactoryLauncher extends LauncherMethod {
     List<MethodSpec> write() {
         MethodSpec.Builder result = start(name)
                 .addJavadoc("The result of {@code $L}, for the launchers of the kernels that take it.\n\n", name)
-                .addParameters(parameters)
                 .returns(ParameterizedTypeName.get(SPECIALIZED, TypeName.get(method.getReturnType())));
-        document(result, parameters, "passed to each launch");
+        document(withParameters(result), parameters, "passed to each launch");
         List<String> values = keep(instances.getFirst().parameters(), "", result);
         List<List<Witness>> witnesses =
                 witnesses(instances.stream().map(Factory::parameters).toList());
@@ -44,6 +43,9 @@ final class FactoryLauncher extends LauncherMethod {
                         new Case(witnesses.get(i).stream().map(this::test).toList(), result(instances.get(i), values)))
                 .toList();
         return List.of(result.addJavadoc("@return the specialisation\n")
+                .addCode(requireWitnesses(
+                        witnesses,
+                        instances.stream().map(Factory::typeArguments).toList()))
                 .addCode(choose(cases, mismatch()))
                 .build());
     }

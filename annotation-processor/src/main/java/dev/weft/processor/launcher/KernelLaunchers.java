@@ -104,9 +104,8 @@ final class KernelLaunchers extends LauncherMethod {
                 .addJavadoc("Enqueues {@code $L}, and returns without waiting for it.\n\n", name)
                 .addJavadoc("@param $L $L\n@param $L the items to run\n", place, meaning, range)
                 .addParameter(where, place)
-                .addParameter(RANGE, range)
-                .addParameters(parameters);
-        document(result, parameters, "passed to the kernel");
+                .addParameter(RANGE, range);
+        document(withParameters(result), parameters, "passed to the kernel");
         return result;
     }
 
@@ -148,9 +147,13 @@ final class KernelLaunchers extends LauncherMethod {
                 })
                 .toList();
         String template = instances.getFirst().method().toString();
-        return choose(
-                cases,
-                caller.map(value -> CodeBlock.of("$L.notCompiledFor($S)", value, template))
-                        .orElseGet(this::mismatch));
+        CodeBlock failure = caller.map(value -> CodeBlock.of("$L.notCompiledFor($S)", value, template))
+                .orElseGet(this::mismatch);
+        return requireWitnesses(
+                        witnesses,
+                        instances.stream().map(Signature::typeArguments).toList())
+                .toBuilder()
+                .add(choose(cases, failure))
+                .build();
     }
 }

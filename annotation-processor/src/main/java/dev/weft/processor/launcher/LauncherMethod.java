@@ -16,6 +16,8 @@ import dev.weft.processor.model.Witness;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
@@ -45,6 +47,8 @@ abstract class LauncherMethod {
         isPublic = ownerIsPublic && method.getModifiers().contains(Modifier.PUBLIC);
         // A variable would hide a class of the same name.
         Stream.of(
+                        "dev",
+                        "java",
                         "Launch",
                         "Specialization",
                         "Float",
@@ -70,6 +74,14 @@ abstract class LauncherMethod {
         return (isPublic ? result.addModifiers(Modifier.PUBLIC) : result).addModifiers(Modifier.STATIC);
     }
 
+    /** For a method whose parameters end with those of the user's. */
+    final MethodSpec.Builder withParameters(MethodSpec.Builder result) {
+        if (method.getAnnotation(SafeVarargs.class) != null) {
+            result.addAnnotation(SafeVarargs.class);
+        }
+        return result.addParameters(parameters).varargs(method.isVarArgs());
+    }
+
     final void document(MethodSpec.Builder result, List<ParameterSpec> taken, String meaning) {
         taken.forEach(parameter -> result.addJavadoc("@param $L $L\n", parameter.name(), meaning));
         method.getTypeParameters()
@@ -86,11 +98,63 @@ abstract class LauncherMethod {
                 .toList();
     }
 
-    /** Null passes, since an array may be optional. Any other null is refused as the arguments are passed. */
+    /** An absent one passes, since an array may be optional. Any other null is refused as the arguments are passed. */
     final CodeBlock test(Witness witness) {
-        String value = parameters.get(witness.parameter()).name() + witness.accessors();
         return CodeBlock.of(
-                "(($1T) $2L instanceof $3T || $2L == null)", Object.class, value, className(witness.type()));
+                "($L || ($T) $L instanceof $T)",
+                isAbsent(witness),
+                Object.class,
+                valueOf(witness),
+                className(witness.type()));
+    }
+
+    private String valueOf(Witness witness) {
+        return parameters.get(witness.parameter()).name() + witness.accessors();
+    }
+
+    private String isAbsent(Witness witness) {
+        String value = valueOf(witness);
+        int array = value.indexOf(Witness.FIRST);
+        return array < 0
+                ? value + " == null"
+                : "(" + value.substring(0, array) + ".length == 0 || " + value + " == null)";
+    }
+
+    /**
+     * Refuses arguments that leave a type argument open, since a guess could misread what is no witness.
+     *
+     * @param types the type arguments of each instance
+     */
+    final CodeBlock requireWitnesses(List<List<Witness>> witnesses, List<List<String>> types) {
+        CodeBlock.Builder code = CodeBlock.builder();
+        IntStream.range(0, types.getFirst().size())
+                .mapToObj(variable -> IntStream.range(0, witnesses.getFirst().size())
+                        .filter(place -> settles(
+                                i -> witnesses.get(i).get(place).type(),
+                                i -> types.get(i).get(variable),
+                                types.size()))
+                        .mapToObj(place -> isAbsent(witnesses.getFirst().get(place)))
+                        .collect(Collectors.joining(" && ")))
+                .filter(test -> !test.isEmpty())
+                .distinct()
+                .forEach(test -> code.beginControlFlow("if ($L)", test)
+                        .addStatement(
+                                "throw new $T($S)",
+                                IllegalArgumentException.class,
+                                names.owner().simpleName() + "." + name
+                                        + " finds a type argument from its arrays, views and numbers,"
+                                        + " and all of one type are null or absent. Pass one, or give it a parameter of that number type.")
+                        .endControlFlow());
+        return code.build();
+    }
+
+    /** Whether instances that agree in the witness's class also agree in the type argument. */
+    private static boolean settles(IntFunction<ClassRef> witness, IntFunction<String> type, int instances) {
+        return IntStream.range(0, instances).mapToObj(witness).distinct().count()
+                == IntStream.range(0, instances)
+                        .mapToObj(i -> List.of(witness.apply(i), type.apply(i)))
+                        .distinct()
+                        .count();
     }
 
     static CodeBlock choose(List<Case> cases, CodeBlock failure) {

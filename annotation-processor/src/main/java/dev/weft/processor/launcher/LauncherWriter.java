@@ -5,6 +5,7 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
 import dev.weft.processor.model.Factory;
 import dev.weft.processor.model.Signature;
+import dev.weft.processor.target.GeneratedClass;
 import java.util.List;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
@@ -20,20 +21,21 @@ public final class LauncherWriter {
         this.names = names;
         this.ownerIsPublic = ownerIsPublic;
         // The user's declarations have been warned of already. The item is cast so that no overload can take the call.
-        type = TypeSpec.classBuilder(names.launchers())
+        type = GeneratedClass.named(names.launchers())
                 .addJavadoc(
                         "Launches the kernels of {@code $L}.\n", names.owner().simpleName())
                 .addAnnotation(AnnotationSpec.builder(SuppressWarnings.class)
                         .addMember(
                                 "value",
-                                "{$S, $S, $S, $S, $S, $S, $S}",
+                                "{$S, $S, $S, $S, $S, $S, $S, $S}",
                                 "auxiliaryclass",
                                 "cast",
                                 "deprecation",
                                 "exports",
                                 "rawtypes",
                                 "removal",
-                                "unchecked")
+                                "unchecked",
+                                "varargs")
                         .build())
                 .addModifiers(Modifier.FINAL)
                 .addMethod(MethodSpec.constructorBuilder()

@@ -4,6 +4,7 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
+import dev.weft.processor.target.GeneratedClass;
 import javax.lang.model.element.Modifier;
 
 /** Writes {@code Foo_Opener}, which the run time initialises if it must read a table that a named module hides. */
@@ -12,7 +13,7 @@ public final class OpenerWriter {
 
     public static TypeSpec write(GeneratedNames names) {
         ClassName self = names.opener();
-        return TypeSpec.classBuilder(self)
+        return GeneratedClass.named(self)
                 .addModifiers(Modifier.FINAL)
                 .addStaticBlock(CodeBlock.builder()
                         .addStatement(

@@ -40,20 +40,30 @@ final class Constructors {
     }
 
     static boolean onlyKeepsArguments(ClassModel.Method method) {
+        return keepsArguments(method)
+                && steps(method).size() <= method.parameters().size() + 1;
+    }
+
+    /** Whether each component is the argument as it was given, whatever else the constructor does. */
+    static boolean keepsArguments(ClassModel.Method method) {
         if (method.body() instanceof Term.Construct) {
             return true;
         }
-        List<Step> steps = method.body() instanceof Term.Compute body
-                ? Steps.unconditional(body.body()).toList()
-                : List.of();
+        List<Step> steps = steps(method);
+        List<Local> arguments = method.parameters();
         return !steps.isEmpty()
                 && steps.getLast() instanceof Step.Leave end
                 && end.value() instanceof Term.Construct(ClassRef _, List<Term> fields)
-                && steps.size() == fields.size() + 1
-                && method.parameters().size() == fields.size()
+                && arguments.size() == fields.size()
+                && arguments.stream().noneMatch(Local::reassigned)
                 && IntStream.range(0, fields.size())
-                        .allMatch(i -> gives(
-                                steps.get(i), fields.get(i), method.parameters().get(i)));
+                        .allMatch(i -> steps.stream().anyMatch(step -> gives(step, fields.get(i), arguments.get(i))));
+    }
+
+    private static List<Step> steps(ClassModel.Method method) {
+        return method.body() instanceof Term.Compute body
+                ? Steps.unconditional(body.body()).toList()
+                : List.of();
     }
 
     private static boolean gives(Step step, Term field, Local argument) {

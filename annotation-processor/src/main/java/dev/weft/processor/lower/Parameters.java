@@ -87,6 +87,7 @@ final class Parameters {
             case Signature.Array array -> declareArray(name, array, mayBeAbsent);
             case Signature.Aggregate record -> {
                 requirePlainAccessors(record);
+                requireCopyable(record);
                 yield components(name, record.type(), record.components(), mayBeAbsent);
             }
             case Signature.Variants(String _, ClassRef type, List<Signature.Variant> cases) -> {
@@ -110,6 +111,17 @@ final class Parameters {
                 throw context.refuse("a record that is passed to a kernel cannot declare its own accessor; rename "
                         + record.type().shortName() + "." + component.name() + "()");
             }
+        }
+    }
+
+    /** A launcher makes such a record again, around a copy of the array, for code that runs after it has returned. */
+    private void requireCopyable(Signature.Aggregate record) {
+        if (record.holdsJavaArray()
+                && !Constructors.keepsArguments(Constructors.canonical(context.classes.get(record.type())))) {
+            throw context.refuse("a launch copies a record that holds a Java array, so the constructor of "
+                    + record.type().shortName()
+                    + " may only check its arguments; move other work into a static factory,"
+                    + " and add @DeviceCode if it is in another file");
         }
     }
 

@@ -11,6 +11,9 @@ import java.util.stream.Stream;
  * @param accessors the calls that lead from there to it, as Java
  */
 public record Witness(int parameter, String accessors, ClassRef type) {
+    /** Among the accessors, takes an element of a Java array, which may have none. */
+    public static final String FIRST = "[0]";
+
     /** The instances of one kernel have theirs in the same places. */
     public static List<Witness> all(List<Signature.Parameter> parameters) {
         return IntStream.range(0, parameters.size())
@@ -27,6 +30,7 @@ public record Witness(int parameter, String accessors, ClassRef type) {
             when record.isNum() -> Stream.of(new Witness(number, accessors, record.type()));
             case Signature.Aggregate record ->
                 record.components().stream().flatMap(each -> in(each, number, accessors + "." + each.name() + "()"));
+            case Signature.Elements all -> in(all.element(), number, accessors + FIRST);
             default -> Stream.empty();
         };
     }

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of a kernel's description that says what was compiled into it, to be compared with what is on the class path now. A class that is absent altogether
@@ -32,6 +33,7 @@ public abstract class Dependencies implements KernelDescription {
     private final List<Assumption> assumptions = new ArrayList<>();
     private final List<HostValue> hostValues = new ArrayList<>();
     private final Map<List<String>, Table> tables = new LinkedHashMap<>();
+    private @Nullable String factory;
 
     protected Dependencies(ClassLoader loader) {
         classPath = new ClassPath(loader);
@@ -89,6 +91,11 @@ public abstract class Dependencies implements KernelDescription {
     }
 
     @Override
+    public void specializedFor(String method) {
+        factory = method;
+    }
+
+    @Override
     public void hostValue(String className, String path, boolean isWatched) {
         hostValues.add(new HostValue(classPath, className, path, isWatched));
     }
@@ -122,7 +129,7 @@ public abstract class Dependencies implements KernelDescription {
             Optional<String> change = assumption.change(classPath);
             if (change.isPresent()) {
                 throw new UnsupportedKernelException(kernel.name() + " is stale: " + change.get() + ". Recompile "
-                        + kernel.declaredAt().file() + ", and any device code that it calls which uses that.");
+                        + source(kernel) + ", and any device code that it calls which uses that.");
             }
         }
         for (Snapshot snapshot : snapshots.values()) {
@@ -166,9 +173,13 @@ public abstract class Dependencies implements KernelDescription {
                 .toList();
     }
 
-    private static UnsupportedKernelException stale(KernelFacts kernel, String change) {
-        return new UnsupportedKernelException(
-                kernel.name() + " is stale: " + change + " since the kernel was compiled. Recompile "
-                        + kernel.declaredAt().file() + ".");
+    /** A template's copy is in its caller's build. */
+    private String source(KernelFacts kernel) {
+        return factory != null ? factory : kernel.declaredAt().file();
+    }
+
+    private UnsupportedKernelException stale(KernelFacts kernel, String change) {
+        return new UnsupportedKernelException(kernel.name() + " is stale: " + change
+                + " since the kernel was compiled. Recompile " + source(kernel) + ".");
     }
 }

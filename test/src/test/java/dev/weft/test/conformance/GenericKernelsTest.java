@@ -221,6 +221,24 @@ class GenericKernelsTest {
         assertEquals(2, GenericKernelsTestKernels.swapPlan(device, halves).groupSizeX());
     }
 
+    @Kernel
+    @SafeVarargs
+    static <F extends FloatLike<F>> void firsts(WorkItem it, FloatArray out, FloatLikeArray<F>... all) {
+        out.set(it.index(), it.x() < all.length ? all[it.x()].get(0) : -1);
+    }
+
+    @DeviceTest
+    void arraysOfVariableArityChooseTheInstance(Device device) {
+        FloatArray out = FloatArray.allocate(device, 2);
+        GenericKernelsTestKernels.firsts(device, Range.of(2), out, HalfArray.of(device, new float[] {3}));
+        assertArrayEquals(new float[] {3, -1}, out.toArray());
+        String message = assertThrows(
+                        IllegalArgumentException.class,
+                        () -> GenericKernelsTestKernels.<F32>firsts(device, Range.of(2), out))
+                .getMessage();
+        assertTrue(message.contains("all of one type are null or absent"), message);
+    }
+
     @DeviceTest
     void aFaultNamesTheInstance(Device device) {
         GenericKernelsTestKernels.swap(device, Range.of(2), HalfArray.allocate(device, 2), 5);

@@ -3,6 +3,7 @@ package dev.weft.test.levelzero;
 import dev.weft.Device;
 import dev.weft.F32;
 import dev.weft.Float4;
+import dev.weft.FloatArray;
 import dev.weft.Range;
 import dev.weft.Specialized;
 import dev.weft.StructArray;
@@ -11,6 +12,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
+import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -61,6 +63,9 @@ record AnyArgument(Device device) {
     private Object of(Type type, Map<String, Type> variables) throws ReflectiveOperationException {
         if (type instanceof TypeVariable<?> variable) {
             return of(variables.getOrDefault(variable.getName(), F32.class), Map.of());
+        }
+        if (type instanceof GenericArrayType) {
+            return ofClass(FloatArray[].class, Map.of());
         }
         if (!(type instanceof ParameterizedType generic)) {
             return ofClass((Class<?>) type, Map.of());

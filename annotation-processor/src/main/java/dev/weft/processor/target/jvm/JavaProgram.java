@@ -22,6 +22,7 @@ import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import dev.weft.processor.legalize.Positions;
+import dev.weft.processor.target.GeneratedClass;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -40,7 +41,7 @@ final class JavaProgram {
     private final Homes homes;
     private final Names names = JavaText.names();
     private final JavaExpressions expressions;
-    private final TypeSpec.Builder type = TypeSpec.classBuilder("Program");
+    private final TypeSpec.Builder type = GeneratedClass.named("Program");
     private final MethodSpec.Builder constructor =
             MethodSpec.constructorBuilder().addParameter(LAUNCH, "launch");
     private final SortedMap<Integer, MethodSpec> sections = new TreeMap<>();
