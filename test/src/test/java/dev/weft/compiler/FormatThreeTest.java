@@ -17,13 +17,42 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What the processor wrote in format 3 must work in every release. The jar has its sources, and never changes. */
+/** What the processor wrote in format 3 must work in every release. The jars have their sources, and never change. */
 class FormatThreeTest {
-    private static final Path JAR = Path.of(assertDoesNotThrow(
-            () -> FormatThreeTest.class.getResource("format-3.jar").toURI()));
+    private static final Path JAR = sample("format-3.jar");
+    private static final Path TEMPLATES = sample("format-3-templates.jar");
 
     @TempDir
     Path folder;
+
+    private static Path sample(String name) {
+        return Path.of(
+                assertDoesNotThrow(() -> FormatThreeTest.class.getResource(name).toURI()));
+    }
+
+    /** The caller's factory has an array of reversed views with origins, whose shapes are spilled. */
+    @DeviceTest
+    void aLibrarysGenericKernelsAndTemplatesRunForItsCaller(Device device) throws Exception {
+        URL[] jars = {
+            TEMPLATES.toUri().toURL(), sample("format-3-caller.jar").toUri().toURL()
+        };
+        try (URLClassLoader loader = new URLClassLoader(jars, FormatThreeTest.class.getClassLoader())) {
+            Method run = loader.loadClass("caller.Sample").getMethod("run", Device.class);
+            assertArrayEquals(new float[] {-1112, -1137}, (float[]) run.invoke(null, device));
+        }
+    }
+
+    /** The library's launcher finds the new code by a key that it has stored. */
+    @Test
+    void aStoredTemplateIsSpecialisedAnew() throws Exception {
+        Build build = new Build(folder).library(TEMPLATES).members("""
+                @Specialize static library.Solver.Rhs<F32> twice() { return (y, row) -> y.times(2); }
+                public static float[] run() {
+                    try (Device device = Device.open("cpu")) { return library.Solver.solve(device, KKernels.twice()); }
+                }
+                """);
+        assertArrayEquals(new float[] {-1113, -1117}, (float[]) build.succeeds().call("K", "run"));
+    }
 
     /** It has sealed and null arguments, a table and a number that the JVM computes, and each new layout of a record. */
     @DeviceTest
