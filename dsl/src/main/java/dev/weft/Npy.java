@@ -175,7 +175,10 @@ public record Npy(NumArray<?> array, List<Long> shape) implements AutoCloseable 
     public void write(Path file) throws IOException {
         int bytes = array instanceof BFloat16Array ? Float.BYTES : array.zero().bytes();
         String type = (array.zero() instanceof Integral<?> ? "i" : "f") + bytes;
-        Path target = Files.exists(file) ? file.toRealPath() : file;
+        // A link is followed, and a missing folder is reported by its own name.
+        Path target = Files.exists(file)
+                ? file.toRealPath()
+                : file.toAbsolutePath().resolveSibling(".").toRealPath().resolve(file.getFileName());
         Path draft = target.resolveSibling(UUID.randomUUID() + ".tmp");
         try {
             try (FileChannel channel =

@@ -6,7 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -68,6 +71,16 @@ class GenericDeclarationsTest {
                         "@Kernel static <R extends Real<R>> void k(WorkItem it, R a) { a.repeat(a.intValue()); }",
                         "use the largest length that you need",
                         "@Kernel static <R extends Real<R>> void k(WorkItem it, R a) { a.repeat(8); }"));
+    }
+
+    @Test
+    void theLauncherOfManyInstancesAndViewsFitsInTheJvmsMethods() throws Exception {
+        String views = IntStream.range(0, 40)
+                .mapToObj(i -> ", NumOffsetView3<" + "AB".charAt(i % 2) + "> v" + i)
+                .collect(Collectors.joining());
+        Build build =
+                build("@Kernel static <A extends Num<A>, B extends Num<B>> void k(WorkItem it, F f" + views + ") {}");
+        assertEquals(List.of(), build.compile());
     }
 
     @TestFactory

@@ -4,6 +4,7 @@ import dev.weft.CommandQueue;
 import dev.weft.Device;
 import dev.weft.Kernel;
 import dev.weft.Range;
+import dev.weft.Specialized;
 import dev.weft.algorithms.Algorithms;
 import java.io.File;
 import java.io.IOException;
@@ -21,7 +22,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.JavaCompiler;
@@ -136,13 +136,21 @@ public final class Script {
     }
 
     /**
-     * Calls a static method of the text's first class, such as one that launches kernels with its own records.
+     * Calls a static method of any of the text's top-level classes, such as one that launches kernels with its own records. For
+     * a {@code @Specialize} method this gives what a template's launch takes.
      *
      * @throws IllegalArgumentException unless just one has the name, and it takes such arguments
      */
     public @Nullable Object call(String method, @Nullable Object... arguments) {
-        return invoke(
-                only("static method", method, methods(each -> Modifier.isStatic(each.getModifiers()))), arguments);
+        List<Method> factories = launchers()
+                .filter(each -> each.getReturnType() == Specialized.class
+                        && each.getName().equals(method))
+                .toList();
+        List<Method> statics = source.classes().stream()
+                .flatMap(this::methodsOf)
+                .filter(each -> Modifier.isStatic(each.getModifiers()))
+                .toList();
+        return invoke(only("static method", method, factories.isEmpty() ? statics : factories), arguments);
     }
 
     /**
@@ -152,11 +160,13 @@ public final class Script {
      * @throws IllegalArgumentException if there is none
      */
     public void main(List<String> arguments) throws InvocationTargetException {
-        Method main = methods(method -> method.getName().equals("main")
+        Method main = source.classes().stream()
+                .limit(1)
+                .flatMap(this::methodsOf)
+                .filter(method -> method.getName().equals("main")
                         && !Modifier.isPrivate(method.getModifiers())
                         && (method.getParameterCount() == 0
                                 || Arrays.equals(method.getParameterTypes(), new Class<?>[] {String[].class})))
-                .stream()
                 .reduce((one, other) -> one.getParameterCount() > 0 ? one : other)
                 .orElseThrow(() -> new IllegalArgumentException(
                         "The first class of " + source.getName() + " has no main method."));
@@ -173,24 +183,20 @@ public final class Script {
             main.invoke(self, values);
         } catch (NoSuchMethodException | InstantiationException | IllegalAccessException e) {
             throw new IllegalArgumentException(
-                    source.firstClass() + " needs a static main, or a constructor without parameters.", e);
+                    main.getDeclaringClass().getName() + " needs a static main, or a constructor without parameters.",
+                    e);
         }
     }
 
-    private List<Method> methods(Predicate<Method> wanted) {
-        return Stream.of(source.firstClass())
-                .filter(name -> !name.isEmpty())
-                .flatMap(name -> Stream.of(load(name).getDeclaredMethods()))
-                .filter(method -> !method.isSynthetic() && wanted.test(method))
-                .toList();
+    private Stream<Method> methodsOf(String className) {
+        return Stream.of(load(className).getDeclaredMethods()).filter(method -> !method.isSynthetic());
     }
 
     private Stream<Method> launchers() {
         return classes.paths().stream()
                 .filter(path -> path.endsWith("_KernelCode.class"))
                 .map(path -> path.replace("_KernelCode.class", "Kernels").replace('/', '.'))
-                .flatMap(name -> Stream.of(load(name).getDeclaredMethods()))
-                .filter(method -> !method.isSynthetic());
+                .flatMap(this::methodsOf);
     }
 
     private Class<?> load(String name) {

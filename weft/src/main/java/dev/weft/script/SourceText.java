@@ -16,13 +16,13 @@ import javax.tools.SimpleJavaFileObject;
 final class SourceText extends SimpleJavaFileObject {
     private final String name;
     private final String text;
-    private final String firstClass;
+    private final List<String> classes;
 
-    private SourceText(String name, String text, String firstClass) {
+    private SourceText(String name, String text, List<String> classes) {
         super(URI.create("text:/Source.java"), Kind.SOURCE);
         this.name = name;
         this.text = text;
-        this.firstClass = firstClass;
+        this.classes = classes;
     }
 
     /**
@@ -32,7 +32,7 @@ final class SourceText extends SimpleJavaFileObject {
      * @param imports further ones, as Java
      */
     static SourceText of(JavaCompiler compiler, String name, String text, String imports) throws IOException {
-        List<SourceText> asGiven = List.of(new SourceText(name, text, ""));
+        List<SourceText> asGiven = List.of(new SourceText(name, text, List.of()));
         JavacTask parser = (JavacTask)
                 compiler.getTask(null, null, new DiagnosticCollector<>(), List.of("-proc:none"), null, asGiven);
         CompilationUnitTree unit = parser.parse().iterator().next();
@@ -44,12 +44,11 @@ final class SourceText extends SimpleJavaFileObject {
                         unit.getImports().isEmpty()
                                 ? unit.getPackage()
                                 : unit.getImports().getLast()));
-        ClassTree first = unit.getTypeDecls().stream()
+        List<ClassTree> types = unit.getTypeDecls().stream()
                 .filter(ClassTree.class::isInstance)
                 .map(ClassTree.class::cast)
-                .findFirst()
-                .orElse(null);
-        boolean isCompact = first != null && positions.getEndPosition(unit, first) < 0;
+                .toList();
+        boolean isCompact = !types.isEmpty() && positions.getEndPosition(unit, types.getFirst()) < 0;
         String start = text.substring(0, header) + imports;
         if (isCompact) {
             String identifier = name.replaceAll("^(?=\\P{javaJavaIdentifierStart})|\\P{javaJavaIdentifierPart}", "_");
@@ -57,16 +56,18 @@ final class SourceText extends SimpleJavaFileObject {
             return new SourceText(
                     name,
                     start + "import module java.base; final class " + identifier + " { " + members + "\n}",
-                    identifier);
+                    List.of(identifier));
         }
         String prefix = unit.getPackage() == null ? "" : unit.getPackageName() + ".";
         return new SourceText(
-                name, start + text.substring(header), first == null ? "" : prefix + first.getSimpleName());
+                name,
+                start + text.substring(header),
+                types.stream().map(type -> prefix + type.getSimpleName()).toList());
     }
 
-    /** Its binary name; empty if there is none. */
-    String firstClass() {
-        return firstClass;
+    /** The binary names of the top-level ones, in order. */
+    List<String> classes() {
+        return classes;
     }
 
     @Override

@@ -54,6 +54,21 @@ class ScriptTest {
     }
 
     @Test
+    void aTemplateTakesWhatItsFactoryGives() {
+        Script script = Script.compile("""
+                interface Source { float next(); }
+                class Fill {
+                    @Kernel static void fill(WorkItem it, Source source, FloatArray x) { x.set(0, source.next()); }
+                    @Specialize static Source twice(float v) { return () -> 2 * v; }
+                }""");
+        try (Device device = Device.open("cpu")) {
+            FloatArray x = FloatArray.allocate(device, 1);
+            script.launch("fill", device, Range.of(1), script.call("twice", 4), x);
+            assertEquals(8f, x.get(0));
+        }
+    }
+
+    @Test
     void errorsAreJavacsWithTheirLines() {
         assertRefused(
                 () -> Script.compile("import java.util.List;\n@Kernel static void k(WorkItem it) {\nMath.random();\n}"),

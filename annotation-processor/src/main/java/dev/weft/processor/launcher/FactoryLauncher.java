@@ -30,7 +30,12 @@ final class FactoryLauncher extends LauncherMethod {
     }
 
     @Override
-    List<MethodSpec> write() {
+    String tag() {
+        return "factory" + number;
+    }
+
+    @Override
+    List<MethodSpec> entryPoints() {
         MethodSpec.Builder result = start(name)
                 .addJavadoc("The result of {@code $L}, for the launchers of the kernels that take it.\n\n", name)
                 .returns(ParameterizedTypeName.get(SPECIALIZED, TypeName.get(method.getReturnType())));
@@ -39,8 +44,7 @@ final class FactoryLauncher extends LauncherMethod {
         List<List<Witness>> witnesses =
                 witnesses(instances.stream().map(Factory::parameters).toList());
         List<Case> cases = IntStream.range(0, instances.size())
-                .mapToObj(i ->
-                        new Case(witnesses.get(i).stream().map(this::test).toList(), result(instances.get(i), values)))
+                .mapToObj(i -> new Case(tests(witnesses.get(i)).toList(), result(instances.get(i), values)))
                 .toList();
         return List.of(result.addJavadoc("@return the specialisation\n")
                 .addCode(requireWitnesses(

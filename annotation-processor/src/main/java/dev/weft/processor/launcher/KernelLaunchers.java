@@ -62,7 +62,12 @@ final class KernelLaunchers extends LauncherMethod {
     }
 
     @Override
-    List<MethodSpec> write() {
+    String tag() {
+        return "kernel";
+    }
+
+    @Override
+    List<MethodSpec> entryPoints() {
         return List.of(onDevice(), onQueue(), plan(false), plan(true));
     }
 
@@ -78,12 +83,11 @@ final class KernelLaunchers extends LauncherMethod {
         String queue = variables.newName("queue");
         String launch = variables.newName("launch");
         String item = variables.newName("item");
-        List<String> given = parameters.stream().map(ParameterSpec::name).toList();
         MethodSpec.Builder result = launcher(QUEUE, queue, "the queue that runs it")
                 .addStatement("$T $L", LAUNCH, launch)
                 .addCode(chooseCode((signature, code) -> CodeBlock.builder()
                         .addStatement("$L = $T.begin($L, $L, $L)", launch, LAUNCH, code, queue, range)
-                        .add(pass(signature.parameters(), given, launch))
+                        .add(passing(signature, launch))
                         .build()));
         String arguments = keep(instances.getFirst().parameters(), launch + ".callsMethod()", result).stream()
                 .map(value -> ", " + value + (open.map(ParameterSpec::name).equals(Optional.of(value)) ? ".get()" : ""))
@@ -97,6 +101,17 @@ final class KernelLaunchers extends LauncherMethod {
                         arguments,
                         instances.getFirst().groups() ? "" : CodeBlock.of("($T) ", WORK_ITEM))
                 .build();
+    }
+
+    private CodeBlock passing(Signature instance, String launch) {
+        CodeBlock code = pass(
+                instance.parameters(),
+                parameters.stream().map(ParameterSpec::name).toList(),
+                launch);
+        List<ParameterSpec> taken = Stream.concat(
+                        Stream.of(ParameterSpec.builder(LAUNCH, launch).build()), parameters.stream())
+                .toList();
+        return instances.size() == 1 ? code : CodeBlock.of("$L;\n", outline(TypeName.VOID, taken, code));
     }
 
     private MethodSpec.Builder launcher(ClassName where, String place, String meaning) {
@@ -139,7 +154,7 @@ final class KernelLaunchers extends LauncherMethod {
                 .mapToObj(i -> {
                     Signature signature = instances.get(i);
                     Stream<CodeBlock> tests = Stream.concat(
-                            witnesses.get(i).stream().map(this::test),
+                            tests(witnesses.get(i)),
                             caller.map(value -> CodeBlock.of("$L.has($S)", value, signature.key())).stream());
                     CodeBlock code = caller.map(value -> CodeBlock.of("$L.code($S)", value, signature.key()))
                             .orElseGet(() -> CodeBlock.of("$T.CODE", names.code(signature, number)));

@@ -14,7 +14,9 @@ import dev.weft.processor.model.Signature;
 import dev.weft.processor.model.TypeRef;
 import dev.weft.processor.model.Witness;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -36,6 +38,8 @@ abstract class LauncherMethod {
     final boolean isPublic;
     final NameAllocator variables = new NameAllocator();
     final List<ParameterSpec> parameters = new ArrayList<>();
+
+    private final Map<CodeBlock, MethodSpec> outlined = new LinkedHashMap<>();
 
     /** The code for one instance, which runs if all its tests hold. */
     record Case(List<CodeBlock> tests, CodeBlock body) {}
@@ -61,7 +65,30 @@ abstract class LauncherMethod {
                 .forEach(variables::newName);
     }
 
-    abstract List<MethodSpec> write();
+    abstract List<MethodSpec> entryPoints();
+
+    /** Tells its private methods from those of an overload. */
+    abstract String tag();
+
+    final List<MethodSpec> write() {
+        List<MethodSpec> all = new ArrayList<>(entryPoints());
+        all.addAll(outlined.values());
+        return all;
+    }
+
+    /** A call of a private method with this body. The code of all instances together could be too large for one method. */
+    final CodeBlock outline(TypeName result, List<ParameterSpec> taken, CodeBlock body) {
+        MethodSpec target = outlined.computeIfAbsent(
+                body,
+                _ -> generic(name + "$" + tag() + "$" + outlined.size())
+                        .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
+                        .returns(result)
+                        .addParameters(taken)
+                        .addCode(body)
+                        .build());
+        return CodeBlock.of(
+                "$N($L)", target, taken.stream().map(ParameterSpec::name).collect(Collectors.joining(", ")));
+    }
 
     final void declare(VariableElement parameter, TypeName type) {
         String own = variables.newName(parameter.getSimpleName().toString());
@@ -69,9 +96,14 @@ abstract class LauncherMethod {
     }
 
     final MethodSpec.Builder start(String methodName) {
+        MethodSpec.Builder result = generic(methodName);
+        return (isPublic ? result.addModifiers(Modifier.PUBLIC) : result).addModifiers(Modifier.STATIC);
+    }
+
+    private MethodSpec.Builder generic(String methodName) {
         MethodSpec.Builder result = MethodSpec.methodBuilder(methodName);
         method.getTypeParameters().forEach(variable -> result.addTypeVariable(TypeVariableName.get(variable)));
-        return (isPublic ? result.addModifiers(Modifier.PUBLIC) : result).addModifiers(Modifier.STATIC);
+        return result;
     }
 
     /** For a method whose parameters end with those of the user's. */
@@ -98,8 +130,22 @@ abstract class LauncherMethod {
                 .toList();
     }
 
+    /** Whether they all have their classes. It takes no test if there are none. */
+    final Stream<CodeBlock> tests(List<Witness> witnesses) {
+        if (witnesses.isEmpty()) {
+            return Stream.empty();
+        }
+        List<ParameterSpec> taken = witnesses.stream()
+                .map(Witness::parameter)
+                .distinct()
+                .map(parameters::get)
+                .toList();
+        CodeBlock all = witnesses.stream().map(this::test).collect(CodeBlock.joining("\n        && "));
+        return Stream.of(outline(TypeName.BOOLEAN, taken, CodeBlock.of("return $L;\n", all)));
+    }
+
     /** An absent one passes, since an array may be optional. Any other null is refused as the arguments are passed. */
-    final CodeBlock test(Witness witness) {
+    private CodeBlock test(Witness witness) {
         return CodeBlock.of(
                 "($L || ($T) $L instanceof $T)",
                 isAbsent(witness),
