@@ -73,7 +73,7 @@ class ReinterpretedArraysTest {
     @DeviceTest
     void quantisedWeightsInTheKernelOrBeforeIt(Device device) {
         ByteBuffer file = randomBytes(20 + 8 * 32);
-        ByteArray blocks = ByteArray.of(device, file.array()).slice(20, file.capacity());
+        ByteArray blocks = ByteArray.of(device, file.duplicate()).slice(20, file.capacity());
         FloatArray out = FloatArray.allocate(device, 2 * 256);
         ReinterpretedArraysTestKernels.dequantise(
                 device, Range.of(256), blocks, blocks.asHalves(), blocks.asInts(), out.view(2, 256));
