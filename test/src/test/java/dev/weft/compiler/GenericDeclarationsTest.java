@@ -6,7 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -70,6 +73,16 @@ class GenericDeclarationsTest {
                         "@Kernel static <R extends Real<R>> void k(WorkItem it, R a) { a.repeat(8); }"));
     }
 
+    @Test
+    void theLauncherOfManyInstancesAndViewsFitsInTheJvmsMethods() throws Exception {
+        String views = IntStream.range(0, 40)
+                .mapToObj(i -> ", NumOffsetView3<" + "AB".charAt(i % 2) + "> v" + i)
+                .collect(Collectors.joining());
+        Build build =
+                build("@Kernel static <A extends Num<A>, B extends Num<B>> void k(WorkItem it, F f" + views + ") {}");
+        assertEquals(List.of(), build.compile());
+    }
+
     @TestFactory
     List<DynamicTest> templates() {
         return List.of(
@@ -89,6 +102,26 @@ class GenericDeclarationsTest {
                         "@Kernel static <T> void k(WorkItem it, G<T> g, T first) {}",
                         "have the @Specialize method take it, and the template's parameter give it",
                         "@Kernel static <T> void k(WorkItem it, G<T> g) { g.get(); } @Specialize static G<Long> g(long first) { return () -> first; }"),
+                advice(
+                        "@Kernel static void k(WorkItem it, F[] all) {}",
+                        "take a record with a component for each",
+                        "@Kernel static void k(WorkItem it, Both all) {}"),
+                advice(
+                        "@Kernel static void k(WorkItem it, Specialized<F> f) {}",
+                        "take the type inside the brackets",
+                        "@Kernel static void k(WorkItem it, F f) {}"),
+                advice(
+                        "static class C { int n; } @Kernel static void k(WorkItem it, C c) {}",
+                        "put @Specialize on a kernel's parameter",
+                        "static class C { int n; } @Kernel static void k(WorkItem it, @Specialize C c) { c.n++; } @Specialize static C c() { return new C(); }"),
+                advice(
+                        "@Kernel static void k(WorkItem it, G<? extends F32> g) {} @Specialize static G<F32> g() { return null; }",
+                        "wildcards too",
+                        "@Kernel static void k(WorkItem it, G<? extends F32> g) {} @Specialize static G<? extends F32> g() { return null; }"),
+                advice(
+                        "record R(IntArray[] all, int n) { R { n = -n; } } @Kernel static void k(WorkItem it, R r) {}",
+                        "may only check its arguments; move other work into a static factory",
+                        "record R(IntArray[] all, int n) { R { if (n > 0) throw new Error(); } static R of(IntArray[] all, int n) { return new R(all, -n); } } @Kernel static void k(WorkItem it, R r) {}"),
                 advice("static void helper(@Specialize F f) {}", "remove @Specialize", "static void helper(F f) {}"));
     }
 

@@ -62,7 +62,12 @@ final class KernelLaunchers extends LauncherMethod {
     }
 
     @Override
-    List<MethodSpec> write() {
+    String tag() {
+        return "kernel";
+    }
+
+    @Override
+    List<MethodSpec> entryPoints() {
         return List.of(onDevice(), onQueue(), plan(false), plan(true));
     }
 
@@ -78,12 +83,11 @@ final class KernelLaunchers extends LauncherMethod {
         String queue = variables.newName("queue");
         String launch = variables.newName("launch");
         String item = variables.newName("item");
-        List<String> given = parameters.stream().map(ParameterSpec::name).toList();
         MethodSpec.Builder result = launcher(QUEUE, queue, "the queue that runs it")
                 .addStatement("$T $L", LAUNCH, launch)
                 .addCode(chooseCode((signature, code) -> CodeBlock.builder()
                         .addStatement("$L = $T.begin($L, $L, $L)", launch, LAUNCH, code, queue, range)
-                        .add(pass(signature.parameters(), given, launch))
+                        .add(passing(signature, launch))
                         .build()));
         String arguments = keep(instances.getFirst().parameters(), launch + ".callsMethod()", result).stream()
                 .map(value -> ", " + value + (open.map(ParameterSpec::name).equals(Optional.of(value)) ? ".get()" : ""))
@@ -99,14 +103,24 @@ final class KernelLaunchers extends LauncherMethod {
                 .build();
     }
 
+    private CodeBlock passing(Signature instance, String launch) {
+        CodeBlock code = pass(
+                instance.parameters(),
+                parameters.stream().map(ParameterSpec::name).toList(),
+                launch);
+        List<ParameterSpec> taken = Stream.concat(
+                        Stream.of(ParameterSpec.builder(LAUNCH, launch).build()), parameters.stream())
+                .toList();
+        return instances.size() == 1 ? code : CodeBlock.of("$L;\n", outline(TypeName.VOID, taken, code));
+    }
+
     private MethodSpec.Builder launcher(ClassName where, String place, String meaning) {
         MethodSpec.Builder result = start(name)
                 .addJavadoc("Enqueues {@code $L}, and returns without waiting for it.\n\n", name)
                 .addJavadoc("@param $L $L\n@param $L the items to run\n", place, meaning, range)
                 .addParameter(where, place)
-                .addParameter(RANGE, range)
-                .addParameters(parameters);
-        document(result, parameters, "passed to the kernel");
+                .addParameter(RANGE, range);
+        document(withParameters(result), parameters, "passed to the kernel");
         return result;
     }
 
@@ -140,7 +154,7 @@ final class KernelLaunchers extends LauncherMethod {
                 .mapToObj(i -> {
                     Signature signature = instances.get(i);
                     Stream<CodeBlock> tests = Stream.concat(
-                            witnesses.get(i).stream().map(this::test),
+                            tests(witnesses.get(i)),
                             caller.map(value -> CodeBlock.of("$L.has($S)", value, signature.key())).stream());
                     CodeBlock code = caller.map(value -> CodeBlock.of("$L.code($S)", value, signature.key()))
                             .orElseGet(() -> CodeBlock.of("$T.CODE", names.code(signature, number)));
@@ -148,9 +162,13 @@ final class KernelLaunchers extends LauncherMethod {
                 })
                 .toList();
         String template = instances.getFirst().method().toString();
-        return choose(
-                cases,
-                caller.map(value -> CodeBlock.of("$L.notCompiledFor($S)", value, template))
-                        .orElseGet(this::mismatch));
+        CodeBlock failure = caller.map(value -> CodeBlock.of("$L.notCompiledFor($S)", value, template))
+                .orElseGet(this::mismatch);
+        return requireWitnesses(
+                        witnesses,
+                        instances.stream().map(Signature::typeArguments).toList())
+                .toBuilder()
+                .add(choose(cases, failure))
+                .build();
     }
 }
