@@ -146,10 +146,10 @@ class FftTest {
     @DeviceTest
     void doubles(Device device) {
         assumeTrue(device.info().fp64() != Fp64.NONE);
-            for (int n : new int[] {1, 97, 1680, 2100}) {
-                checkComplex(device, DOUBLE, 1, n);
-            }
-            checkReal(device, DOUBLE, 2, 22);
+        for (int n : new int[] {1, 97, 1680, 2100}) {
+            checkComplex(device, DOUBLE, 1, n);
+        }
+        checkReal(device, DOUBLE, 2, 22);
     }
 
     @Test

@@ -20,7 +20,10 @@ class ProductsTest {
     void integersWrapAsLongsDo() {
         try (Device device = Device.open("cpu")) {
             for (int length : new int[] {0, 1, 77, 20_011}) {
-                int[] odd = new SplittableRandom(length).ints(length).map(i -> i | 1).toArray();
+                int[] odd = new SplittableRandom(length)
+                        .ints(length)
+                        .map(i -> i | 1)
+                        .toArray();
                 long expected = IntStream.of(odd).asLongStream().reduce(1, (a, b) -> a * b);
                 assertEquals(new I64(expected), Products.product(IntArray.of(device, odd)));
             }

@@ -63,6 +63,14 @@ class StridedReadsTest {
     }
 
     @DeviceTest
+    void soAreMatrixVectorProductsAndFourierTransforms(Device sibling) {
+        try (Device device = spoiling(sibling, true)) {
+            new MatvecTest().everyTypeAndLayoutHasTheDocumentedBits(device);
+            new FftTest().alongTheFirstAxisOfStridedViews(device);
+        }
+    }
+
+    @DeviceTest
     void soIsAScanWhoseGroupsMayNotWait(Device sibling) {
         DeviceOptions options =
                 DeviceOptions.defaults().with(DevicePolicy.LTS, true).with(DevicePolicy.DISTRUST_PROGRESS, true);

@@ -62,7 +62,8 @@ public record PairwisePass(long length, int part, boolean overPartials) {
                 : tree.quads(element, first, count).total(offset);
         T total = it.groupSize() == 1 ? tree.alone(count, quads) : tree.together(it, part, count, quads);
         if (it.localIndex() == 0) {
-            // Routes pad with the identity in different places. This hides that where it is not quite one, as 0 is not for -0.
+            // Routes pad with the identity in different places. This hides that where it is not quite one, as 0 is not
+            // for -0.
             out.set(it.groupIndex(), tree.op().apply(tree.identity(), total));
         }
     }
