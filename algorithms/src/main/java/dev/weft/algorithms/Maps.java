@@ -17,7 +17,7 @@ import dev.weft.algorithms.internal.scan.PrefixPass;
 import dev.weft.algorithms.internal.scratch.Scratch;
 
 /**
- * Maps, reductions and scans with the caller's own functions, each of which comes from a {@link Specialize}
+ * Maps, reductions and scans with the caller's own functions, each of which comes from a {@link dev.weft.Specialize}
  * method. A function is given an index, and reads whatever arrays that method took. Queues, waiting and refusals
  * are as for {@link Algorithms}.
  */
