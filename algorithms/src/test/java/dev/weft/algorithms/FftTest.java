@@ -166,10 +166,10 @@ class FftTest {
     @Test
     void signalsOfThreePasses() {
         try (Device device = Device.open("cpu")) {
-            for (int n : new int[] {3 * 5 * 7 << 11, 100_003}) {
+            for (int n : new int[] {3 * 5 * 7 * 2048, 100_003}) {
                 int at = 77_777;
                 DoubleArray x = DoubleArray.allocate(device, 2L * n);
-                x.set(2 * at, 1);
+                x.set(2L * at, 1);
                 try (Fft<F64> fft = Fft.plan(device, DOUBLE, n)) {
                     fft.forward(x.view(n, 2), x.view(n, 2));
                 }

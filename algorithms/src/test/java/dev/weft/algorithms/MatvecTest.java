@@ -51,8 +51,8 @@ class MatvecTest {
 
     @SuppressWarnings("unchecked") // The caller names the type twice.
     private static <N extends Num<N>> NumArray<N> upload(Device device, Element type, List<N> values, int offset) {
-        return (NumArray<N>)
-                type.upload(device, values.stream().mapToDouble(N::doubleValue).toArray(), offset);
+        return (NumArray<N>) type.upload(
+                device, values.stream().mapToDouble(Num::doubleValue).toArray(), offset);
     }
 
     private static <N extends Num<N>> List<N> noise(N like, int count) {
@@ -84,7 +84,7 @@ class MatvecTest {
                     upload(device, type, a, 0).view(rows, columns),
                     upload(device, type, a, 4).view(rows, columns),
                     upload(device, type, byColumns, 0).view(columns, rows).transposed(),
-                    upload(device, type, withGaps, 0).view(rows, 2 * columns).slice(1, 0, 2 * columns, 2)));
+                    upload(device, type, withGaps, 0).view(rows, 2L * columns).slice(1, 0, 2L * columns, 2)));
             if (!a.isEmpty()) {
                 layouts.add(upload(device, type, a.reversed(), 0)
                         .view(rows, columns)

@@ -65,7 +65,7 @@ class SortsTest {
                 for (int length : Trials.isReference(device) ? new int[] {0, 77} : new int[] {0, 1, 77, 8203}) {
                     // The reference device is slow, so there the types take turns.
                     for (Direction direction : Trials.isReference(device)
-                            ? List.of(Direction.values()[type.ordinal() % 2])
+                            ? List.of(Element.ALL.indexOf(type) % 2 == 0 ? Direction.ASCENDING : Direction.DESCENDING)
                             : List.of(Direction.values())) {
                         double[] keys = keys(type, length);
                         body.check(keys, (NumArray<?>) type.upload(device, keys, 1), direction, order(keys, direction));

@@ -16,11 +16,11 @@ import java.util.function.IntFunction;
 public record Monoid<T>(T identity, BinaryOperator<T> op, boolean rounds, IntFunction<T[]> arrays) {
     public static <N extends Num<N>> Monoid<N> sum(N like) {
         N zero = like.valueOf(0);
-        return new Monoid<>(zero, N::plus, !(like instanceof Integral<?>), zero::repeat);
+        return new Monoid<>(zero, Num::plus, !(like instanceof Integral<?>), zero::repeat);
     }
 
     public static <N extends Num<N>> Monoid<N> product(N like) {
-        return new Monoid<>(like.valueOf(1), N::times, !(like instanceof Integral<?>), like.valueOf(0)::repeat);
+        return new Monoid<>(like.valueOf(1), Num::times, !(like instanceof Integral<?>), like.valueOf(0)::repeat);
     }
 
     public static <N extends Num<N>> Monoid<N> extreme(N like, boolean greatest) {

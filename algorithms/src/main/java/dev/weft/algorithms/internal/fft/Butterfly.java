@@ -77,21 +77,32 @@ record Butterfly<R extends Real<R>>(R[] re, R[] im) {
         }
     }
 
-    /** Of {@code k / n} of a turn, for {@code k} from 1 to 3. */
+    /** Of {@code k / n} of a turn, for {@code k} from 1 to 3. Each literal is converted by itself, so that floats need no FP64. */
     private R cos(int k, int n) {
+        R like = re[0];
         return switch (n) {
-            case 3 -> re[0].valueOf(-0.5);
-            case 5 -> re[0].valueOf(k == 1 ? 0.30901699437494745 : -0.8090169943749475);
-            case 7 -> re[0].valueOf(k == 1 ? 0.6234898018587335 : k == 2 ? -0.2225209339563144 : -0.9009688679024191);
-            default -> re[0].valueOf(k == 1 ? 0.9238795325112867 : k == 2 ? 0.7071067811865476 : 0.3826834323650898);
+            case 3 -> like.valueOf(-0.5);
+            case 5 -> k == 1 ? like.valueOf(0.30901699437494745) : like.valueOf(-0.8090169943749475);
+            case 7 ->
+                k == 1
+                        ? like.valueOf(0.6234898018587335)
+                        : k == 2 ? like.valueOf(-0.2225209339563144) : like.valueOf(-0.9009688679024191);
+            default ->
+                k == 1
+                        ? like.valueOf(0.9238795325112867)
+                        : k == 2 ? like.valueOf(0.7071067811865476) : like.valueOf(0.3826834323650898);
         };
     }
 
     private R sin(int k, int n) {
+        R like = re[0];
         return switch (n) {
-            case 3 -> re[0].valueOf(0.8660254037844386);
-            case 5 -> re[0].valueOf(k == 1 ? 0.9510565162951535 : 0.5877852522924731);
-            default -> re[0].valueOf(k == 1 ? 0.7818314824680298 : k == 2 ? 0.9749279121818236 : 0.4338837391175581);
+            case 3 -> like.valueOf(0.8660254037844386);
+            case 5 -> k == 1 ? like.valueOf(0.9510565162951535) : like.valueOf(0.5877852522924731);
+            default ->
+                k == 1
+                        ? like.valueOf(0.7818314824680298)
+                        : k == 2 ? like.valueOf(0.9749279121818236) : like.valueOf(0.4338837391175581);
         };
     }
 
