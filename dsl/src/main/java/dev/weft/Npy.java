@@ -157,15 +157,11 @@ public record Npy(NumArray<?> array, List<Long> shape) implements AutoCloseable 
     public static void write(Path file, ArrayView view) throws IOException {
         List<Long> shape =
                 IntStream.range(0, view.rank()).mapToObj(view::extent).toList();
-        try (Npy dense = new Npy(allocateLike((NumArray<?>) view.array(), view.size()), shape)) {
+        try (Npy dense = new Npy(((NumArray<?>) view.array()).allocateLike(view.size()), shape)) {
             ViewCopy source = view.copy();
             source.alike(dense.array.region).copyFrom(dense.array.getClass(), source);
             dense.write(file);
         }
-    }
-
-    private static <N extends Num<N>> NumArray<N> allocateLike(NumArray<N> model, long length) {
-        return NumArray.allocate(model.device(), model.zero(), length);
     }
 
     /**

@@ -89,6 +89,11 @@ public final class StructArray<R extends Record> extends DeviceArray {
     }
 
     @Override
+    public StructArray<R> allocateLike(long length) {
+        return allocate(device(), layout, length);
+    }
+
+    @Override
     public StructArray<R> slice(long from, long to) {
         return new StructArray<>(layout, region.slice(from, to));
     }

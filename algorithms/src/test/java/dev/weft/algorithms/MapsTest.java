@@ -15,6 +15,7 @@ import dev.weft.LaunchGraph;
 import dev.weft.Specialize;
 import dev.weft.Specialized;
 import dev.weft.StructArray;
+import dev.weft.StructType;
 import dev.weft.test.DeviceTest;
 import java.util.Arrays;
 import java.util.List;
@@ -152,6 +153,20 @@ class MapsTest {
             Maps.mapReduceInto(length, MapsTestKernels.dot(all.slice(0, 0, values.length, 3), all), out);
             assertEquals(pairwise(products, 0, length), out.get(0), "length " + length);
         });
+    }
+
+    record Total<T>(T value) {}
+
+    @Specialize
+    static Reduction<Total<Long>> indices() {
+        return new Reduction<>(new Total<>(0L), (a, b) -> new Total<>(a.value() + b.value()), Total::new);
+    }
+
+    @DeviceTest
+    void aGenericRecordIsReducedIntoItsArray(Device device) {
+        StructArray<Total<Long>> out = StructArray.allocate(device, new StructType<Total<Long>>() {}, 1);
+        Maps.mapReduceInto(100_000, MapsTestKernels.indices(), out);
+        assertEquals(new Total<>(4_999_950_000L), out.get(0));
     }
 
     @DeviceTest

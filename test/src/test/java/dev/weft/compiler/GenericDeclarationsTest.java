@@ -122,6 +122,10 @@ class GenericDeclarationsTest {
                         "record R(IntArray[] all, int n) { R { n = -n; } } @Kernel static void k(WorkItem it, R r) {}",
                         "may only check its arguments; move other work into a static factory",
                         "record R(IntArray[] all, int n) { R { if (n > 0) throw new Error(); } static R of(IntArray[] all, int n) { return new R(all, -n); } } @Kernel static void k(WorkItem it, R r) {}"),
+                advice(
+                        "@Kernel static <N extends Real<N>> void k(WorkItem it, G<N> g) {} @Specialize static G<Float> g() { return null; }",
+                        "not a box.\n  K.G<N>, where N extends dev.weft.Real<N>",
+                        "@Kernel static <N extends Real<N>> void k(WorkItem it, G<N> g) {} @Specialize static G<F32> g() { return null; }"),
                 advice("static void helper(@Specialize F f) {}", "remove @Specialize", "static void helper(F f) {}"));
     }
 

@@ -6,6 +6,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.annotation.processing.ProcessingEnvironment;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,7 +43,8 @@ class WrappedBuildsTest {
 
     @Test
     void aCompilerThatIsNotJavacIsNamedAsTheCause() {
-        ThreadLocal<ProcessingEnvironment> hidden = new ThreadLocal<>();
+        // The search does not look into the JDK's objects.
+        AtomicReference<ProcessingEnvironment> hidden = new AtomicReference<>();
         new Build(folder)
                 .members("@Kernel static void k(WorkItem it) {} // <-\n")
                 .wrapping(real -> {

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.lang.model.element.AnnotationValue;
 import javax.lang.model.element.Element;
@@ -84,18 +85,34 @@ public final class FactoryReader {
             candidates.forEach(template -> specialize(template, instance, factory, specialized));
             all.put(factory, specialized);
         }
-        require(
-                all.values().stream().anyMatch(each -> !each.isEmpty()),
-                method,
-                "no template takes a " + method.getReturnType()
-                        + "; return exactly the type of the kernel's parameter, wildcards too,"
-                        + " and if the kernel is in neither that type's package nor this one, name its class in @Templates");
+        if (all.values().stream().allMatch(Map::isEmpty)) {
+            throw new InvalidDeclaration(
+                    method, "no template takes a " + method.getReturnType() + "; " + advice(method, candidates));
+        }
         return all;
+    }
+
+    private String advice(ExecutableElement method, List<ExecutableElement> candidates) {
+        String near = candidates.stream()
+                .filter(template -> types.declared(takenBy(template)).equals(types.declared(method.getReturnType())))
+                .map(template -> takenBy(template)
+                        + template.getTypeParameters().stream()
+                                .map(variable -> ", where " + variable + " extends " + variable.getBounds())
+                                .collect(Collectors.joining()))
+                .distinct()
+                .collect(Collectors.joining("\n"));
+        return near.isEmpty()
+                ? "return exactly the type of the kernel's parameter, and if the kernel is in neither that type's package nor this one, name its class in @Templates"
+                : "return one of these, wildcards too. A Num is F32, I64 or their like, not a box.\n" + near;
+    }
+
+    private TypeMirror takenBy(ExecutableElement template) {
+        return kernels.openParameter(template).orElseThrow().asType();
     }
 
     private void specialize(
             ExecutableElement template, Substitution result, Factory factory, Map<String, Signature> specialized) {
-        TypeMirror taken = kernels.openParameter(template).orElseThrow().asType();
+        TypeMirror taken = takenBy(template);
         TypeMirror given = result.apply(result.method().getReturnType());
         if (!types.declared(taken).equals(types.declared(given))) {
             return;

@@ -6,7 +6,6 @@ import dev.weft.I64;
 import dev.weft.LongArray;
 import dev.weft.Num;
 import dev.weft.NumArray;
-import dev.weft.StructArray;
 import dev.weft.internal.array.ApiAccess;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,16 +46,9 @@ public final class Scratch implements AutoCloseable {
 
     /** A new array, from the device's pool. */
     public <A extends DeviceArray> A zerosLike(A model, long length) {
-        DeviceArray array = switch (model) {
-            case StructArray<?> records -> StructArray.allocate(queue.device(), records.type(), length);
-            case NumArray<?> numbers -> allocateLike(numbers, length);
-        };
+        DeviceArray array = model.allocateLike(length);
         toClose.add(array);
         return as(model, array);
-    }
-
-    private <N extends Num<N>> NumArray<N> allocateLike(NumArray<N> model, long length) {
-        return NumArray.allocate(queue.device(), model.zero(), length);
     }
 
     @Override

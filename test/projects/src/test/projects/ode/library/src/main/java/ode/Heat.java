@@ -17,7 +17,7 @@ public final class Heat {
     }
 
     public static <R extends Real<R>> NumArray<R> step(NumArray<R> u, double rate) {
-        NumArray<R> next = NumArray.allocate(u.device(), u.zero(), u.length());
+        NumArray<R> next = u.allocateLike(u.length());
         HeatKernels.diffuse(u.device(), Range.of(u.length() - 2), u.zero().valueOf(rate), u, next);
         return next;
     }
