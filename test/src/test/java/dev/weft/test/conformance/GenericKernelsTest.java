@@ -181,7 +181,7 @@ class GenericKernelsTest {
         shared.store(it.localIndex(), x.load(it.index()));
         it.barrier();
         S mine = shared.load(it.groupSize() - 1 - it.localIndex()).widen();
-        sums.store(it.index(), it.inclusiveScan(mine, S::plus));
+        sums.store(it.index(), it.inclusiveScan(mine, Num::plus));
     }
 
     @DeviceTest

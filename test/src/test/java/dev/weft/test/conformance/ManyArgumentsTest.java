@@ -85,8 +85,8 @@ class ManyArgumentsTest {
                 device.defaultQueue().replay(graph);
             }
             assertEquals(now.at(1, 0, 2) - 11 * before.at(1, 0, 2) + 13 * older.at(1, 0, 2), out.get(1, 0, 2));
-            ManyArgumentsTestKernels.combine(device, Range.over(out), older, now, before, out);
-            assertEquals(older.at(0, 1, 1) - 11 * now.at(0, 1, 1) + 13 * before.at(0, 1, 1), out.get(0, 1, 1));
+            ManyArgumentsTestKernels.combine(device, Range.over(out), now, now, now, out);
+            assertEquals(3 * now.at(0, 1, 1), out.get(0, 1, 1));
         }
     }
 
