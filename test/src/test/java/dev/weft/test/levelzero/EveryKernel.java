@@ -41,6 +41,15 @@ public final class EveryKernel {
         }
     }
 
+    /** Builds a launcher's kernel without running it. */
+    public static void plan(Method launcher, Device device) throws ReflectiveOperationException {
+        Method plan = Stream.of(launcher.getDeclaringClass().getDeclaredMethods())
+                .filter(method -> method.getName().equals(launcher.getName() + "Plan"))
+                .min(Comparator.comparingInt(Method::getParameterCount))
+                .orElseThrow();
+        plan.invoke(null, new AnyArgument(device).forParametersOf(plan));
+    }
+
     public static List<Method> launchers(int part, int parts)
             throws IOException, URISyntaxException, ClassNotFoundException {
         Class<?> member = GuardedProducts.class;

@@ -50,9 +50,7 @@ class AmdCompileTest {
                             continue; // It is refused for the width that it needs.
                         }
                         Class<?> owner = launcher.getDeclaringClass();
-                        Method plan = owner.getDeclaredMethod(launcher.getName() + "Plan", Device.class);
-                        plan.setAccessible(true);
-                        plan.invoke(null, device);
+                        EveryKernel.plan(launcher, device);
                         for (ScriptedDrivers.Build build : drivers.takeBuilds()) {
                             Files.writeString(
                                     target.resolve(owner.getSimpleName() + "-" + launcher.getName() + ".cl"),
