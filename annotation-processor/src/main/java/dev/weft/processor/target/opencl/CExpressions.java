@@ -175,7 +175,15 @@ final class CExpressions extends ExpressionWriter {
         String array = memory.holdsRecords() || address.isReinterpreted()
                 ? "((" + pointer + ") " + names.of(memory) + ")"
                 : start(memory);
-        return Text.primary(array + "[" + write(Exprs.unwidened(address.index())) + "]");
+        Expr index = Exprs.unwidened(address.index());
+        if (memory.space() == Memory.Space.PRIVATE && !(index instanceof Expr.Constant)) {
+            long room = memory.fixedLength()
+                    * memory.elementBytes()
+                    / address.element().bytes();
+            return Text.primary(
+                    array + "[" + prelude.use("within") + "(" + write(index) + ", " + Math.max(1, room) + ")]");
+        }
+        return Text.primary(array + "[" + write(index) + "]");
     }
 
     /** Indexed by name, a small table is moved into registers by Intel's GPU driver 22.43, which may end the process. */
