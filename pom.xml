@@ -337,6 +337,7 @@
                     <include>dev/weft/*.java</include>
                     <include>dev/weft/algorithms/*.java</include>
                     <include>dev/weft/backend/*.java</include>
+                    <include>dev/weft/script/*.java</include>
                     <include>dev/weft/spi/*.java</include>
                     <include>dev/weft/test/*.java</include>
                   </sourceFileIncludes>

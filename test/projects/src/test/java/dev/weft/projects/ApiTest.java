@@ -13,8 +13,10 @@ import japicmp.model.JApiCompatibilityChange;
 import japicmp.model.JApiCompatibilityChangeType;
 import japicmp.model.JApiConstructor;
 import java.io.File;
+import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -74,10 +76,15 @@ class ApiTest {
                 .map(change -> name + (part instanceof JApiClass ? "" : " " + part) + ": " + change.getType()));
     }
 
-    /** japicmp does not know that nobody else implements these. */
+    /** japicmp does not know that nobody else implements or extends these. */
     private static boolean isHarmless(JApiClass type, JApiCompatibilityChange change) {
-        return change.getType() == JApiCompatibilityChangeType.METHOD_ADDED_TO_INTERFACE
+        return Set.of(
+                                JApiCompatibilityChangeType.METHOD_ADDED_TO_INTERFACE,
+                                JApiCompatibilityChangeType.METHOD_ABSTRACT_ADDED_TO_CLASS,
+                                JApiCompatibilityChangeType.METHOD_ABSTRACT_ADDED_IN_SUPERCLASS)
+                        .contains(change.getType())
                 && (type.getFullyQualifiedName().equals("dev.weft.spi.KernelDescription")
-                        || type.getOldClass().orElseThrow().getAttribute("PermittedSubclasses") != null);
+                        || type.getOldClass().orElseThrow().getAttribute("PermittedSubclasses") != null
+                        || Modifier.isFinal(type.getOldClass().orElseThrow().getModifiers()));
     }
 }

@@ -56,8 +56,13 @@ class JarsTest {
     void eachIsANamedModuleThatExportsNoInternals() throws IOException {
         List<String> exported =
                 modules().stream().flatMap(jar -> exports(jar).stream()).toList();
-        Set<String> api =
-                Set.of("dev.weft", "dev.weft.algorithms", "dev.weft.backend", "dev.weft.spi", "dev.weft.test");
+        Set<String> api = Set.of(
+                "dev.weft",
+                "dev.weft.algorithms",
+                "dev.weft.backend",
+                "dev.weft.script",
+                "dev.weft.spi",
+                "dev.weft.test");
         assertTrue(exported.contains("dev.weft") && api.containsAll(exported), exported::toString);
     }
 
