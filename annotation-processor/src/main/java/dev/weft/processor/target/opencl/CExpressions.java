@@ -111,7 +111,7 @@ final class CExpressions extends ExpressionWriter {
     }
 
     private String saturation(Type from, Type to) {
-        return from == Type.DOUBLE && to == Type.INT ? prelude.use("double_to_int") : "convert_" + to + "_sat";
+        return to == Type.INT ? prelude.use(from + "_to_int") : "convert_" + to + "_sat";
     }
 
     private Text builtin(String name, Expr.Apply apply) {
