@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javax.lang.model.element.AnnotationValue;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.TypeElement;
@@ -47,9 +46,7 @@ public final class FactoryReader {
                 method,
                 "a @Specialize method returns the interface or record that some kernel takes; declare it so");
         require(
-                Javac.parts(method.getReturnType())
-                        .flatMap(part -> types.declared(part).stream())
-                        .noneMatch(Javac::isPrivate),
+                !types.namesPrivateClass(method.getReturnType()),
                 method,
                 "generated code cannot name the private type in " + method.getReturnType()
                         + "; make it package-private");
@@ -152,11 +149,8 @@ public final class FactoryReader {
     }
 
     private static Stream<TypeElement> named(Element annotated) {
-        return Javac.annotation(annotated, TEMPLATES).stream()
-                .flatMap(annotation -> annotation.getElementValues().values().stream())
-                .flatMap(value -> value.getValue() instanceof List<?> all ? all.stream() : Stream.of(value))
-                .flatMap(each -> ((AnnotationValue) each).getValue() instanceof DeclaredType type
-                        ? Stream.of((TypeElement) type.asElement())
-                        : Stream.empty());
+        return Javac.listedBy(annotated, TEMPLATES)
+                .flatMap(each ->
+                        each instanceof DeclaredType type ? Stream.of((TypeElement) type.asElement()) : Stream.empty());
     }
 }

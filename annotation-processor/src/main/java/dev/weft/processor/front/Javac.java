@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.AnnotationMirror;
+import javax.lang.model.element.AnnotationValue;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
@@ -138,6 +139,14 @@ public final class Javac {
                         .contentEquals(qualifiedName))
                 .<AnnotationMirror>map(mirror -> mirror)
                 .findFirst();
+    }
+
+    /** What an annotation whose one member is an array lists; nothing if the element lacks it. */
+    static Stream<Object> listedBy(Element element, String annotation) {
+        return annotation(element, annotation).stream()
+                .flatMap(mirror -> mirror.getElementValues().values().stream())
+                .flatMap(value -> value.getValue() instanceof List<?> all ? all.stream() : Stream.of(value))
+                .map(each -> ((AnnotationValue) each).getValue());
     }
 
     static TypeElement owner(Element member) {

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.lang.model.element.AnnotationValue;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.RecordComponentElement;
@@ -141,10 +140,8 @@ final class Layouts {
     }
 
     static List<Integer> lengthsOn(Element variable) {
-        return Javac.annotation(variable, "dev.weft.Length").stream()
-                .flatMap(annotation -> annotation.getElementValues().values().stream())
-                .flatMap(value -> value.getValue() instanceof List<?> all ? all.stream() : Stream.of(value))
-                .map(length -> ((AnnotationValue) length).getValue() instanceof Integer number ? number : 0)
+        return Javac.listedBy(variable, "dev.weft.Length")
+                .map(length -> length instanceof Integer number ? number : 0)
                 .toList();
     }
 

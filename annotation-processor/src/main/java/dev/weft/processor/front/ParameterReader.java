@@ -91,7 +91,7 @@ final class ParameterReader {
 
     private Signature.Parameter parameter(String name, TypeMirror type, Element culprit, List<TypeMirror> outer) {
         require(
-                Javac.parts(type).flatMap(each -> types.declared(each).stream()).noneMatch(Javac::isPrivate),
+                !types.namesPrivateClass(type),
                 culprit,
                 "the launcher, which is in another class, cannot name the private type in " + type
                         + "; make it package-private");

@@ -98,11 +98,7 @@ public final class SignatureReader {
                         + " all that its caller chooses");
         Optional<TypeMirror> taken = openParameter(method).map(Element::asType);
         require(
-                taken.stream()
-                        .allMatch(type -> type.getKind() == TypeKind.DECLARED
-                                && Javac.parts(type)
-                                        .flatMap(part -> types.declared(part).stream())
-                                        .noneMatch(Javac::isPrivate)),
+                taken.stream().allMatch(type -> type.getKind() == TypeKind.DECLARED && !types.namesPrivateClass(type)),
                 open.isEmpty() ? method : open.getFirst(),
                 "javac finds a template by the class that it takes, which may not be private; wrap the value in a record"
                         + " that is package-private or public");

@@ -49,6 +49,11 @@ final class TypeReader {
                 : Optional.empty();
     }
 
+    /** Whether generated code, which is in another class, could not write the type. */
+    boolean namesPrivateClass(TypeMirror type) {
+        return Javac.parts(type).flatMap(part -> declared(part).stream()).anyMatch(Javac::isPrivate);
+    }
+
     TypeRef typeRef(TypeMirror type) {
         if (type.getKind().isPrimitive()) {
             return new TypeRef.OfPrimitive(primitive(type).orElseThrow());
