@@ -1,16 +1,11 @@
 package dev.weft.internal.array;
 
 import dev.weft.ArrayView;
-import dev.weft.ByteView4;
-import dev.weft.Device;
 import dev.weft.DeviceArray;
-import dev.weft.DoubleView4;
-import dev.weft.FloatView4;
 import dev.weft.Fp64;
-import dev.weft.IntView4;
-import dev.weft.LongView4;
+import dev.weft.Num;
+import dev.weft.NumView4;
 import dev.weft.Range;
-import dev.weft.ShortView4;
 import dev.weft.backend.Carrier;
 import java.util.function.Consumer;
 
@@ -101,19 +96,14 @@ public record ViewCopy(Region array, Strides strides) {
     }
 
     private void launch(ViewCopy source) {
-        Device device = array.device();
-        Range range = Range.of(Math.min(strides.size(), MOST_ITEMS));
-        ArrayView from = source.stored();
-        switch (stored()) {
-            case ByteView4 to -> StridedCopyKernels.bytes(device, range, (ByteView4) from, to);
-            case ShortView4 to -> StridedCopyKernels.shorts(device, range, (ShortView4) from, to);
-            case IntView4 to -> StridedCopyKernels.ints(device, range, (IntView4) from, to);
-            case FloatView4 to -> StridedCopyKernels.floats(device, range, (FloatView4) from, to);
-            case DoubleView4 to -> StridedCopyKernels.doubles(device, range, (DoubleView4) from, to);
-            case ArrayView to -> StridedCopyKernels.longs(device, range, (LongView4) from, (LongView4) to);
-        }
+        launch((NumView4<?>) source.stored(), (NumView4<?>) stored());
         array.noteUse("the target of a copy");
         source.array.noteUse("the source of a copy");
+    }
+
+    @SuppressWarnings("unchecked") // The views have one type, which the launcher also tests.
+    private <N extends Num<N>> void launch(NumView4<?> from, NumView4<N> to) {
+        StridedCopyKernels.copy(array.device(), Range.of(Math.min(strides.size(), MOST_ITEMS)), (NumView4<N>) from, to);
     }
 
     /** A device without FP64 can still hold doubles. */
