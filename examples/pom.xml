@@ -45,6 +45,7 @@
                 <configuration>
                   <includes>
                     <include>**/PendulumsTest.java</include>
+                    <include>**/ocean/*Test.java</include>
                   </includes>
                 </configuration>
               </execution>
@@ -53,9 +54,13 @@
         </plugins>
       </build>
     </profile>
-    <!-- mvn -q -Pdemo compile -->
+    <!-- mvn -q -Pdemo compile [-Dexample=ocean.Eddies -Dargs="64 double"] -->
     <profile>
       <id>demo</id>
+      <properties>
+        <example>Demo</example>
+        <args/>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -71,7 +76,7 @@
                 <configuration>
                   <executable>${weft.java}</executable>
                   <workingDirectory>${session.executionRootDirectory}</workingDirectory>
-                  <commandlineArgs>--enable-native-access=ALL-UNNAMED -classpath %classpath dev.weft.examples.Demo</commandlineArgs>
+                  <commandlineArgs>--enable-native-access=ALL-UNNAMED -classpath %classpath dev.weft.examples.${example} ${args}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

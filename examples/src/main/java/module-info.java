@@ -1,8 +1,11 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Kernels to learn from, and a demo that runs them. */
+/** Kernels to learn from, a demo that runs them, and an application. */
 @NullMarked
 module dev.weft.examples {
-    requires dev.weft;
+    requires transitive dev.weft;
+    requires dev.weft.algorithms;
     requires java.desktop;
+
+    exports dev.weft.examples.ocean;
 }
