@@ -19,6 +19,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-examples</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <!-- The wide suite compiles its kernels again, with other options. -->
       <groupId>dev.weft</groupId>
       <artifactId>weft-processor</artifactId>

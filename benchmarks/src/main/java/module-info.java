@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.weft.benchmarks {
     requires dev.weft;
     requires dev.weft.algorithms;
+    requires dev.weft.examples;
     requires java.compiler;
     requires jdk.management;
     requires org.lwjgl;

@@ -25,6 +25,17 @@ enum Benchmark {
     SCAN,
     SORT,
     MATRIX_PRODUCT,
+    SORT_PAIRS,
+    MAP_REDUCE,
+    REDUCE_BY_KEY,
+    COMPACT,
+    MATVEC,
+    MATRIX_SHAPES,
+    FFT,
+    SMALL_CALLS,
+    OCEAN,
+    LLAMA_DECODING,
+    LLAMA_PROMPT,
     FLOAT_SIN,
     FLOAT_COS,
     FLOAT_EXP,
@@ -41,13 +52,22 @@ enum Benchmark {
     DOUBLE_ERF;
 
     List<Problem> problems(Sizes sizes) {
-        return this == EDITS
-                ? Edits.of(
+        return switch (this) {
+            case EDITS ->
+                Edits.of(
                         (SparseProduct) SPARSE.problem(sizes),
                         (Histogram) HISTOGRAM.problem(sizes),
                         (NBody) N_BODY.problem(sizes),
-                        sizes.pick(128, 4096, 8192))
-                : List.of(problem(sizes));
+                        sizes.pick(128, 4096, 8192));
+            case MATRIX_SHAPES -> ShapedProduct.all(sizes);
+            case FFT -> FourierTransform.all(sizes);
+            case SMALL_CALLS -> SmallCall.all(sizes);
+            case OCEAN -> {
+                int side = sizes.pick(6, 64, 256);
+                yield List.of(new OceanStep(side, /* wide= */ false), new OceanStep(side, /* wide= */ true));
+            }
+            default -> List.of(problem(sizes));
+        };
     }
 
     private Problem problem(Sizes sizes) {
@@ -75,6 +95,13 @@ enum Benchmark {
             case SCAN -> new PrefixSums(library);
             case SORT -> new Sorting(library);
             case MATRIX_PRODUCT -> new MatrixProduct(new Matmul(sizes.pick(256, 1024, 4096)));
+            case SORT_PAIRS -> new PairSorting(library);
+            case MAP_REDUCE -> new SumOfSquares(library);
+            case REDUCE_BY_KEY -> new RunSums(library);
+            case COMPACT -> new Compaction(library);
+            case MATVEC -> new MatrixTimesVector(sizes.pick(128, 4096, 8192));
+            case LLAMA_DECODING -> new LlamaRun(sizes, /* decodes= */ true);
+            case LLAMA_PROMPT -> new LlamaRun(sizes, /* decodes= */ false);
             default -> FunctionLoop.named(name(), sizes.pick(1 << 10, 1 << 14, 1 << 22));
         };
     }

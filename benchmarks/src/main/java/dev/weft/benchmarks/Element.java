@@ -53,6 +53,14 @@ public enum Element {
         return this == DOUBLE ? Double.toString(value) : Float.toString((float) value);
     }
 
+    static float[] toFloats(double[] values) {
+        float[] rounded = new float[values.length];
+        for (int i = 0; i < values.length; i++) {
+            rounded[i] = (float) values[i];
+        }
+        return rounded;
+    }
+
     public static float fromBFloat16(short bits) {
         return Float.intBitsToFloat(bits << 16);
     }

@@ -14,6 +14,10 @@ import java.util.stream.LongStream;
  */
 public record Expected(List<Values> outputs, double tolerance, double looseTolerance, double outliers) {
     public record Values(Element element, MemorySegment array) {
+        static Values count(long count) {
+            return new Values(Element.LONG, MemorySegment.ofArray(new long[] {count}));
+        }
+
         private LongStream indices() {
             return LongStream.range(0, array.byteSize() / element.bytes).parallel();
         }
@@ -21,6 +25,10 @@ public record Expected(List<Values> outputs, double tolerance, double looseToler
         private double at(long index) {
             return element.at(array, index);
         }
+    }
+
+    static Expected exactly(Values... outputs) {
+        return new Expected(List.of(outputs), 0, 0, 0);
     }
 
     static Expected exactly(int[]... outputs) {
@@ -45,6 +53,10 @@ public record Expected(List<Values> outputs, double tolerance, double looseToler
                 tolerance,
                 0,
                 0);
+    }
+
+    Expected orLoosely(double allowed) {
+        return new Expected(outputs, tolerance, allowed, outliers);
     }
 
     /** Clears the contender's outputs, launches it once, and throws at the first wrong element. */

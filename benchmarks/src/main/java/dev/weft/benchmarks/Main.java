@@ -49,7 +49,7 @@ final class Main {
     private static List<Peer> peers(DeviceInfo info, Options options) {
         List<Peer> peers = new ArrayList<>();
         if (options.pytorch()) {
-            peers.add(new TorchPeer());
+            peers.add(new TorchPeer(info));
         }
         if (options.cuda()) {
             peers.add(new CudaPeer(info));
@@ -84,6 +84,7 @@ final class Main {
                 "Medians of " + options.rounds() + " rounds, with every result checked\n\n" + Result.HEADING);
         List<String> skipped = new ArrayList<>();
         List<Result> all = new ArrayList<>();
+        List<Result> shapes = new ArrayList<>();
         for (Benchmark benchmark : options.benchmarks()) {
             List<Result> results = new ArrayList<>();
             for (Problem problem : benchmark.problems(sizes)) {
@@ -92,10 +93,17 @@ final class Main {
                         .orElseGet(() -> race(problem, info, peers, options.rounds())));
             }
             all.addAll(results);
+            if (benchmark == Benchmark.MATRIX_SHAPES) {
+                shapes.addAll(results);
+            }
             results.forEach(result -> System.out.println(result.row()));
             if (results.isEmpty()) {
                 skipped.add(Options.spell(benchmark));
             }
+        }
+        if (!shapes.isEmpty()) {
+            System.out.printf(
+                    Locale.ROOT, "%nGeometric mean of the matrix shapes: %.3f%n", Result.geometricMean(shapes));
         }
         if (!skipped.isEmpty()) {
             System.out.println("\nNot run, for want of a peer: " + String.join(", ", skipped));

@@ -3,6 +3,7 @@ package dev.weft.benchmarks;
 import dev.weft.FloatArray;
 import dev.weft.HalfArray;
 import dev.weft.IntArray;
+import dev.weft.LongArray;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.Supplier;
@@ -19,6 +20,10 @@ public record Output(Runnable clear, Supplier<MemorySegment> read) {
     }
 
     static Output of(IntArray array) {
+        return new Output(() -> array.fill(0), () -> MemorySegment.ofArray(array.toArray()));
+    }
+
+    static Output of(LongArray array) {
         return new Output(() -> array.fill(0), () -> MemorySegment.ofArray(array.toArray()));
     }
 

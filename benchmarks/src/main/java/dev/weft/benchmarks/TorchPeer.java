@@ -1,5 +1,6 @@
 package dev.weft.benchmarks;
 
+import dev.weft.DeviceInfo;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -8,24 +9,35 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** PyTorch, in a child process that runs one batch at a time. Arrays pass through a file that both processes map. */
 final class TorchPeer implements Peer {
+    private static final List<String> SCRIPTS = List.of("torch_peer.py", "torch_llama.py", "torch_ocean.py");
+
+    private final boolean onGpu;
     private final ScratchFolder folder;
     private final Process python;
     private final PrintWriter commands;
     private final BufferedReader answers;
 
-    TorchPeer() {
+    TorchPeer(DeviceInfo device) {
+        onGpu = device.isGpu();
         try {
-            python = new ProcessBuilder("python3", "-u", "-c", Resources.text("torch_peer.py"))
+            folder = new ScratchFolder();
+            for (String script : SCRIPTS) {
+                Files.writeString(folder.resolve(script), Resources.text(script));
+            }
+            python = new ProcessBuilder(
+                            "python3", "-u", folder.resolve(SCRIPTS.getFirst()).toString(), onGpu ? "cuda" : "cpu")
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start();
-            folder = new ScratchFolder();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -37,33 +49,91 @@ final class TorchPeer implements Peer {
     public List<Contender> enter(Problem problem) {
         return switch (problem) {
             case Streaming p -> {
-                String operation = p.operation.name().toLowerCase(Locale.ROOT) + " " + Streaming.FACTOR;
-                yield List.of(contender("PyTorch", operation, p.b, p.c, p.n));
+                upload(p.b, p.c);
+                yield List.of(contender("PyTorch", p.n, Options.spell(p.operation) + " " + Streaming.FACTOR));
             }
-            case AxisSums p -> List.of(contender("PyTorch", "sums " + p.axis, p.values, new float[1], p.side));
-            case MatrixProduct(Matmul p) ->
-                List.of(contender("cuBLAS, through PyTorch", "product " + p.n, p.a, p.b, p.n * p.n)
-                        .loosely());
+            case AxisSums p -> {
+                upload(p.values);
+                yield List.of(contender("PyTorch", p.side, "sums " + p.side + " " + p.axis));
+            }
+            case MatrixProduct(Matmul p) -> {
+                upload(p.a, p.b);
+                yield library("cuBLAS", p.n * p.n, "product " + p.n);
+            }
+            case ShapedProduct p -> {
+                upload(p.a, p.b);
+                yield library("cuBLAS", p.m * p.n, "product " + p.k);
+            }
+            case MatrixTimesVector p -> {
+                upload(p.matrix, p.x);
+                yield library("cuBLAS", p.x.length, "matvec");
+            }
+            case FourierTransform p -> {
+                upload(p.values);
+                yield library("cuFFT", p.values.length, "fft " + p.lengths.length + " " + p.lengths[0]);
+            }
+            case SmallCall p -> {
+                upload(p.values);
+                yield List.of(contender("PyTorch", p.outputLength(), "waited-" + Options.spell(p.operation)));
+            }
+            case OceanStep p -> {
+                upload(p.noise);
+                String job = Stream.of(
+                                "ocean",
+                                p.side,
+                                p.wide ? 64 : 32,
+                                OceanStep.LENGTH,
+                                OceanStep.VISCOSITY,
+                                OceanStep.WIND,
+                                p.dt)
+                        .map(String::valueOf)
+                        .collect(Collectors.joining(" "));
+                yield eagerAndCompiled("PyTorch", p.noise.length, job);
+            }
+            case LlamaRun p -> {
+                upload(Element.toFloats(IntStream.of(p.text).asDoubleStream().toArray()));
+                ask("map " + p.file());
+                String name = onGpu ? "PyTorch in a CUDA graph" : "PyTorch";
+                yield eagerAndCompiled(name, p.shape.vocabulary(), p.decodes ? "decoding" : "prompt");
+            }
             default -> List.of();
         };
     }
 
-    /** {@code operation} is a name and a number, for the script's {@code OPERATIONS}. */
-    private Contender contender(String name, String operation, float[] b, float[] c, int outputLength) {
-        share(b.length).copyFrom(MemorySegment.ofArray(b));
-        ask("upload b");
-        share(c.length).copyFrom(MemorySegment.ofArray(c));
-        ask("upload c");
-        MemorySegment shared = share(outputLength);
-        var output = new Output(() -> ask("clear a"), () -> {
-            ask("download a");
+    private List<Contender> library(String onNvidia, int outputLength, String job) {
+        return List.of(contender(onGpu ? onNvidia + ", through PyTorch" : "PyTorch", outputLength, job)
+                .loosely());
+    }
+
+    /** {@code torch.compile} needs tools that a machine may lack. The script then says why, and the race goes on. */
+    private List<Contender> eagerAndCompiled(String name, int outputLength, String job) {
+        Contender eager = contender(name, outputLength, job).loosely();
+        String id = ask("compile " + job);
+        return id.equals("failed")
+                ? List.of(eager)
+                : List.of(eager, prepared(name + ", compiled", outputLength, id).loosely());
+    }
+
+    /** {@code job} is a name in the script's {@code JOBS}, and its numbers. */
+    private Contender contender(String name, int outputLength, String job) {
+        return prepared(name, outputLength, ask("prepare " + job));
+    }
+
+    private Contender prepared(String name, int outputLength, String id) {
+        var output = new Output(() -> ask("clear " + id), () -> {
+            MemorySegment shared = share(outputLength);
+            ask("download " + id);
             return shared;
         });
         return new Contender(
-                name,
-                false,
-                launches -> Double.parseDouble(ask("time " + operation + " " + launches)),
-                List.of(output));
+                name, false, launches -> Double.parseDouble(ask("time " + id + " " + launches)), List.of(output));
+    }
+
+    private void upload(float[]... inputs) {
+        for (float[] input : inputs) {
+            share(input.length).copyFrom(MemorySegment.ofArray(input));
+            ask("upload input");
+        }
     }
 
     private MemorySegment share(int floats) {
