@@ -26,7 +26,7 @@ final class OpenDevices {
     private static final Set<DeviceState> DEVICES = ConcurrentHashMap.newKeySet();
 
     /** Asked now, since by the exit Weft's class loader may have been closed. */
-    private static final boolean PRINTS_PROFILE = Profiler.hasTable();
+    private static final boolean PRINTS_PROFILE = Profiler.reportsAtExit();
 
     static {
         try {
@@ -49,7 +49,7 @@ final class OpenDevices {
     private static void exit() {
         finishWork(List.copyOf(DEVICES), EXIT_GRACE);
         if (PRINTS_PROFILE) {
-            Profiler.printTable();
+            Profiler.report();
         }
     }
 

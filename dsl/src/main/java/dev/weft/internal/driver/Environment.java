@@ -18,8 +18,7 @@ public final class Environment {
             "WEFT_DISTRUST_ROUNDING",
             "WEFT_EAGER_SHORTCUTS",
             "WEFT_NO_SHORTCUTS",
-            "WEFT_OPENCL_SPIRV",
-            "WEFT_PROFILE");
+            "WEFT_OPENCL_SPIRV");
     private static final Set<String> ON = Set.of("1", "true", "yes", "on");
     private static final Set<String> OFF = Set.of("0", "false", "no", "off");
 
@@ -62,6 +61,13 @@ public final class Environment {
                     variable,
                     value,
                     "1, true, yes or on, or 0, false, no or off");
+            return String.valueOf(isOn(word));
+        } else if (variable.equals("WEFT_PROFILE") && !word.endsWith(".json")) {
+            require(
+                    ON.contains(word) || OFF.contains(word),
+                    variable,
+                    value,
+                    "1, true, yes or on, or 0, false, no or off, or a file whose name ends in .json");
             return String.valueOf(isOn(word));
         } else if (variable.equals(FP64)) {
             require(Set.of("native", "emulated", "none").contains(word), variable, value, "native, emulated or none");

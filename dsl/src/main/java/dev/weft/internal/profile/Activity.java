@@ -6,6 +6,21 @@ import dev.weft.backend.CompiledKernel;
 public sealed interface Activity {
     String device();
 
+    /** A build has its kernel's. */
+    default String label() {
+        return switch (this) {
+            case Build build -> label(build.kernel);
+            case Launch launch -> label(launch.kernel);
+            case Copy copy -> copy.route.label;
+            case NativeWork _ -> "native work";
+        };
+    }
+
+    private static String label(CompiledKernel kernel) {
+        return kernel.facts().name()
+                + (kernel.isTuned() ? " (tuned shortcut)" : kernel.isShortcut() ? " (shortcut)" : "");
+    }
+
     record Build(String device, CompiledKernel kernel) implements Activity {}
 
     record Launch(String device, CompiledKernel kernel, long items, int groupSize) implements Activity {}

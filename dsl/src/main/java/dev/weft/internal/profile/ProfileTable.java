@@ -1,6 +1,5 @@
 package dev.weft.internal.profile;
 
-import dev.weft.backend.CompiledKernel;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Locale;
@@ -25,26 +24,13 @@ final class ProfileTable {
     }
 
     synchronized void add(Activity activity, long nanos) {
-        switch (activity) {
-            case Activity.Build build -> row(activity, name(build.kernel())).buildNanos += nanos;
-            case Activity.Launch launch ->
-                row(activity, name(launch.kernel())).runs.accept(nanos);
-            case Activity.NativeWork _ -> row(activity, "native work").runs.accept(nanos);
-            case Activity.Copy copy -> {
-                Row row = row(activity, copy.route().label);
-                row.runs.accept(nanos);
-                row.bytes += copy.bytes();
-            }
+        Row row = rows.computeIfAbsent(new Key(activity.device(), activity.label()), Row::new);
+        if (activity instanceof Activity.Build) {
+            row.buildNanos += nanos;
+        } else {
+            row.runs.accept(nanos);
+            row.bytes += activity instanceof Activity.Copy copy ? copy.bytes() : 0;
         }
-    }
-
-    private static String name(CompiledKernel kernel) {
-        return kernel.facts().name()
-                + (kernel.isTuned() ? " (tuned shortcut)" : kernel.isShortcut() ? " (shortcut)" : "");
-    }
-
-    private Row row(Activity activity, String name) {
-        return rows.computeIfAbsent(new Key(activity.device(), name), Row::new);
     }
 
     /** The longest total comes first. Names come last, so that long ones do not push the figures out of line. */

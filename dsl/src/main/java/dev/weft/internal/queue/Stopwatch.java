@@ -7,11 +7,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Times one command for the profiler, between two timed fences. Used with the device's lock. */
 public final class Stopwatch {
+    private final long submitted = System.nanoTime();
     private final Fence start;
     private @Nullable Fence end;
 
-    private Stopwatch(Fence start) {
-        this.start = start;
+    private Stopwatch(Timeline timeline) {
+        start = timeline.fenceBeforeCommand();
     }
 
     /**
@@ -19,7 +20,7 @@ public final class Stopwatch {
      * unless the profiler is on.
      */
     public static @Nullable Stopwatch start(Timeline timeline) {
-        return Profiler.isOn() ? new Stopwatch(timeline.fenceBeforeCommand()) : null;
+        return Profiler.isOn() ? new Stopwatch(timeline) : null;
     }
 
     /** Called just after the driver has got the command. */
@@ -31,7 +32,11 @@ public final class Stopwatch {
     /** Stops, and tells the profiler when the command has ended, unless the driver fails. */
     @SuppressWarnings("FutureReturnValueIgnored") // That failure reaches the user through a wait.
     public void stopAndRecord(Activity activity) {
-        stop().whenPassed().thenRun(() -> Profiler.record(activity, nanos()));
+        stop().whenPassed().thenRun(() -> Profiler.record(activity, place(), nanos()));
+    }
+
+    private Profiler.Place place() {
+        return new Profiler.Place(start.timeline.device, start.timeline, submitted, start.nanoTime());
     }
 
     /** Called once the command has ended. */
