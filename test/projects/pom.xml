@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>weft-project-tests</artifactId>
+  <name>Weft tests of users' projects</name>
   <description>Builds users' projects against the packaged artifacts, from a repository that holds no other Weft.</description>
 
   <properties>
@@ -45,6 +46,18 @@
       <groupId>dev.weft</groupId>
       <artifactId>weft-test</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.13.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jdt</groupId>
+      <artifactId>ecj</artifactId>
+      <version>3.46.100</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -85,6 +98,8 @@
               <extraArtifacts>
                 <extraArtifact>dev.weft:weft:${project.version}:jar:all</extraArtifact>
                 <extraArtifact>dev.weft:weft-test:${project.version}:jar:conformance</extraArtifact>
+                <!-- Weft's parent imports it, and Gradle is run offline. -->
+                <extraArtifact>org.junit:junit-bom:${junit.version}:pom</extraArtifact>
               </extraArtifacts>
             </configuration>
           </execution>

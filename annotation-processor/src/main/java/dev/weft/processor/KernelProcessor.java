@@ -3,6 +3,7 @@ package dev.weft.processor;
 import com.palantir.javapoet.ClassName;
 import com.sun.source.util.TreePath;
 import dev.weft.processor.driver.Compilation;
+import dev.weft.processor.driver.Delegation;
 import dev.weft.processor.driver.KernelClass;
 import dev.weft.processor.driver.Options;
 import dev.weft.processor.front.FactoryReader;
@@ -58,9 +59,6 @@ public final class KernelProcessor extends AbstractProcessor {
     /** Claimed only so that javac does not warn of them. */
     private static final Set<String> PASSIVE = Set.of(LENGTH, FactoryReader.TEMPLATES, GeneratedClass.MARK);
 
-    private static final String NO_JAVAC = "Weft's compiler runs inside javac, and this is another compiler, such as"
-            + " Eclipse's; build this project with javac, or have the IDE hand its builds to Maven";
-
     private static final String STRAY =
             "only a kernel's parameter can be specialised; remove @Specialize, or add @Kernel to the method";
 
@@ -70,6 +68,7 @@ public final class KernelProcessor extends AbstractProcessor {
     private final Set<String> deviceCode = new LinkedHashSet<>();
     private final Set<ClassRef> opened = new HashSet<>();
     private @Nullable Compilation compilation;
+    private @Nullable Delegation delegation;
 
     /** For javac. */
     public KernelProcessor() {}
@@ -83,18 +82,20 @@ public final class KernelProcessor extends AbstractProcessor {
     @SuppressWarnings("DoNotClaimAnnotations")
     @Override
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
-        if (compilation == null) {
+        if (compilation == null && delegation == null) {
             Optional<ProcessingEnvironment> own = Wrappers.unwrap(processingEnv);
-            if (own.isEmpty()) {
-                annotations.stream()
-                        .flatMap(annotation -> round.getElementsAnnotatedWith(annotation).stream())
-                        .findFirst()
-                        .ifPresent(first -> processingEnv.getMessager().printError(NO_JAVAC, first));
-                return true;
+            if (own.isPresent()) {
+                compilation = Compilation.start(processingEnv, own.get());
+            } else {
+                delegation =
+                        new Delegation(processingEnv, () -> List.of(new OptionsProcessor(), new KernelProcessor()));
             }
-            compilation = Compilation.start(processingEnv, own.get());
         }
-        run(compilation, annotations, round);
+        if (compilation != null) {
+            run(compilation, annotations, round);
+        } else if (delegation != null) {
+            delegation.run(annotations, round);
+        }
         return true;
     }
 
@@ -104,6 +105,7 @@ public final class KernelProcessor extends AbstractProcessor {
                 continue;
             }
             List<? extends Element> annotated = round.getElementsAnnotatedWith(annotation).stream()
+                    .filter(compilation.javac()::hasSource)
                     .filter(compilation::requireNamedClass)
                     .toList();
             collect(compilation, annotation, annotated);
@@ -130,7 +132,10 @@ public final class KernelProcessor extends AbstractProcessor {
             compilation
                     .sources()
                     .classes()
-                    .forEach(model -> compilation.snapshots().keep(model.name()));
+                    .forEach(model -> compilation
+                            .javac()
+                            .findType(model.name().topLevel())
+                            .ifPresent(type -> compilation.snapshots().keep(model.name(), type)));
         }
     }
 

@@ -16,7 +16,8 @@ public final class WeftExtension extends AbstractMavenLifecycleParticipant {
     static final int JAVA = 25;
 
     private static final String TOOLCHAINS = "maven-toolchains-plugin";
-    private static final List<String> PARAMETERS = List.of("targets", "aheadOfTime", "oclocPath", "mainClass");
+    private static final List<String> PARAMETERS =
+            List.of("targets", "aheadOfTime", "oclocPath", "ptxas", "mainClass", "args", "jvmArgs");
 
     /** For Maven. */
     public WeftExtension() {}
@@ -52,6 +53,8 @@ public final class WeftExtension extends AbstractMavenLifecycleParticipant {
         }
         Plugin compiler = project.getPlugin(CompilerSetup.PLUGIN);
         if (compiler != null) {
+            // Without this, Eclipse runs no processor unless the workspace says so.
+            project.getProperties().putIfAbsent("m2e.apt.activation", "jdt_apt");
             Optional<String> targets = configuration.has("targets")
                     ? Optional.of(String.join(",", configuration.list("targets")))
                     : Optional.ofNullable(properties.getProperty("weft.targets"));

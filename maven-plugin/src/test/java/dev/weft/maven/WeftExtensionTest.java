@@ -147,6 +147,17 @@ class WeftExtensionTest {
     }
 
     @Test
+    void eclipseIsToldToRunProcessors() throws Exception {
+        assertEquals("jdt_apt", setUp(25, "", "").getProperties().getProperty("m2e.apt.activation"));
+    }
+
+    @Test
+    void thePomMayHaveTheParametersOfEveryGoal() throws Exception {
+        MavenProject project = setUp(25, "<args>a</args><jvmArgs>-ea</jvmArgs><ptxas>ptxas</ptxas>", "");
+        assertEquals(4, project.getPlugin(WeftExtension.PLUGIN).getExecutions().size());
+    }
+
+    @Test
     void mistakesAreNamed() {
         assertTrue(refusal("<target>java</target>", "").contains("no parameter <target>"));
         assertTrue(refusal("", "<version>3.1</version>").contains("3.6.0 or later, but this build has 3.1"));

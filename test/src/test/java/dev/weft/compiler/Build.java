@@ -37,6 +37,7 @@ import org.jspecify.annotations.NullMarked;
 final class Build {
     private final Path root;
     private final List<Path> sources = new ArrayList<>();
+    private final List<String> classes = new ArrayList<>();
     private final List<Path> libraries = new ArrayList<>(List.of(home(Kernel.class), home(NullMarked.class)));
     private final List<Processor> processors = new ArrayList<>(List.of(new OptionsProcessor(), new KernelProcessor()));
     private final List<String> options = new ArrayList<>(List.of("-Xlint:all", "-Werror", "-encoding", "UTF-8"));
@@ -66,6 +67,12 @@ final class Build {
     /** The members of a class {@code K}, starting on line 1. */
     Build members(String text) {
         return source("K.java", "import dev.weft.*; import java.util.function.*; final class K { " + text + "}");
+    }
+
+    /** A class that an earlier run compiled, which the processors are shown again. */
+    Build reprocessing(String type) {
+        classes.add(type);
+        return this;
     }
 
     Build library(Path jarOrFolder) {
@@ -117,7 +124,7 @@ final class Build {
         try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
             Files.createDirectories(output());
             JavaCompiler.CompilationTask task = compiler.getTask(
-                    null, files, diagnostics, options, null, files.getJavaFileObjectsFromPaths(sources));
+                    null, files, diagnostics, options, classes, files.getJavaFileObjectsFromPaths(sources));
             task.setProcessors(processors);
             assertEquals(task.call(), diagnostics.getDiagnostics().isEmpty(), diagnostics.getDiagnostics()::toString);
         } catch (IOException e) {

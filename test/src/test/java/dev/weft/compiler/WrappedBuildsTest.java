@@ -41,6 +41,14 @@ class WrappedBuildsTest {
                 .isRefused("Philox");
     }
 
+    /** Gradle does this for the sake of processors that aggregate. */
+    @Test
+    void aClassThatIsShownWithoutItsSourceKeepsItsKernels() throws Exception {
+        Answers.build(folder, "", "x.set(0, n + 5);").succeeds();
+        Build again = new Build(folder).source("Other.java", "class Other {}").reprocessing("K");
+        Answers.assertAnswer(7, again.succeeds());
+    }
+
     @Test
     void aCompilerThatIsNotJavacIsNamedAsTheCause() {
         // The search does not look into the JDK's objects.

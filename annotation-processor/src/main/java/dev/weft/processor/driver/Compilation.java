@@ -35,7 +35,8 @@ public record Compilation(
         Library library,
         Snapshots snapshots,
         Reporter reporter,
-        Options options) {
+        Options options,
+        boolean isGradles) {
     public interface Work {
         void run() throws IOException;
     }
@@ -53,7 +54,8 @@ public record Compilation(
                 new Library(sources),
                 snapshots,
                 new Reporter(environment.getMessager(), sources),
-                options(environment));
+                options(environment),
+                GradleInputs.areWanted(environment));
     }
 
     private static Options options(ProcessingEnvironment environment) {

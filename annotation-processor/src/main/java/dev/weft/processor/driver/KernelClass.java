@@ -9,6 +9,7 @@ import dev.weft.processor.ir.Refusal;
 import dev.weft.processor.launcher.CodeWriter;
 import dev.weft.processor.launcher.GeneratedNames;
 import dev.weft.processor.launcher.LauncherWriter;
+import dev.weft.processor.launcher.LoweredKernel;
 import dev.weft.processor.model.Signature;
 import dev.weft.processor.pass.PassManager;
 import java.nio.charset.StandardCharsets;
@@ -32,6 +33,7 @@ public final class KernelClass {
     /** The instances of each kernel, in order of declaration; none for one whose declaration was refused. */
     private final List<List<Signature>> signatures = new ArrayList<>();
 
+    private final GradleInputs inputs = new GradleInputs();
     private boolean hasLaunchers;
     private boolean isDeclaredWell = true;
 
@@ -136,6 +138,9 @@ public final class KernelClass {
                     compilation.writeResource(
                             StandardLocation.CLASS_OUTPUT, resource.getKey(), resource.getValue(), type);
                 }
+                if (compilation.isGradles()) {
+                    inputs.write(compilation, type);
+                }
             });
         }
         return true;
@@ -174,10 +179,11 @@ public final class KernelClass {
 
     private Optional<Refusal> compile(Job job, PassManager passes, CodeWriter code) {
         try {
-            code.add(
-                    job.code,
-                    new KernelCompiler(passes, compilation.options().targets())
-                            .compile(job.signature, compilation.library()));
+            LoweredKernel kernel = new KernelCompiler(
+                            passes, compilation.options().targets())
+                    .compile(job.signature, compilation.library());
+            code.add(job.code, kernel);
+            inputs.add(kernel.dependencies());
             return Optional.empty();
         } catch (Refusal refusal) {
             return Optional.of(refusal);

@@ -82,6 +82,11 @@ public final class Javac {
                 .toList());
     }
 
+    /** For the sake of other processors, Gradle has javac process classes that it does not recompile. */
+    public boolean hasSource(Element element) {
+        return trees.getPath(enclosingTypes(element).toList().getLast()) != null;
+    }
+
     public boolean isInNamedModule(Element element) {
         ModuleElement module = elements.getModuleOf(element);
         return module != null && !module.isUnnamed();
@@ -128,7 +133,7 @@ public final class Javac {
         return new TreePath(new TreePath(unit), tree);
     }
 
-    static boolean hasAnnotation(Element element, String qualifiedName) {
+    public static boolean hasAnnotation(Element element, String qualifiedName) {
         return annotation(element, qualifiedName).isPresent();
     }
 

@@ -1,11 +1,11 @@
 package dev.weft.processor.front;
 
-import com.sun.source.util.Trees;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.annotation.processing.ProcessingEnvironment;
 
@@ -20,12 +20,17 @@ public final class Wrappers {
 
     /** Empty under another compiler. Files must still be written through the wrapper, which keeps track of them. */
     public static Optional<ProcessingEnvironment> unwrap(ProcessingEnvironment environment) {
-        return search(environment, DEEPEST).findFirst();
+        // By name, since the JVM may lack the module.
+        return find(environment, type -> "jdk.compiler".equals(type.getModule().getName()));
     }
 
-    private static Stream<ProcessingEnvironment> search(Object holder, int depth) {
-        if (holder instanceof ProcessingEnvironment environment
-                && holder.getClass().getModule().equals(Trees.class.getModule())) {
+    /** The environment, or one inside it, whose class passes the test. */
+    public static Optional<ProcessingEnvironment> find(ProcessingEnvironment environment, Predicate<Class<?>> test) {
+        return search(environment, test, DEEPEST).findFirst();
+    }
+
+    private static Stream<ProcessingEnvironment> search(Object holder, Predicate<Class<?>> test, int depth) {
+        if (holder instanceof ProcessingEnvironment environment && test.test(holder.getClass())) {
             return Stream.of(environment);
         } else if (depth == 0) {
             return Stream.empty();
@@ -35,7 +40,7 @@ public final class Wrappers {
                 .flatMap(type -> Stream.of(type.getDeclaredFields()))
                 .filter(field -> !Modifier.isStatic(field.getModifiers()) && field.trySetAccessible())
                 .flatMap(field -> read(field, owner))
-                .flatMap(value -> search(value, depth - 1));
+                .flatMap(value -> search(value, test, depth - 1));
     }
 
     private static Stream<Object> read(Field field, Object owner) {

@@ -29,6 +29,11 @@ public record GeneratedNames(ClassName owner) {
         return sibling("_Opener");
     }
 
+    /** For Gradle. */
+    public ClassName inputs() {
+        return sibling("_Inputs");
+    }
+
     /** The suffix keeps it from hiding a class that generated code names, and the number from a twin in other case. */
     public ClassName code(Signature kernel, int number) {
         return code().nestedClass(numbered(kernel.method().name(), kernel.typeArguments(), number));

@@ -8,6 +8,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -30,6 +31,7 @@ public final class Snapshots implements TaskListener {
     /** The binary names of the classes that were written for each top-level class. */
     private final Map<String, SortedSet<String>> nests = new LinkedHashMap<>();
 
+    private final Map<String, TypeElement> origins = new HashMap<>();
     private final Set<String> awaited = new HashSet<>();
     private boolean hasAnalysed;
 
@@ -42,9 +44,10 @@ public final class Snapshots implements TaskListener {
         return "META-INF/weft/" + topLevel;
     }
 
-    public void keep(ClassRef name) {
+    public void keep(ClassRef name, TypeElement topLevel) {
         if (name.isUsers()) {
             nests.putIfAbsent(name.topLevel(), new TreeSet<>());
+            origins.put(name.topLevel(), topLevel);
         }
     }
 
@@ -86,7 +89,8 @@ public final class Snapshots implements TaskListener {
             Map<String, byte[]> files = read(classes);
             try (DataOutputStream output = new DataOutputStream(environment
                     .getFiler()
-                    .createResource(StandardLocation.CLASS_OUTPUT, "", stem(topLevel) + ".classes")
+                    .createResource(
+                            StandardLocation.CLASS_OUTPUT, "", stem(topLevel) + ".classes", origins.get(topLevel))
                     .openOutputStream())) {
                 output.writeUTF(HEADER);
                 for (Map.Entry<String, byte[]> file : files.entrySet()) {

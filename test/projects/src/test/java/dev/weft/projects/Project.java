@@ -71,6 +71,12 @@ final class Project {
                 .collect(Collectors.joining(File.pathSeparator));
     }
 
+    /** Whether the tests that need a tool must fail without it. */
+    static boolean requires(String tool) {
+        return List.of(System.getProperty("weft.test.required", "").split(",", -1))
+                .contains(tool);
+    }
+
     static List<String> entries(Path jar) throws IOException {
         try (ZipFile zip = new ZipFile(jar.toFile())) {
             return zip.stream().map(ZipEntry::getName).toList();
@@ -83,6 +89,22 @@ final class Project {
         }
     }
 
+    /** The blocks of code in a language, on a page of the checkout. */
+    static List<String> blocks(String page, String language) throws IOException {
+        return Pattern.compile("```" + language + "\\R(.*?)```", Pattern.DOTALL)
+                .matcher(Files.readString(CHECKOUT.resolve(page)))
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+    }
+
+    /** Asserts that the one block in that language, on a page of the manual, is part of a sample's file. */
+    static void assertQuotes(String page, String language, String sample) throws IOException {
+        List<String> blocks = blocks("docs/" + page, language);
+        assertEquals(1, blocks.size());
+        assertContains(Files.readString(SAMPLES.resolve(sample)), blocks.getFirst());
+    }
+
     Path file(String path) {
         return root.resolve(path);
     }
@@ -91,6 +113,12 @@ final class Project {
         Files.createDirectories(file(path).getParent());
         Files.writeString(file(path), text);
         return this;
+    }
+
+    Project replace(String path, String old, String edited) throws IOException {
+        String text = Files.readString(file(path));
+        assertContains(text, old);
+        return write(path, text.replace(old, edited));
     }
 
     /** The same folder, with a variable set. */
@@ -118,6 +146,14 @@ final class Project {
                 .run(command, arguments);
     }
 
+    /** Gradle's home is in the folder, so {@code --stop} ends only this project's daemon. */
+    Result gradle(String program, String task) throws IOException, InterruptedException {
+        return with("JAVA_HOME", System.getProperty("java.home"))
+                .with("GRADLE_USER_HOME", file("gradle-home").toString())
+                .with("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+                .run(List.of(program, "--offline", "--no-watch-fs", "-Dmaven.repo.local=" + REPOSITORY), task);
+    }
+
     /** Runs one of the JDK's programs. */
     Result jdk(String program, String... arguments) throws IOException, InterruptedException {
         String quick = (program.equals("java") ? "" : "-J") + "-XX:TieredStopAtLevel=1";
@@ -125,7 +161,7 @@ final class Project {
                 List.of(Path.of(System.getProperty("java.home"), "bin", program).toString(), quick), arguments);
     }
 
-    private Result run(List<String> start, String... arguments) throws IOException, InterruptedException {
+    Result run(List<String> start, String... arguments) throws IOException, InterruptedException {
         Path log = Files.createTempFile(root, "command", ".log");
         ProcessBuilder builder = new ProcessBuilder(
                         Stream.concat(start.stream(), Stream.of(arguments)).toList())

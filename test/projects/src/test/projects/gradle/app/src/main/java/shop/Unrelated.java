@@ -1,0 +1,7 @@
+package shop;
+
+final class Unrelated {
+    int number() {
+        return 1;
+    }
+}
