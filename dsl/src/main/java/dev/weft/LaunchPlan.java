@@ -1,6 +1,7 @@
 package dev.weft;
 
 import dev.weft.internal.launch.Planner;
+import java.util.List;
 import java.util.OptionalInt;
 
 /**
@@ -28,4 +29,7 @@ public sealed interface LaunchPlan permits Planner.Plan {
 
     /** Why that sub-group size was requested, or none was, in words. */
     String reason();
+
+    /** The kernel as written, and then those of its twins that the device may run: their checks, optimisations and code. */
+    List<KernelVersion> versions();
 }

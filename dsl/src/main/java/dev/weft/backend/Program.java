@@ -1,5 +1,8 @@
 package dev.weft.backend;
 
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+
 /** A kernel built for one device. Its queries are on the launch path, so they should answer from memory. */
 public interface Program {
     /** The most items in a group of this kernel, which may be fewer than the device allows. */
@@ -19,6 +22,16 @@ public interface Program {
      */
     default long staticLocalBytes() {
         return 0;
+    }
+
+    /** The registers of each thread, if the driver says. It is only shown to the user, and need not be quick. */
+    default OptionalInt registers() {
+        return OptionalInt.empty();
+    }
+
+    /** Likewise, the memory that each thread has for spilled registers and private arrays. */
+    default OptionalLong privateBytes() {
+        return OptionalLong.empty();
     }
 
     /** Called once, when the device closes. */

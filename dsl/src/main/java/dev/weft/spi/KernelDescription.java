@@ -20,6 +20,12 @@ public interface KernelDescription {
      */
     default void groupWidth(int threads) {}
 
+    /** Why the fault sites with these numbers, from 0, are still checked. It is only shown to the user. */
+    default void checksStay(String reason, int... sites) {}
+
+    /** The optimisations that changed the code for a target. They are only shown to the user. */
+    default void optimised(String target, String... passes) {}
+
     /** The annotation's {@code subGroupSize}, if it is not the default. */
     void subGroupSize(int size);
 

@@ -3,6 +3,7 @@ package dev.weft.cli;
 import dev.weft.SubGroup;
 import dev.weft.backend.KernelFacts;
 import dev.weft.backend.levelzero.aot.Binaries;
+import dev.weft.internal.kernel.CompilerNotes;
 import dev.weft.internal.kernel.StoredKernel;
 import dev.weft.spi.KernelDescription.Feature;
 import java.io.IOException;
@@ -11,25 +12,29 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code report} command: what each kernel in a folder of classes needs, and where its code is. */
 final class KernelsReport {
     private static final String SPIR_V = "spir-v";
 
     private final Path generatedSources;
+    private final @Nullable Ptxas ptxas;
     private final List<String> lines = new ArrayList<>();
 
-    private KernelsReport(Path generatedSources) {
+    private KernelsReport(Path generatedSources, @Nullable Ptxas ptxas) {
+        this.ptxas = ptxas;
         this.generatedSources = generatedSources;
     }
 
-    static List<String> lines(Path classes, Path generatedSources) throws IOException {
-        KernelsReport report = new KernelsReport(generatedSources);
+    static List<String> lines(Path classes, Path generatedSources, @Nullable Ptxas ptxas) throws IOException {
+        KernelsReport report = new KernelsReport(generatedSources, ptxas);
         for (StoredKernel kernel : StoredKernel.allIn(classes)) {
             if (!kernel.isShortcut()) {
                 report.needs(kernel);
                 report.java(kernel);
             }
+            report.version(kernel);
             report.files(kernel);
         }
         return report.lines.isEmpty() ? List.of("There are no kernels in " + classes) : report.lines;
@@ -76,11 +81,20 @@ final class KernelsReport {
         }
     }
 
+    private void version(StoredKernel kernel) {
+        lines.add("  -- "
+                + CompilerNotes.nameOfVersion(
+                        kernel.isShortcut(), kernel.javaClass().endsWith("$Tuned")));
+        kernel.notes().rows(kernel.facts(), this::row);
+    }
+
     private void files(StoredKernel kernel) throws IOException {
         for (Map.Entry<String, StoredKernel.CodeFile> file : kernel.files().entrySet()) {
             row(file.getKey(), file.getValue().path());
             if (file.getKey().equals(SPIR_V)) {
                 new Binaries(file.getValue().path()).files().forEach(binary -> row("ahead of time", binary));
+            } else if (file.getKey().equals("ptx") && ptxas != null) {
+                row("Registers", ptxas.usage(file.getValue().path()));
             }
         }
     }

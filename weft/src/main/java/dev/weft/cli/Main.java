@@ -17,7 +17,8 @@ public final class Main {
 
               devices                                        list the devices; the default command
               run <file>.java [<argument>...]                compile a program of one file, and run it
-              report <classes> [<generated sources>]         list each kernel's needs and code
+              report <classes> [<generated sources>]         list each kernel's needs, checks and code
+                     [-- <ptxas> <argument>...]              and its registers and spills
               aot <classes> [-- <ocloc> <argument>...]...    build binaries for Intel GPUs; with none, delete them""";
 
     private Main() {}
@@ -43,8 +44,10 @@ public final class Main {
             Script.compile(Path.of(words.get(1))).main(words.subList(2, count));
             return List.of();
         }
-        if (command.equals("report") && (count == 2 || count == 3)) {
-            return KernelsReport.lines(Path.of(words.get(1)), Path.of(words.getLast()));
+        int paths = (words.contains("--") ? words.indexOf("--") : count) - 1;
+        if (command.equals("report") && (paths == 1 || paths == 2) && count != paths + 2) {
+            Ptxas ptxas = count > paths + 2 ? new Ptxas(words.subList(paths + 2, count)) : null;
+            return KernelsReport.lines(Path.of(words.get(1)), Path.of(words.get(paths)), ptxas);
         }
         if (command.equals("aot") && count >= 2) {
             return List.of(AheadOfTime.run(Path.of(words.get(1)), words.subList(2, count)));

@@ -7,6 +7,7 @@ import dev.weft.processor.front.Javac;
 import dev.weft.processor.front.SignatureReader;
 import dev.weft.processor.ir.Refusal;
 import dev.weft.processor.launcher.CodeWriter;
+import dev.weft.processor.launcher.Explanation;
 import dev.weft.processor.launcher.GeneratedNames;
 import dev.weft.processor.launcher.LauncherWriter;
 import dev.weft.processor.launcher.LoweredKernel;
@@ -182,7 +183,7 @@ public final class KernelClass {
             LoweredKernel kernel = new KernelCompiler(
                             passes, compilation.options().targets())
                     .compile(job.signature, compilation.library());
-            code.add(job.code, kernel);
+            code.add(job.code, kernel, new Explanation(kernel, passes));
             inputs.add(kernel.dependencies());
             return Optional.empty();
         } catch (Refusal refusal) {

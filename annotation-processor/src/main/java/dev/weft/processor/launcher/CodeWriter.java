@@ -62,16 +62,17 @@ public final class CodeWriter {
         type.addMethod(lookup.addStatement("default -> null").endControlFlow("").build());
     }
 
-    public void add(ClassName self, LoweredKernel kernel) {
+    public void add(ClassName self, LoweredKernel kernel, Explanation why) {
         String stem = names.resource(self);
         Printout code = new Printout(kernel.general(), kernel.summary(), stem, self, CODE);
         code.description.dependencies(kernel.dependencies(), library);
         code.description.spill();
+        why.tell(kernel.general(), code.description);
         code.type.addField(FieldSpec.builder(CODE, "CODE", Modifier.STATIC, Modifier.FINAL)
                 .initializer("new $T()", self)
                 .build());
         kernel.groupWidth().ifPresent(width -> code.description.say("groupWidth", width));
-        addTwins(code, self, kernel.twins(), kernel.summary(), stem, List.of());
+        addTwins(code, self, kernel.twins(), kernel.summary(), stem, List.of(), why);
         type.addType(code.build("" + FORMAT));
     }
 
@@ -82,7 +83,8 @@ public final class CodeWriter {
             List<LoweredKernel.Version> twins,
             KernelSummary summary,
             String stem,
-            List<Expr> met) {
+            List<Expr> met,
+            Explanation why) {
         if (twins.isEmpty()) {
             return;
         }
@@ -92,6 +94,7 @@ public final class CodeWriter {
         ClassName name = outerName.nestedClass(shared.isTuned() ? "Tuned" : "Shortcut");
         Printout twin = new Printout(
                 twins.getFirst(), summary, stem + (shared.isTuned() ? "_tuned" : "_shortcut"), name, SHORTCUT);
+        why.tell(twins.getFirst(), twin.description);
         twin.type.addMethod(JavaPrinter.admits(shared, guard.without(met)));
         override(twin, "itemAxis", TypeName.INT, contract.items().axis(), 0);
         override(twin, "needsThreads", TypeName.BOOLEAN, contract.items().needThreads(), false);
@@ -102,7 +105,7 @@ public final class CodeWriter {
                 .mapToLong(array -> 1L << array)
                 .sum();
         override(twin, "coincidingArrays", TypeName.LONG, "0b" + Long.toBinaryString(coinciding) + "L", "0b0L");
-        addTwins(twin, name, twins.subList(1, twins.size()), summary, stem, guard.conditions());
+        addTwins(twin, name, twins.subList(1, twins.size()), summary, stem, guard.conditions(), why);
         outer.type.addType(twin.build(FORMAT + ", " + contract.items().count() + ", "
                 + contract.overlap().isRuledOut()));
         override(outer, "shortcut", SHORTCUT, CodeBlock.of("new $T()", name), "null");

@@ -3,9 +3,12 @@ package dev.weft.processor.pass;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Printer;
 import dev.weft.processor.ir.Refusal;
+import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Verifier;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Runs the passes of one kernel. No pass is run twice on the same IR, so targets share the work for as long as their kernels stay equal. */
@@ -14,6 +17,11 @@ public final class PassManager {
     private final StringBuilder dump = new StringBuilder();
     private final Set<String> changing = new LinkedHashSet<>();
     private final IdentityHashMap<KernelIr, IdentityHashMap<Pass, KernelIr>> results = new IdentityHashMap<>();
+
+    private final List<Change> changes = new ArrayList<>();
+    private final IdentityHashMap<KernelIr, Boolean> isReallyNew = new IdentityHashMap<>();
+
+    private record Change(String stage, String pass, KernelIr input, KernelIr output) {}
 
     /**
      * What the processor's options ask for.
@@ -34,6 +42,7 @@ public final class PassManager {
     }
 
     /** {@code stage} says where the table is run, in dumps and failures. */
+    @SuppressWarnings("ReferenceEquality") // A pass that changes nothing gives its input.
     public KernelIr run(String stage, PassTable table, KernelIr start) {
         KernelIr kernel = start;
         for (Pass pass : table.passes()) {
@@ -41,6 +50,9 @@ public final class PassManager {
                 KernelIr input = kernel;
                 kernel = results.computeIfAbsent(input, _ -> new IdentityHashMap<>())
                         .computeIfAbsent(pass, _ -> run(stage, pass, input));
+                if (kernel != input) {
+                    changes.add(new Change(stage, pass.name(), input, kernel));
+                }
             }
         }
         return kernel;
@@ -67,9 +79,20 @@ public final class PassManager {
         }
     }
 
+    /** Those of the passes that changed the kernel in one of the stages, in the order in which they first did. */
+    public List<String> changing(Set<String> stages, Set<String> passes) {
+        return changes.stream()
+                .filter(change -> stages.contains(change.stage) && passes.contains(change.pass))
+                .filter(change -> isReallyNew.computeIfAbsent(change.output, output -> differ(change.input, output)))
+                .map(Change::pass)
+                .distinct()
+                .toList();
+    }
+
     /** A pass may make variables and labels anew, and change nothing. */
     private static boolean differ(KernelIr one, KernelIr other) {
-        return !Printer.print(one).equals(Printer.print(other));
+        return Stmts.size(one.body()) != Stmts.size(other.body())
+                || !Printer.print(one).equals(Printer.print(other));
     }
 
     /** What has been printed so far. */

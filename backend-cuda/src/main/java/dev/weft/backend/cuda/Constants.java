@@ -34,6 +34,8 @@ final class Constants {
 
     static final int CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0;
     static final int CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1;
+    static final int CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3;
+    static final int CU_FUNC_ATTRIBUTE_NUM_REGS = 4;
     static final int CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8;
 
     static final int CU_JIT_ERROR_LOG_BUFFER = 5;

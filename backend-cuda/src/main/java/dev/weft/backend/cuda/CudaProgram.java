@@ -1,6 +1,8 @@
 package dev.weft.backend.cuda;
 
+import static dev.weft.backend.cuda.Constants.CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES;
 import static dev.weft.backend.cuda.Constants.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
+import static dev.weft.backend.cuda.Constants.CU_FUNC_ATTRIBUTE_NUM_REGS;
 import static dev.weft.backend.cuda.Constants.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
 
 import dev.weft.backend.Dispatch;
@@ -12,6 +14,8 @@ import dev.weft.backend.common.report.FaultRecords;
 import dev.weft.backend.common.report.FaultSlots;
 import dev.weft.backend.common.report.PrintBuffer;
 import dev.weft.backend.common.system.NativeWords;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -104,6 +108,16 @@ final class CudaProgram implements Program {
     @Override
     public long staticLocalBytes() {
         return declaredBytes;
+    }
+
+    @Override
+    public OptionalInt registers() {
+        return OptionalInt.of(function.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS));
+    }
+
+    @Override
+    public OptionalLong privateBytes() {
+        return OptionalLong.of(function.attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES));
     }
 
     /** A local array is passed as its offset. */

@@ -12,6 +12,7 @@ import dev.weft.backend.common.report.FaultRecords;
 import dev.weft.backend.common.report.PrintBuffer;
 import dev.weft.backend.common.spirv.SpirvCode;
 import java.lang.foreign.Arena;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel, and the module that it is alone in. */
@@ -24,6 +25,7 @@ final class LevelZeroProgram implements Program {
     private final int subGroupSize;
     private final int maxGroupSize;
     private final long staticLocalBytes;
+    private final long privateBytes;
 
     /** Takes over the module. */
     LevelZeroProgram(Context context, CompiledKernel compiled, long module) {
@@ -43,6 +45,7 @@ final class LevelZeroProgram implements Program {
             subGroupSize = properties.getInt("maxSubgroupSize");
             maxGroupSize = subGroupSize * properties.getInt("maxNumSubgroups");
             staticLocalBytes = properties.get("localMemSize");
+            privateBytes = properties.get("privateMemSize") + properties.get("spillMemSize");
             BuildLog.noteBuilt(context.device.facts(), name, () -> properties.get("requiredSubgroupSize"));
         } catch (DeviceException e) {
             context.release(zeModuleDestroy, module);
@@ -68,6 +71,11 @@ final class LevelZeroProgram implements Program {
     @Override
     public long staticLocalBytes() {
         return staticLocalBytes;
+    }
+
+    @Override
+    public OptionalLong privateBytes() {
+        return OptionalLong.of(privateBytes);
     }
 
     /** Arguments and group size are state of the kernel; the run time's lock keeps them until the launch is appended. */

@@ -45,6 +45,8 @@ final class FactsReader extends Dependencies {
     /** 0 if it is not stated. */
     int groupWidth;
 
+    final CompilerNotes notes = new CompilerNotes();
+
     FactsReader(ClassLoader loader) {
         super(loader);
     }
@@ -111,6 +113,16 @@ final class FactsReader extends Dependencies {
     @Override
     public void groupWidth(int threads) {
         groupWidth = threads;
+    }
+
+    @Override
+    public void checksStay(String reason, int... sites) {
+        notes.checksStay(reason, sites);
+    }
+
+    @Override
+    public void optimised(String target, String... passes) {
+        notes.optimised(target, passes);
     }
 
     @Override

@@ -41,6 +41,7 @@ public final class LoadedKernel implements CompiledKernel {
     private final boolean isForeign;
     private final boolean isSteered;
     private final boolean sizesLocalArrays;
+    private CompilerNotes notes = new CompilerNotes();
     private List<Shortcut> twins = List.of();
     private int format;
     private int version;
@@ -109,6 +110,7 @@ public final class LoadedKernel implements CompiledKernel {
                 reader.tables(),
                 localLengths,
                 cpuPrograms);
+        kernel.notes = reader.notes;
         kernel.format = format;
         kernel.groupWidth = reader.groupWidth;
         kernel.supplied = reader.supplied();
@@ -131,6 +133,10 @@ public final class LoadedKernel implements CompiledKernel {
     @Override
     public Set<String> targets() {
         return targets;
+    }
+
+    public CompilerNotes notes() {
+        return notes;
     }
 
     /** Null in format 1. */

@@ -36,7 +36,8 @@ public record StoredKernel(
         boolean hasJava,
         Map<String, CodeFile> files,
         List<Integer> localLengths,
-        boolean isShortcut) {
+        boolean isShortcut,
+        CompilerNotes notes) {
 
     public record CodeFile(Path path, String entryPoint) {}
 
@@ -91,7 +92,8 @@ public record StoredKernel(
                 reader.targets().contains(CompiledKernel.JAVA),
                 files,
                 lengths,
-                KernelCode.class.isAssignableFrom(type.getEnclosingClass()));
+                KernelCode.class.isAssignableFrom(type.getEnclosingClass()),
+                reader.notes);
     }
 
     private static <T extends AccessibleObject> T opened(T member) {

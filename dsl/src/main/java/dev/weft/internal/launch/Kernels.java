@@ -14,6 +14,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The kernels that a device has met. Each is built once for each rank, however many threads ask at once. */
@@ -65,6 +66,10 @@ public final class Kernels {
         @Nullable
         BuiltKernel ifBuilt(LoadedKernel kernel, int rank) {
             return slots.get(slot(kernel, rank));
+        }
+
+        boolean isOpen() {
+            return device.isOpen();
         }
 
         private static int slot(LoadedKernel kernel, int rank) {
@@ -129,6 +134,12 @@ public final class Kernels {
         private int askSubGroupSize(int groupSize) {
             try (var _ = device.visit()) {
                 return program.subGroupSize(groupSize);
+            }
+        }
+
+        <T> T ask(Function<Program, T> question) {
+            try (var _ = device.visit()) {
+                return question.apply(program);
             }
         }
     }

@@ -2,6 +2,7 @@ package dev.weft.internal.launch;
 
 import dev.weft.DevicePolicy;
 import dev.weft.Fp64;
+import dev.weft.KernelVersion;
 import dev.weft.LaunchPlan;
 import dev.weft.UnsupportedKernelException;
 import dev.weft.backend.KernelFacts;
@@ -92,7 +93,8 @@ public final class Planner {
                 launch.group[2],
                 negotiation.size(),
                 launch.subGroupSize,
-                negotiation.reason());
+                negotiation.reason(),
+                PlannedVersion.all(kernel, twins.subList(0, twinsLeft), builds, launch.rank));
     }
 
     /** The one that launches are likeliest to need anyway, unless the kernel can see what only its own build settles. */
@@ -374,7 +376,8 @@ public final class Planner {
             int groupSizeZ,
             OptionalInt subGroupSize,
             int actualSubGroupSize,
-            String reason)
+            String reason,
+            List<KernelVersion> versions)
             implements LaunchPlan {
         @Override
         public int groupSize() {
