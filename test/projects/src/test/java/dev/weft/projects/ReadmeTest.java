@@ -7,26 +7,25 @@ import dev.weft.Device;
 import dev.weft.test.DeviceTest;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The README's pom and kernel, word for word, built in each way that the manual gives. */
 class ReadmeTest {
     private static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
+    private static final String MODULES_ACCESS = "--enable-native-access=dev.weft,org.lwjgl";
+    private static final String MODULES =
+            Project.jars("weft-(?!test|processor|maven).*|lwjgl(?!.*natives).*|jspecify.*");
 
     @TempDir
     Path folder;
 
     private static String block(String language) throws IOException {
-        List<String> blocks = Pattern.compile("```" + language + "\\R(.*?)```", Pattern.DOTALL)
-                .matcher(Files.readString(Project.CHECKOUT.resolve("README.md")))
-                .results()
-                .map(match -> match.group(1))
-                .toList();
+        List<String> blocks = Project.blocks("README.md", language);
         assertEquals(1, blocks.size(), () -> "the README's blocks of " + language + ", of which only one is tested");
         return blocks.getFirst();
     }
@@ -94,19 +93,18 @@ class ReadmeTest {
                         .succeeded());
     }
 
-    @DeviceTest
-    void onTheModulePath(Device device) throws Exception {
+    /** The kernel as the module {@code hello}, in the folder {@code out}. */
+    private Project module() throws Exception {
         Project project = new Project(folder)
                 .write("module-info.java", "module hello { requires dev.weft.all; }")
                 .write("hello/Blas.java", "package hello;\n" + block("java"));
-        String modules = Project.jars("weft-(?!test|processor|maven).*|lwjgl(?!.*natives).*|jspecify.*");
         String processor = Project.jars("weft-processor.*|javapoet.*");
         assertEquals(
                 "",
                 project.jdk(
                                 "javac",
                                 "-p",
-                                modules,
+                                MODULES,
                                 "-processorpath",
                                 processor,
                                 "-d",
@@ -114,18 +112,62 @@ class ReadmeTest {
                                 "module-info.java",
                                 "hello/Blas.java")
                         .succeeded());
+        return project;
+    }
+
+    @DeviceTest
+    void onTheModulePath(Device device) throws Exception {
+        Project project = module();
         for (String id : List.of("cpu", device.info().id())) {
             Project.Result result = project.with("WEFT_DEVICE", id)
                     .jdk(
                             "java",
-                            "--enable-native-access=dev.weft,org.lwjgl",
+                            MODULES_ACCESS,
                             "-cp",
                             Project.jars("lwjgl.*natives.*"),
                             "-p",
-                            modules + File.pathSeparator + "out",
+                            MODULES + File.pathSeparator + "out",
                             "-m",
                             "hello/hello.Blas");
             assertEquals(answerOn(id), result.succeeded());
         }
+    }
+
+    @DeviceTest
+    @EnabledOnOs(value = OS.LINUX, architectures = "amd64", disabledReason = "it names one platform's natives")
+    void withNoClassPathAndAsAnImage(Device device) throws Exception {
+        String id = device.info().id();
+        String path = String.join(File.pathSeparator, MODULES, Project.jars("lwjgl.*natives-linux.jar"), "out");
+        Project project = module().with("WEFT_DEVICE", id);
+        assertEquals(
+                answerOn(id),
+                project.jdk(
+                                "java",
+                                "-p",
+                                path,
+                                "--add-modules",
+                                "org.lwjgl.natives",
+                                MODULES_ACCESS,
+                                "-m",
+                                "hello/hello.Blas")
+                        .succeeded());
+
+        project.jdk(
+                        "jlink",
+                        "-p",
+                        path,
+                        "--add-modules",
+                        "hello,org.lwjgl.natives",
+                        "--add-options=--add-modules=org.lwjgl.natives " + MODULES_ACCESS,
+                        "--launcher",
+                        "hello=hello/hello.Blas",
+                        "--output",
+                        "image")
+                .succeeded();
+        List<String> launcher = List.of(project.file("image/bin/hello").toString());
+        assertEquals(answerOn(id), project.run(launcher).succeeded());
+        assertEquals(
+                answerOn("cpu"),
+                project.with("WEFT_DEVICE", "cpu").run(launcher).succeeded());
     }
 }
