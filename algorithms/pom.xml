@@ -10,7 +10,8 @@
   </parent>
 
   <artifactId>weft-algorithms</artifactId>
-  <description>Reductions, scans, sorting and matrix products, written as Weft kernels.</description>
+  <name>Weft algorithms</name>
+  <description>Reductions, scans, sorting, tables, matrix products and Fourier transforms, written as Weft kernels.</description>
 
   <properties>
     <!-- The modules that are left all wait for this one, so it may have both cores. -->

@@ -9,7 +9,8 @@
   </parent>
 
   <artifactId>weft-processor</artifactId>
-  <description>Compiles kernels to OpenCL C and Java, inside javac.</description>
+  <name>Weft compiler</name>
+  <description>Compiles kernels to OpenCL C, SPIR-V, PTX and Java, inside javac.</description>
 
   <properties>
     <!-- The one template here, the OpenCL C prelude, is a resource. -->

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weft-backend-common</artifactId>
+  <name>Weft back ends: common code</name>
   <description>What the back ends of drivers share.</description>
 
   <dependencies>

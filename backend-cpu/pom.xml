@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weft-backend-cpu</artifactId>
+  <name>Weft back end: CPU</name>
   <description>The two devices that need no driver: cpu and reference.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weft-backend-cuda</artifactId>
+  <name>Weft back end: CUDA</name>
   <description>Runs kernels on NVIDIA's GPUs through CUDA's driver API.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weft-backend-levelzero</artifactId>
+  <name>Weft back end: Level Zero</name>
   <description>Runs kernels on Intel's GPUs through Level Zero.</description>
 
   <dependencies>

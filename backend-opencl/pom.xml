@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weft-backend-opencl</artifactId>
+  <name>Weft back end: OpenCL</name>
   <description>Runs kernels on OpenCL 1.2 to 3.x.</description>
 
   <properties>

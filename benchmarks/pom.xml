@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>weft-benchmarks</artifactId>
+  <name>Weft benchmarks</name>
   <description>Weft against its peers, in the same run.</description>
 
   <dependencies>

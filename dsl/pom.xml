@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weft-dsl</artifactId>
+  <name>Weft API and run time</name>
   <description>The public API, launch planning, lifetime and ordering, and the back end interface.</description>
 
   <properties>

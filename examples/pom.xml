@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>weft-examples</artifactId>
+  <name>Weft examples</name>
   <description>Kernels to learn from, and a demo that runs them.</description>
 
   <dependencies>

@@ -10,6 +10,7 @@
 
   <artifactId>weft-maven-plugin</artifactId>
   <packaging>maven-plugin</packaging>
+  <name>Weft Maven plugin</name>
   <description>Compiles a project's kernels. It has no module-info, since Maven's own jars are not modules.</description>
 
   <prerequisites>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weft-templates</artifactId>
+  <name>Weft templates</name>
   <description>Expands the Velocity templates of the other modules at build time.</description>
 
   <properties>

@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>weft-test</artifactId>
+  <name>Weft test kit</name>
   <description>A JUnit extension that runs a test on each device, and the conformance suite for back ends.</description>
 
   <properties>

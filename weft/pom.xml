@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weft</artifactId>
+  <name>Weft with every back end</name>
   <description>The one dependency: the API and every back end.</description>
 
   <dependencies>
@@ -60,6 +61,28 @@
 
   <build>
     <plugins>
+      <!-- Lists the libraries in the jar below, from their poms. One that names no licence fails the build. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <excludedGroups>dev\.weft</excludedGroups>
+              <excludedScopes>test</excludedScopes>
+              <failOnMissing>true</failOnMissing>
+              <force>true</force>
+              <fileTemplate>${project.basedir}/src/main/notices/third-party.ftl</fileTemplate>
+              <outputDirectory>${project.build.directory}/notices</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- One runnable jar with the run time and the processor, for use without a build tool. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
@@ -92,6 +115,10 @@
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/THIRD-PARTY.txt</resource>
+                  <file>${project.build.directory}/notices/THIRD-PARTY.txt</file>
+                </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.weft.cli.Main</mainClass>
                   <manifestEntries>

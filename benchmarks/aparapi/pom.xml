@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>weft-benchmarks-aparapi</artifactId>
+  <name>Weft benchmarks: Aparapi</name>
   <description>The benchmarks with Aparapi as a peer. It has no module-info, since it shares their package on the class path.</description>
 
   <properties>

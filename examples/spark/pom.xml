@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>weft-example-spark</artifactId>
+  <name>Weft examples: Spark</name>
   <description>Kernels over the partitions of an Apache Spark job. It has no module-info, since Spark runs on the class path.</description>
 
   <dependencies>

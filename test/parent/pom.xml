@@ -11,6 +11,7 @@
 
   <artifactId>weft-test-parent</artifactId>
   <packaging>pom</packaging>
+  <name>Weft test parent</name>
   <description>The parent of modules that have kernels and test them on every device.</description>
 
   <properties>

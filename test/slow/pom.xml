@@ -11,6 +11,7 @@
 
   <artifactId>weft-slow-tests</artifactId>
   <packaging>pom</packaging>
+  <name>Weft slow tests</name>
   <description>Runs weft-test's tests of the compiler and of SPIR-V, beside the modules that wait for weft-test.</description>
 
   <properties>

@@ -9,12 +9,15 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -82,6 +85,26 @@ class JarsTest {
                 assertNull(file.getManifest().getMainAttributes().getValue("Built-By"), jar::toString);
             }
         }
+    }
+
+    @Test
+    void theOneJarHasANoticeForEachLibraryInIt() throws IOException {
+        Path all = Path.of(Project.installed("weft", "-all"));
+        String notices;
+        try (FileSystem jar = FileSystems.newFileSystem(all)) {
+            notices = Files.readString(jar.getPath("META-INF/THIRD-PARTY.txt"));
+        }
+        List<String> groups = Pattern.compile("\\(([\\w.]+):")
+                .matcher(notices)
+                .results()
+                .map(match -> match.group(1).replace('.', '/') + "/")
+                .toList();
+        List<String> classes = Project.entries(all).stream()
+                .filter(name -> name.endsWith(".class") && !name.startsWith("dev/weft/"))
+                .toList();
+        classes.forEach(name -> assertTrue(groups.stream().anyMatch(name::contains), name));
+        groups.forEach(group -> assertTrue(classes.stream().anyMatch(name -> name.startsWith(group)), group));
+        Project.assertContains(notices, "org.lwjgl:lwjgl-opencl:", "BSD-3-Clause: http", "Apache License");
     }
 
     @Test
