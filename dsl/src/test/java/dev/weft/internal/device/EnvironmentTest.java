@@ -64,6 +64,16 @@ class EnvironmentTest {
     }
 
     @Test
+    void theProfileIsASwitchOrAJsonFile() {
+        assertTrue(read("WEFT_PROFILE", "On").isOn("WEFT_PROFILE"));
+        assertEquals(
+                "My/Run.JSON",
+                read("WEFT_PROFILE", "My/Run.JSON").get("WEFT_PROFILE").orElseThrow());
+        List<String> warnings = Warnings.during(() -> assertEquals(NONE, read("WEFT_PROFILE", "run.txt")));
+        assertTrue(warnings.getFirst().endsWith("a file whose name ends in .json."), warnings::toString);
+    }
+
+    @Test
     void optionsChangeWhatADeviceReports() {
         DeviceFacts plain = FakeDriver.facts("a:0", DeviceFacts.Kind.CPU, Fp64.NATIVE, List.of(1));
         assertEquals(plain, plain.under(NONE));
