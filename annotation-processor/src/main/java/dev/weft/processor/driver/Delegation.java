@@ -49,6 +49,7 @@ public final class Delegation {
     private final Map<Path, TypeElement> roots = new LinkedHashMap<>();
 
     private final Set<String> passedOn = new HashSet<>();
+    private List<CapturedOutput.Written> written = List.of();
     private List<Diagnostic<? extends JavaFileObject>> errors = List.of();
     private @Nullable Element firstAnnotated;
     private boolean hasGivenUp;
@@ -76,6 +77,7 @@ public final class Delegation {
             errors.forEach(error -> report(error, culprit));
             // An IDE goes on to compile more files with this processor, and by then these elements are dead.
             errors = List.of();
+            written = List.of();
             roots.clear();
             firstAnnotated = null;
         }
@@ -95,6 +97,12 @@ public final class Delegation {
             // A later round may bring a type that another processor has generated, and that a kernel lacked.
             if (addRoots(ecj.get(), round)) {
                 compile(javac, ecj.get());
+            }
+            for (CapturedOutput.Written file : written) {
+                // Before the last round, stored device code may have a gap where such a type belongs.
+                if (file.getKind() == JavaFileObject.Kind.SOURCE || round.processingOver()) {
+                    passOn(file);
+                }
             }
             return Optional.empty();
         } catch (ReflectiveOperationException e) {
@@ -133,9 +141,7 @@ public final class Delegation {
             errors = diagnostics.getDiagnostics().stream()
                     .filter(Delegation::isNews)
                     .toList();
-            for (CapturedOutput.Written file : output.written()) {
-                passOn(file);
-            }
+            written = output.written();
         }
     }
 

@@ -25,7 +25,7 @@ class EclipseTest {
         Files.createDirectories(project.file("out"));
         List<String> compiler =
                 List.of("-cp", Project.jars("ecj.*"), "org.eclipse.jdt.internal.compiler.batch.Main", "-25", "-nowarn");
-        List<String> paths = List.of("-cp", PATH, "-processorpath", WEFT, "-d", "out", "-s", "generated");
+        List<String> paths = List.of("-cp", PATH, "-processorpath", PATH, "-d", "out", "-s", "generated");
         return project.jdk(
                 "java",
                 Stream.of(jvmOptions, compiler, paths, List.of(arguments))
@@ -44,6 +44,20 @@ class EclipseTest {
                 "total 1111\n", project.jdk("java", "-cp", PATH, "shop.Prices").succeeded());
         assertTrue(Files.exists(project.file("out/META-INF/weft/shop.Prices/total_0.ptx")));
         assertFalse(Files.exists(project.file("out/META-INF/weft/shop.Prices/total_0.cl")));
+    }
+
+    @Test
+    void aKernelWaitsForWhatAnotherProcessorGenerates() throws Exception {
+        Project project = Project.copyOf("shop", folder);
+        String sources = "generator/src/main/java/generator/";
+        project.jdk("javac", "-d", "out", sources + "Constant.java", sources + "Generator.java")
+                .succeeded();
+        List<String> processors = List.of("dev.weft.processor.KernelProcessor", "generator.Generator");
+        ecj(project, List.of(), "-processor", String.join(",", processors), "library/src/main", "application/src/main")
+                .succeeded();
+        assertEquals(
+                "[123, 303] on cpu\n",
+                project.jdk("java", "-cp", PATH, "shop.Prices").succeeded());
     }
 
     @Test

@@ -22,7 +22,8 @@ public final class Generator extends AbstractProcessor {
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
         for (Element type : round.getElementsAnnotatedWith(Constant.class)) {
             Constant constant = type.getAnnotation(Constant.class);
-            Element home = type.getEnclosingElement();
+            CharSequence home =
+                    processingEnv.getElementUtils().getPackageOf(type).getQualifiedName();
             try (Writer out = processingEnv
                     .getFiler()
                     .createSourceFile(home + "." + constant.name(), type)
