@@ -16,6 +16,7 @@ import dev.weft.processor.model.Primitive;
 import dev.weft.processor.model.Signature;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,6 +55,12 @@ public record KernelSummary(
                 MemoryUse.written(written.body()),
                 BarrierSlice.of(written.body(), Scope.SUB_GROUP).trusted(),
                 assumedWidth);
+    }
+
+    public KernelSummary trusting(Set<Memory> more) {
+        Set<Memory> all = new HashSet<>(trusted);
+        all.addAll(more);
+        return new KernelSummary(features, read, written, all, assumedWidth);
     }
 
     public boolean uses(Feature feature) {

@@ -6,6 +6,7 @@ import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
+import dev.weft.processor.ir.TileOp;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,7 +38,7 @@ public final class MemoryUse {
 
     /** Every atomic counts as a read. */
     static boolean readsItsAddress(Stmt stmt) {
-        return stmt instanceof Stmt.Atomic || stmt instanceof Stmt.LoadVector;
+        return stmt instanceof Stmt.Atomic || stmt instanceof Stmt.LoadVector || Stmts.is(TileOp.LOAD, stmt);
     }
 
     /** How many elements the statement touches at its address. */
@@ -52,6 +53,7 @@ public final class MemoryUse {
     public static Set<Memory> written(List<Stmt> body) {
         return collect(Stmts.walk(body)
                 .filter(stmt -> !(stmt instanceof Stmt.LoadVector)
+                        && !Stmts.is(TileOp.LOAD, stmt)
                         && !(stmt instanceof Stmt.Atomic atomic && atomic.op() == AtomicOp.LOAD_ACQUIRE))
                 .flatMap(stmt -> Stmts.address(stmt).stream())
                 .map(Address::memory));

@@ -7,12 +7,13 @@ import dev.weft.processor.front.Javac;
 import dev.weft.processor.front.SignatureReader;
 import dev.weft.processor.ir.Refusal;
 import dev.weft.processor.launcher.CodeWriter;
-import dev.weft.processor.launcher.Explanation;
 import dev.weft.processor.launcher.GeneratedNames;
 import dev.weft.processor.launcher.LauncherWriter;
 import dev.weft.processor.launcher.LoweredKernel;
+import dev.weft.processor.launcher.TileKernel;
 import dev.weft.processor.model.Signature;
 import dev.weft.processor.pass.PassManager;
+import dev.weft.processor.target.Target;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -180,11 +181,17 @@ public final class KernelClass {
 
     private Optional<Refusal> compile(Job job, PassManager passes, CodeWriter code) {
         try {
-            LoweredKernel kernel = new KernelCompiler(
-                            passes, compilation.options().targets())
-                    .compile(job.signature, compilation.library());
-            code.add(job.code, kernel, new Explanation(kernel, passes));
-            inputs.add(kernel.dependencies());
+            List<Target> targets = compilation.options().targets();
+            if (job.signature.hasTiles()) {
+                TileKernel kernel = new TileCompiler(passes, targets).compile(job.signature, compilation.library());
+                code.add(job.code, kernel, passes);
+                kernel.routes().forEach(route -> inputs.add(route.kernel().dependencies()));
+            } else {
+                LoweredKernel kernel =
+                        new KernelCompiler(passes, targets).compile(job.signature, compilation.library());
+                code.add(job.code, kernel, passes);
+                inputs.add(kernel.dependencies());
+            }
             return Optional.empty();
         } catch (Refusal refusal) {
             return Optional.of(refusal);

@@ -31,6 +31,8 @@ import dev.weft.processor.target.jvm.JavaTarget;
 import dev.weft.processor.target.opencl.OpenClTarget;
 import dev.weft.processor.target.ptx.PtxTarget;
 import dev.weft.processor.target.spirv.SpirvTarget;
+import dev.weft.processor.tile.LoopsRoute;
+import dev.weft.processor.tile.TilePasses;
 import dev.weft.processor.version.AssumeLayout;
 import dev.weft.processor.version.CostModel;
 import dev.weft.processor.version.ProveAtLaunch;
@@ -38,6 +40,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -77,7 +80,13 @@ final class KernelCompiler {
     /** Of every stage and target. */
     static Stream<Pass> allPasses() {
         return Stream.concat(
-                        Stream.of(CHECKS, SHARED, ProveAtLaunch.VERSIONING, AssumeLayout.VERSIONING),
+                        Stream.of(
+                                TilePasses.SHARED,
+                                TilePasses.expansion(new LoopsRoute()),
+                                CHECKS,
+                                SHARED,
+                                ProveAtLaunch.VERSIONING,
+                                AssumeLayout.VERSIONING),
                         TARGETS.stream().flatMap(target -> Stream.of(target.tuning(), target.lowering())))
                 .flatMap(table -> table.passes().stream());
     }
@@ -86,8 +95,38 @@ final class KernelCompiler {
     LoweredKernel compile(Signature signature, ClassFinder classes) {
         KernelLowering.Result source =
                 KernelLowering.lower(signature, classes, helper -> passes.run("helper", Optimiser.SIMPLIFY, helper));
-        KernelIr written = passes.run("kernel", CHECKS, source.kernel());
-        KernelIr optimised = Verifier.verified(passes.run("kernel", SHARED, written));
+        Shared shared = share("kernel", source);
+        KernelIr kernel = shared.kernel;
+        LoweredKernel.Version general = lower("", kernel, targets, _ -> kernel);
+        KernelIr twin = passes.run("twin", ProveAtLaunch.VERSIONING, kernel);
+        KernelIr proved = twin.calledBy(kernel.abi().forTwin(twin.body()));
+        boolean isByHand = CostModel.isTunedByHand(shared.written);
+        KernelIr usual =
+                proved.isTwin() && !isByHand ? passes.run("tuned twin", AssumeLayout.VERSIONING, proved) : proved;
+        List<LoweredKernel.Version> twins = Stream.of(provedTwin(kernel, proved, isByHand), tunedTwin(usual))
+                .flatMap(Optional::stream)
+                .toList();
+        return new LoweredKernel(
+                shared.summary, source.dependencies(), AccessPattern.groupWidth(usual), general, twins);
+    }
+
+    /** With no twins, for the expansion of a tile kernel. Its only checks are in its scalars and lambdas. */
+    LoweredKernel compileAlone(String stage, KernelLowering.Result source, Set<Memory> trusted) {
+        Shared shared = share(stage, source);
+        return new LoweredKernel(
+                shared.summary.trusting(trusted),
+                source.dependencies(),
+                OptionalInt.empty(),
+                lower(" " + stage, shared.kernel, targets, _ -> shared.kernel),
+                List.of());
+    }
+
+    /** A kernel as written, and as all targets share it. */
+    private record Shared(KernelIr written, KernelIr kernel, KernelSummary summary) {}
+
+    private Shared share(String stage, KernelLowering.Result source) {
+        KernelIr written = passes.run(stage, CHECKS, source.kernel());
+        KernelIr optimised = Verifier.verified(passes.run(stage, SHARED, written));
         Optional<AssumedWidth> width = source.outline()
                 .flatMap(outline ->
                         AssumedWidth.of(outline.withBody(PromoteTables.apply(outline.body())), source.subGroupCalls()));
@@ -96,16 +135,7 @@ final class KernelCompiler {
         KernelIr kernel = optimised.calledBy(
                 KernelAbi.of(optimised.body(), localArrays, summary.uses(KernelSummary.Feature.SUB_GROUPS))
                         .with(PlaceArguments.of(optimised, localArrays)));
-        LoweredKernel.Version general = lower("", kernel, targets, _ -> kernel);
-        KernelIr twin = passes.run("twin", ProveAtLaunch.VERSIONING, kernel);
-        KernelIr proved = twin.calledBy(kernel.abi().forTwin(twin.body()));
-        boolean isByHand = CostModel.isTunedByHand(written);
-        KernelIr usual =
-                proved.isTwin() && !isByHand ? passes.run("tuned twin", AssumeLayout.VERSIONING, proved) : proved;
-        List<LoweredKernel.Version> twins = Stream.of(provedTwin(kernel, proved, isByHand), tunedTwin(usual))
-                .flatMap(Optional::stream)
-                .toList();
-        return new LoweredKernel(summary, source.dependencies(), AccessPattern.groupWidth(usual), general, twins);
+        return new Shared(written, kernel, summary);
     }
 
     private Optional<LoweredKernel.Version> provedTwin(KernelIr kernel, KernelIr proved, boolean isByHand) {

@@ -87,9 +87,9 @@ public final class SignatureReader {
         requireOwnName(method);
         List<? extends VariableElement> declared = method.getParameters();
         require(
-                item(method).equals("dev.weft.WorkItem") || item(method).equals("dev.weft.GroupItem"),
+                item(method).isPresent(),
                 declared.isEmpty() ? method : declared.getFirst(),
-                "a kernel's first parameter says which item it is; make it a WorkItem or a GroupItem");
+                "a kernel's first parameter says which item it is; make it a WorkItem or a GroupItem, or a TileItem for tiles");
         List<? extends VariableElement> open = openParameters(method);
         require(
                 open.size() <= 1,
@@ -137,17 +137,13 @@ public final class SignatureReader {
                         + " numbers, arrays and views; move numbers into a StructArray,"
                         + " or join arrays into a view with one more axis");
         return new Signature(
-                types.methodRef(method),
-                instance.numberTypes(),
-                item(method).endsWith("GroupItem"),
-                options(method),
-                all);
+                types.methodRef(method), instance.numberTypes(), item(method).orElseThrow(), options(method), all);
     }
 
-    private String item(ExecutableElement method) {
-        return method.getParameters().isEmpty()
-                ? ""
-                : parameters.name(method.getParameters().getFirst().asType());
+    private Optional<Signature.Item> item(ExecutableElement method) {
+        return method.getParameters().stream()
+                .findFirst()
+                .flatMap(first -> Signature.Item.named(parameters.name(first.asType())));
     }
 
     /** What generated code calls, and a device runs. */
@@ -235,6 +231,10 @@ public final class SignatureReader {
                 method,
                 "subGroupSize takes a power of two up to " + LARGEST_SUB_GROUP
                         + "; or use SubGroup.NEGOTIATED or SubGroup.DRIVER_CHOICE");
+        require(
+                item(method).orElseThrow() != Signature.Item.TILE || (shape.isEmpty() && lanes == 0),
+                method,
+                "a tile kernel's groups have the size that its route needs; remove groupSize and subGroupSize");
         return new Signature.Options(
                 List.copyOf(shape),
                 lanes,

@@ -38,5 +38,14 @@ public final class Limits {
     /** Of all tables. With private arrays that become tables, it makes the 64 KiB that every device has. */
     public static final int TABLE_BYTES = 47 * 1024;
 
+    /** The sides of a tile are 1, or multiples of this. */
+    public static final int TILE_STEP = 16;
+
+    /** The longest that a tensor core, and the copy engine, take. */
+    public static final int TILE_SIDE = 256;
+
+    /** Half of the registers of a multiprocessor. */
+    public static final int TILE_ELEMENTS = 32 * 1024;
+
     private Limits() {}
 }

@@ -75,6 +75,12 @@ public final class Printer {
             case Stmt.Atomic atomic -> " " + atomic.op();
             case Stmt.Barrier barrier -> " " + barrier.scope();
             case Stmt.Fault fault -> " " + fault.site().kind() + (fault.resumes() ? " RESUMES" : "");
+            case Stmt.Intrinsic intrinsic -> " " + intrinsic.instruction();
+            case Stmt.Tile tile ->
+                " " + tile.op() + " " + tile.type()
+                        + tile.parameters().stream()
+                                .map(each -> " " + variable(each))
+                                .collect(Collectors.joining());
             case Stmt.Section section -> " " + section.repeat();
             case Stmt.Loop loop ->
                 (loop.hint() == Stmt.Hint.NONE ? "" : " " + loop.hint()) + (loop.brief() ? " BRIEF" : "");

@@ -1,6 +1,7 @@
 package dev.weft.processor.ir;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,48 @@ public sealed interface Stmt {
     /** Makes a call for its effects. Only legalisation does. */
     record Perform(Origin origin, Expr call) implements Stmt {}
 
+    /** Only the expansion of tiles makes it. A target that it also reads is among its operands. */
+    record Intrinsic(Origin origin, Instruction instruction, List<Variable> targets, List<Expr> operands)
+            implements Stmt {}
+
+    /**
+     * An operation of a whole group on tiles, each of which is a variable.
+     *
+     * @param lambda its statements, if it has one. The last is a {@link Return}
+     */
+    record Tile(
+            Origin origin,
+            TileOp op,
+            @Nullable Variable target,
+            @Nullable Address address,
+            List<Expr> operands,
+            List<Variable> parameters,
+            List<Stmt> lambda)
+            implements Stmt {
+        public Tile with(@Nullable Variable otherTarget, @Nullable Address otherAddress, List<Expr> otherOperands) {
+            return new Tile(origin, op, otherTarget, otherAddress, otherOperands, parameters, lambda);
+        }
+
+        public Tile withLambda(List<Stmt> other) {
+            return new Tile(origin, op, target, address, operands, parameters, other);
+        }
+
+        /** Of any but a store. */
+        public Variable result() {
+            return Objects.requireNonNull(target);
+        }
+
+        /** An operand that is a tile. */
+        public Variable tile(int operand) {
+            return ((Expr.Read) operands.get(operand)).variable();
+        }
+
+        /** Of what it gives or stores. */
+        public Type.Tile type() {
+            return (Type.Tile) (target == null ? operands.getLast().type() : target.type());
+        }
+    }
+
     /** Reports a failed check. The item goes no further, unless {@code resumes}: then what follows contains it. */
     record Fault(Origin origin, FaultSite site, Expr item, Expr value, Expr limit, boolean resumes) implements Stmt {}
 
@@ -115,7 +158,7 @@ public sealed interface Stmt {
     /** Every jump: goes to the end of an enclosing block or loop. */
     record Exit(Origin origin, Label label) implements Stmt {}
 
-    /** Only in a {@link Routine}. */
+    /** Only in a {@link Routine}, or the lambda of a {@link Tile}. */
     record Return(Origin origin, Expr value) implements Stmt {}
 
     /** Statements that become a method of their own where one thread runs a whole group. */

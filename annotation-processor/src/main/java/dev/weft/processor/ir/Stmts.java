@@ -55,6 +55,9 @@ public final class Stmts {
             case Stmt.Ballot s -> new Stmt.Ballot(at, s.operation(), s.target(), mapper.apply(s.condition()));
             case Stmt.SumLanes s -> new Stmt.SumLanes(at, s.target(), mapper.apply(s.value()));
             case Stmt.Perform s -> new Stmt.Perform(at, mapper.apply(s.call()));
+            case Stmt.Intrinsic s -> new Stmt.Intrinsic(at, s.instruction(), s.targets(), all.apply(s.operands()));
+            case Stmt.Tile s ->
+                s.with(s.target(), s.address() == null ? null : address.apply(s.address()), all.apply(s.operands()));
             case Stmt.Fault s ->
                 new Stmt.Fault(
                         at,
@@ -78,6 +81,7 @@ public final class Stmts {
             case Stmt.Loop s -> List.of(s.body());
             case Stmt.Block s -> List.of(s.body());
             case Stmt.Section s -> List.of(s.body());
+            case Stmt.Tile s -> List.of(s.lambda());
             default -> List.of();
         };
     }
@@ -89,6 +93,7 @@ public final class Stmts {
             case Stmt.Loop s -> s.withBody(mapper.apply(s.body()));
             case Stmt.Block s -> new Stmt.Block(s.origin(), s.label(), mapper.apply(s.body()));
             case Stmt.Section s -> new Stmt.Section(s.origin(), s.repeat(), mapper.apply(s.body()));
+            case Stmt.Tile s -> s.withLambda(mapper.apply(s.lambda()));
             default -> stmt;
         };
     }
@@ -103,6 +108,8 @@ public final class Stmts {
             case Stmt.Shuffle s -> List.of(s.target());
             case Stmt.Ballot s -> List.of(s.target());
             case Stmt.SumLanes s -> List.of(s.target());
+            case Stmt.Intrinsic s -> s.targets();
+            case Stmt.Tile s -> Stream.ofNullable(s.target()).toList();
             default -> List.of();
         };
     }
@@ -123,6 +130,8 @@ public final class Stmts {
             case Stmt.Shuffle s -> new Stmt.Shuffle(at, s.operation(), target, s.value(), s.lane(), s.uniform());
             case Stmt.Ballot s -> new Stmt.Ballot(at, s.operation(), target, s.condition());
             case Stmt.SumLanes s -> new Stmt.SumLanes(at, target, s.value());
+            case Stmt.Intrinsic s -> new Stmt.Intrinsic(at, s.instruction(), all, s.operands());
+            case Stmt.Tile s -> s.with(target, s.address(), s.operands());
             default -> throw new IllegalArgumentException(stmt + " has no target");
         };
     }
@@ -141,6 +150,7 @@ public final class Stmts {
             case Stmt.LoadVector s -> Optional.of(s.address());
             case Stmt.StoreVector s -> Optional.of(s.address());
             case Stmt.Atomic s -> Optional.of(s.address());
+            case Stmt.Tile s -> Optional.ofNullable(s.address());
             default -> Optional.empty();
         };
     }
@@ -152,6 +162,7 @@ public final class Stmts {
             case Stmt.LoadVector s -> new Stmt.LoadVector(s.origin(), s.targets(), other);
             case Stmt.StoreVector s -> new Stmt.StoreVector(s.origin(), other, s.values());
             case Stmt.Atomic s -> new Stmt.Atomic(s.origin(), s.target(), s.op(), other, s.operands());
+            case Stmt.Tile s -> s.with(s.target(), other, s.operands());
             default -> throw new IllegalArgumentException(stmt + " has no address");
         };
     }
@@ -165,7 +176,8 @@ public final class Stmts {
     }
 
     public static Stream<Memory> memories(Stmt stmt) {
-        return addresses(stmt).map(Address::memory);
+        Stream<Memory> touched = addresses(stmt).map(Address::memory);
+        return stmt instanceof Stmt.Intrinsic s ? Stream.concat(s.instruction().memories().stream(), touched) : touched;
     }
 
     /** All statements, nested ones too, in the order of the text. */
@@ -274,6 +286,10 @@ public final class Stmts {
     @SuppressWarnings("ReferenceEquality")
     public static boolean same(@Nullable Stmt one, Stmt other) {
         return one == other;
+    }
+
+    public static boolean is(TileOp op, Stmt stmt) {
+        return stmt instanceof Stmt.Tile tile && tile.op() == op;
     }
 
     public static boolean isGroupBarrier(Stmt stmt) {

@@ -1,6 +1,8 @@
 package dev.weft.processor.ir;
 
+import dev.weft.processor.model.ArrayClass;
 import dev.weft.processor.model.Primitive;
+import java.util.Locale;
 
 /** The type of a value. As on the JVM, {@code byte}, {@code short} and {@code char} are ints. */
 public sealed interface Type {
@@ -91,6 +93,52 @@ public sealed interface Type {
         @Override
         public String toString() {
             return primitive.keyword() + lanes;
+        }
+    }
+
+    /** A matrix that a whole group holds. It exists only until {@code expand-tiles}. */
+    record Tile(ArrayClass.Content content, int rows, int columns) implements Type {
+        /** What an element is computed as. */
+        public Type element() {
+            return isNarrowFloat() ? FLOAT : Type.of(primitive());
+        }
+
+        public boolean isNarrowFloat() {
+            return content == ArrayClass.Content.HALF || content == ArrayClass.Content.BFLOAT16;
+        }
+
+        public Tile transposed() {
+            return new Tile(content, columns, rows);
+        }
+
+        /** What an element is stored as. */
+        @Override
+        public Primitive primitive() {
+            return isNarrowFloat() ? Primitive.SHORT : Primitive.valueOf(content.name());
+        }
+
+        @Override
+        public int bits() {
+            return rows * columns * primitive().bytes() * Byte.SIZE;
+        }
+
+        @Override
+        public boolean isInteger() {
+            return false;
+        }
+
+        @Override
+        public boolean isFloating() {
+            return false;
+        }
+
+        public String shape() {
+            return rows + " x " + columns;
+        }
+
+        @Override
+        public String toString() {
+            return content.name().toLowerCase(Locale.ROOT) + " " + shape();
         }
     }
 }

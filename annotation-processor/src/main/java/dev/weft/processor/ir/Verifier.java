@@ -35,6 +35,9 @@ public final class Verifier {
             for (Variable target : Stmts.targets(stmt)) {
                 require(assigned.add(target) || target.isMutable(), stmt, "redefines a value");
             }
+            if (stmt instanceof Stmt.Tile tile) {
+                assigned.addAll(tile.parameters());
+            }
             if (stmt instanceof Stmt.Exit exit) {
                 require(open.contains(exit.label()), stmt, "leaves something that is not around it");
             }

@@ -1,6 +1,7 @@
 package dev.weft.processor.launcher;
 
 import com.palantir.javapoet.AnnotationSpec;
+import com.palantir.javapoet.ArrayTypeName;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
@@ -12,12 +13,16 @@ import dev.weft.processor.ir.Contract;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.model.Factory;
+import dev.weft.processor.pass.PassManager;
 import dev.weft.processor.store.Library;
 import dev.weft.processor.target.GeneratedClass;
 import dev.weft.processor.target.Target;
+import dev.weft.processor.target.TensorMap;
 import dev.weft.processor.target.jvm.JavaPrinter;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -62,8 +67,36 @@ public final class CodeWriter {
         type.addMethod(lookup.addStatement("default -> null").endControlFlow("").build());
     }
 
-    public void add(ClassName self, LoweredKernel kernel, Explanation why) {
+    public void add(ClassName self, LoweredKernel kernel, PassManager passes) {
+        type.addType(print(self, new Explanation(kernel, passes, ""), names.resource(self))
+                .build("" + FORMAT));
+    }
+
+    /** The code of each route is a class inside the kernel's. */
+    public void add(ClassName self, TileKernel kernel, PassManager passes) {
         String stem = names.resource(self);
+        Printout outline = print(self, new Explanation(kernel.outline(), passes, ""), stem);
+        List<CodeBlock> instances = new ArrayList<>();
+        for (TileKernel.Routed each : kernel.routes()) {
+            ClassName name = self.nestedClass(each.stem());
+            String stage = each.stem().toLowerCase(Locale.ROOT);
+            Printout code = print(name, new Explanation(each.kernel(), passes, stage), stem + "_" + stage);
+            code.description.say("tileRoute", route(each.route()));
+            outline.type.addType(code.build("" + FORMAT));
+            instances.add(CodeBlock.of("$T.CODE", name));
+        }
+        kernel.lacking().forEach((route, reason) -> outline.description.say("lacksTileRoute", route(route), reason));
+        TypeName array = ArrayTypeName.of(CODE);
+        override(outline, "routes", array, CodeBlock.of("new $T {$L}", array, CodeBlock.join(instances, ", ")), "");
+        type.addType(outline.build("" + FORMAT));
+    }
+
+    private static CodeBlock route(String name) {
+        return CodeBlock.of("$T.$L", ClassName.get("dev.weft", "TileRoute"), name);
+    }
+
+    private Printout print(ClassName self, Explanation why, String stem) {
+        LoweredKernel kernel = why.kernel();
         Printout code = new Printout(kernel.general(), kernel.summary(), stem, self, CODE);
         code.description.dependencies(kernel.dependencies(), library);
         code.description.spill();
@@ -73,7 +106,7 @@ public final class CodeWriter {
                 .build());
         kernel.groupWidth().ifPresent(width -> code.description.say("groupWidth", width));
         addTwins(code, self, kernel.twins(), kernel.summary(), stem, List.of(), why);
-        type.addType(code.build("" + FORMAT));
+        return code;
     }
 
     /** Each is a class inside the one before, and tests only the conditions that are not {@code met} already. */
@@ -158,6 +191,11 @@ public final class CodeWriter {
         @Override
         public void trait(String name) {
             traits.add(name);
+        }
+
+        @Override
+        public void tensorMap(TensorMap map) {
+            description.say("tensorMap", map.description().toArray());
         }
 
         @Override

@@ -12,8 +12,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Says why each version of a kernel keeps its checks, and what the optimiser did to it, for reports and plans. */
-public record Explanation(LoweredKernel kernel, PassManager passes) {
+/**
+ * Says why each version of a kernel keeps its checks, and what the optimiser did to it, for reports and plans.
+ *
+ * @param route the stage of a tile kernel's route, and otherwise empty
+ */
+public record Explanation(LoweredKernel kernel, PassManager passes, String route) {
     /** The passes whose work a user can foresee or prevent. {@code docs/profiling.md} says what each does. */
     public static final Set<String> NOTABLE = Set.of(
             "batch-loops",
@@ -42,13 +46,14 @@ public record Explanation(LoweredKernel kernel, PassManager passes) {
         }
         byReason.forEach((reason, numbers) -> say(description, "checksStay", reason, numbers));
 
-        String suffix = shared.isTuned() ? " tuned twin" : shared.isTwin() ? " twin" : "";
+        String suffix =
+                shared.isTuned() ? " tuned twin" : shared.isTwin() ? " twin" : route.isEmpty() ? "" : " " + route;
         for (Target target : version.lowered().keySet()) {
             say(
                     description,
                     "optimised",
                     target.id(),
-                    passes.changing(Set.of("kernel", target.id() + suffix), NOTABLE));
+                    passes.changing(Set.of(route.isEmpty() ? "kernel" : route, target.id() + suffix), NOTABLE));
         }
     }
 

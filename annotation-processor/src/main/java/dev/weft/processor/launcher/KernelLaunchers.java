@@ -93,13 +93,17 @@ final class KernelLaunchers extends LauncherMethod {
                 .map(value -> ", " + value + (open.map(ParameterSpec::name).equals(Optional.of(value)) ? ".get()" : ""))
                 .collect(Collectors.joining());
         return result.addStatement(
-                        "$1L.submit($1L.callsMethod() ? $2L -> $3T.$4L($6L$2L$5L) : null)",
+                        "$1L.submit($1L.callsMethod() ? $2L -> $3T.$4L($6L$5L) : null)",
                         launch,
                         item,
                         names.owner(),
                         name,
                         arguments,
-                        instances.getFirst().groups() ? "" : CodeBlock.of("($T) ", WORK_ITEM))
+                        switch (instances.getFirst().item()) {
+                            case WORK -> CodeBlock.of("($T) $L", WORK_ITEM, item);
+                            case GROUP -> CodeBlock.of("$L", item);
+                            case TILE -> CodeBlock.of("$T.tileItem($L)", LAUNCH, item);
+                        })
                 .build();
     }
 

@@ -65,7 +65,7 @@ public record Positions(Signature.Options options, boolean groups, boolean flat,
                 .call();
         return kernel.withBody(Stmts.map(
                 kernel.body(),
-                stmt -> stmt instanceof Stmt.Fault s
+                stmt -> stmt instanceof Stmt.Fault s && s.item().equals(Builtin.ITEM_INDEX.query())
                         ? new Stmt.Fault(s.origin(), s.site(), index, s.value(), s.limit(), s.resumes())
                         : stmt));
     }

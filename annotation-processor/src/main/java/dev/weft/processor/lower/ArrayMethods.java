@@ -30,8 +30,8 @@ final class ArrayMethods {
 
     ArrayMethods(Lowering context) {
         this.context = context;
-        views = new ViewMethods(context);
         viewChecks = new ViewChecks(context);
+        views = new ViewMethods(context, viewChecks);
     }
 
     /** Empty for a method that only the host has. */

@@ -75,7 +75,7 @@ final class Calls {
                     ? callStatic(call.method(), operands)
                     : context.branches.dispatch(
                             context.references.require(operands.getFirst()),
-                            self -> callOn(self, call, operands.subList(1, operands.size())));
+                            self -> callOn(self, call.method(), call.isDirect(), operands.subList(1, operands.size())));
         } finally {
             operation = outer;
         }
@@ -114,9 +114,16 @@ final class Calls {
         return inline(owner, target, Value.Token.NOTHING, arguments);
     }
 
-    private Value callOn(Value self, Term.Call call, List<Value> arguments) {
-        MethodRef method = call.method();
-        if (call.isDirect()) {
+    /** Calls the method of an interface on whatever implements it. */
+    Value callInterface(Value receiver, MethodRef method, List<Value> arguments) {
+        return context.branches.dispatch(
+                context.references.require(receiver), self -> callOn(self, method, false, arguments));
+    }
+
+    private Value callOn(Value self, MethodRef method, boolean isDirect, List<Value> arguments) {
+        if (TileMethods.isTile(self) || method.owner().equals(TileMethods.ITEM)) {
+            return context.tileMethods.call(self, method, arguments);
+        } else if (isDirect) {
             return method.owner().isJdk()
                     ? callJdk(self, method, arguments)
                     : dispatch(method.owner(), self, method, arguments).orElseThrow(() -> missing(method));

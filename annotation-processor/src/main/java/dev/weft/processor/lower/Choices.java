@@ -177,13 +177,13 @@ final class Choices {
                     "the JVM has no atomics on " + real.memory().name() + " as another type; call asInts() or its like"
                             + " before the launch, and pass the result");
         }
-        return switch (stmt) {
-            case Stmt.Store s -> new Stmt.Store(origin, real, s.value());
-            case Stmt.LoadVector s -> new Stmt.LoadVector(origin, s.targets(), real);
-            case Stmt.StoreVector s -> new Stmt.StoreVector(origin, real, s.values());
-            case Stmt.Atomic s -> new Stmt.Atomic(origin, s.target(), s.op(), real, s.operands());
-            default -> throw new IllegalArgumentException("not an access: " + stmt);
-        };
+        if (stmt instanceof Stmt.Tile && real.isReinterpreted()) {
+            throw new Refusal(
+                    origin,
+                    "tiles cannot take " + real.memory().name() + " as another type; call asInts() or its like"
+                            + " before the launch, and pass the result");
+        }
+        return Stmts.withAddress(stmt, real);
     }
 
     private interface Branch<T> {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The abstract methods of {@code WorkItem}, {@code GroupItem} and {@code SubGroup}. */
 final class ItemMethods {
-    private static final Pattern ON_AXIS = Pattern.compile("(|size|local|group|groupSize)([xyzXYZ])");
+    private static final Pattern ON_AXIS = Pattern.compile("(|size|local|group|groupSize|groupCount)([xyzXYZ])");
 
     private final Lowering context;
     private final Set<String> subGroupCalls = new HashSet<>();
@@ -79,6 +79,7 @@ final class ItemMethods {
             case "local" -> Builtin.LOCAL_ON_AXIS;
             case "group" -> Builtin.GROUP_ON_AXIS;
             case "groupSize" -> Builtin.GROUP_SIZE_ON_AXIS;
+            case "groupCount" -> Builtin.GROUP_COUNT_ON_AXIS;
             default -> Builtin.ITEM_ON_AXIS;
         };
         if (axis == 0 && builtin.type() == Type.LONG && needsIntX == null) {

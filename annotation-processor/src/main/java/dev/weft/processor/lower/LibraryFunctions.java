@@ -6,6 +6,7 @@ import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
+import dev.weft.processor.model.ArrayClass;
 import dev.weft.processor.model.MethodRef;
 import java.util.Collections;
 import java.util.List;
@@ -24,13 +25,23 @@ final class LibraryFunctions implements MathLibrary {
 
     @Override
     public Routine function(Op op, Type type) {
-        context = context == null ? exactContext.get() : context;
         MethodRef method = new MethodRef(
                 Calls.libraryClass(op == Op.REMAINDER ? "Remainders" : "Transcendentals"),
                 op == Op.REMAINDER ? "remainder" : op.symbol(),
                 String.join(",", Collections.nCopies(op.arity(), type.toString())));
+        return routine(method, op.arity(), type);
+    }
+
+    @Override
+    public Routine conversion(ArrayClass.Content content, boolean toFloat) {
+        Shape.Packed packed = (Shape.Packed) Shapes.of(content);
+        return toFloat ? routine(packed.decode(), 1, Type.INT) : routine(packed.encode(), 1, Type.FLOAT);
+    }
+
+    private Routine routine(MethodRef method, int arity, Type type) {
+        context = context == null ? exactContext.get() : context;
         List<Value> operands = Collections.nCopies(
-                op.arity(), new Value.Scalar(Variable.value("operand", type).read()));
+                arity, new Value.Scalar(Variable.value("operand", type).read()));
         if (context.scalar(context.calls.callStatic(method, operands)) instanceof Expr.Call call) {
             return call.routine();
         }

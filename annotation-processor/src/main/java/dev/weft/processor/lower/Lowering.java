@@ -23,6 +23,7 @@ final class Lowering {
     final Signature.Options options;
     final Findings findings;
     final boolean groups;
+    final boolean hasTiles;
     final boolean fastMath;
     final Builder code;
     final Classes classes;
@@ -49,6 +50,7 @@ final class Lowering {
     final UnsetElements unset = new UnsetElements(this);
     final StoredRecords records = new StoredRecords(this);
     final ItemMethods itemMethods = new ItemMethods(this);
+    final TileMethods tileMethods = new TileMethods(this);
 
     private Frame frame;
     private int depth;
@@ -67,6 +69,7 @@ final class Lowering {
                 () -> new Lowering(signature.withoutFastMath(), finder, home, origin, simplify, findings));
         options = signature.options();
         groups = signature.groups();
+        hasTiles = signature.hasTiles();
         fastMath = signature.options().fastMath();
         code = new Builder(options.checked(), origin);
         classes = new Classes(this, finder, home);

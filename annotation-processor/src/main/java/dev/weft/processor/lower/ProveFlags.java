@@ -113,6 +113,7 @@ final class ProveFlags {
             case Stmt.Loop loop -> {
                 return meet(loop(loop, known), exits.remove(loop.label()));
             }
+            case Stmt.Tile tile -> run(tile.lambda(), known.copy());
             case Stmt.Exit exit -> {
                 exits.merge(exit.label(), known, ProveFlags::meet);
                 return null;

@@ -33,22 +33,27 @@ final class ViewChecks {
 
     /** The element that the indices pick. */
     ArrayValue locate(ArrayValue view, List<Expr> indices) {
-        Builder code = context.code;
-        List<Expr> extents = view.axes().stream().map(ArrayValue.Axis::extent).toList();
         ArrayValue element = view;
         for (int axis = 0; axis < indices.size(); axis++) {
-            Expr given = indices.get(axis);
-            Expr index = Exprs.convert(Type.LONG, code.isChecked() ? code.shareable("index", given) : given);
-            // The reference device cannot tell which variable held a view, but it can tell what it is a view of.
-            code.check(
-                    Exprs.binary(Op.IN_BOUNDS, index, extents.get(axis)),
-                    FaultSite.Kind.VIEW_INDEX,
-                    context.choices.nameBehind(view),
-                    index,
-                    limit(axis, extents));
-            element = element.part(index.times(view.axes().get(axis).stride()), List.of());
+            ArrayValue.Axis own = view.axes().get(axis);
+            Expr index = along(view, Exprs.ofLong(axis), own.extent(), indices.get(axis));
+            element = element.part(index.times(own.stride()), List.of());
         }
         return element;
+    }
+
+    /** The index, checked against the extent of its axis. */
+    Expr along(ArrayValue view, Expr axis, Expr extent, Expr given) {
+        Builder code = context.code;
+        Expr index = Exprs.convert(Type.LONG, code.isChecked() ? code.shareable("index", given) : given);
+        // The reference device cannot tell which variable held a view, but it can tell what it is a view of.
+        code.check(
+                Exprs.binary(Op.IN_BOUNDS, index, extent),
+                FaultSite.Kind.VIEW_INDEX,
+                context.choices.nameBehind(view),
+                index,
+                limit(axis, view.axes().stream().map(ArrayValue.Axis::extent).toList()));
+        return index;
     }
 
     /** An index along an axis that starts at the origin, counted from 0. The view's own check of that is then redundant. */
@@ -89,14 +94,13 @@ final class ViewChecks {
                 Type.LONG);
     }
 
-    private Expr limit(int axis, List<Expr> extents) {
+    private Expr limit(Expr axis, List<Expr> extents) {
         if (extents.stream().allMatch(Expr.Constant.class::isInstance)) {
-            return pack(Exprs.ofLong(axis), extents);
+            return pack(axis, extents);
         }
         Routine packer = packers.computeIfAbsent(extents.size(), this::packer);
         return new Expr.Call(
-                packer,
-                Stream.concat(Stream.of(Exprs.ofLong(axis)), extents.stream()).toList());
+                packer, Stream.concat(Stream.of(axis), extents.stream()).toList());
     }
 
     private Routine packer(int rank) {

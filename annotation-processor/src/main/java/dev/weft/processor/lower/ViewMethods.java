@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The methods of arrays and views that measure or reshape them. They touch no memory. */
 final class ViewMethods {
@@ -18,9 +19,11 @@ final class ViewMethods {
     private static final Expr ONE = Exprs.ofLong(1);
 
     private final Lowering context;
+    private final ViewChecks checks;
 
-    ViewMethods(Lowering context) {
+    ViewMethods(Lowering context, ViewChecks checks) {
         this.context = context;
+        this.checks = checks;
     }
 
     Optional<Value> call(ArrayValue array, String method, List<Value> arguments) {
@@ -36,6 +39,12 @@ final class ViewMethods {
                                 .extent());
                     case "transposed" -> array.part(ZERO, axes.reversed());
                     case "permuted" -> permuted(array, numbers.get());
+                    case "at" -> at(array, numbers.get());
+                    case "newAxis" ->
+                        array.part(
+                                ZERO,
+                                Stream.concat(Stream.of(new ArrayValue.Axis(ONE, ZERO)), axes.stream())
+                                        .toList());
                     case "view" -> view(array, numbers.get());
                     case "slice" -> slice(array, numbers.get());
                     case "withOrigin" -> withOrigin(array, numbers.get());
@@ -141,9 +150,20 @@ final class ViewMethods {
                 : Exprs.select(width.is(Op.EQUAL, ZERO), ZERO, steps);
         ArrayValue.Axis sliced = new ArrayValue.Axis(extent, Exprs.binary(Op.MULTIPLY, old.stride(), step));
         List<ArrayValue.Axis> axes = IntStream.range(0, array.axes().size())
-                .mapToObj(i -> either(axis, i, sliced, array.axes().get(i)))
+                .mapToObj(i -> either(axis.is(Op.EQUAL, i), sliced, array.axes().get(i)))
                 .toList();
         return array.part(Exprs.binary(Op.MULTIPLY, from, old.stride()), axes);
+    }
+
+    private ArrayValue at(ArrayValue array, List<Expr> arguments) {
+        Expr axis = axis(array, arguments.getFirst());
+        List<ArrayValue.Axis> axes = array.axes();
+        ArrayValue.Axis dropped = pick(array, axis);
+        Expr index = checks.along(array, axis.toLong(), dropped.extent(), arguments.getLast());
+        List<ArrayValue.Axis> rest = IntStream.range(0, axes.size() - 1)
+                .mapToObj(i -> either(axis.is(Op.GREATER, i), axes.get(i), axes.get(i + 1)))
+                .toList();
+        return array.part(index.times(dropped.stride()), rest);
     }
 
     private ArrayValue permuted(ArrayValue array, List<Expr> order) {
@@ -168,13 +188,12 @@ final class ViewMethods {
     private static ArrayValue.Axis pick(ArrayValue array, Expr axis) {
         ArrayValue.Axis picked = array.axes().getFirst();
         for (int i = 1; i < array.axes().size(); i++) {
-            picked = either(axis, i, array.axes().get(i), picked);
+            picked = either(axis.is(Op.EQUAL, i), array.axes().get(i), picked);
         }
         return picked;
     }
 
-    private static ArrayValue.Axis either(Expr axis, int number, ArrayValue.Axis ifThat, ArrayValue.Axis otherwise) {
-        Expr isThat = axis.is(Op.EQUAL, number);
+    private static ArrayValue.Axis either(Expr isThat, ArrayValue.Axis ifThat, ArrayValue.Axis otherwise) {
         return new ArrayValue.Axis(
                 Exprs.select(isThat, ifThat.extent(), otherwise.extent()),
                 Exprs.select(isThat, ifThat.stride(), otherwise.stride()));

@@ -44,6 +44,11 @@ public record ArrayClass(Content content, int rank) {
                     .findFirst();
         }
 
+        /** Only some contents have one. */
+        public ClassRef tile() {
+            return ClassRef.ofTopLevel(PACKAGE + prefix + "Tile");
+        }
+
         /** The record that holds one element in generic code. */
         public ClassRef num() {
             return ClassRef.ofTopLevel(PACKAGE + num);

@@ -14,7 +14,26 @@ import org.jspecify.annotations.Nullable;
  * @param parameters those after the item
  */
 public record Signature(
-        MethodRef method, List<String> typeArguments, boolean groups, Options options, List<Parameter> parameters) {
+        MethodRef method, List<String> typeArguments, Item item, Options options, List<Parameter> parameters) {
+    /** The class of the first parameter. */
+    public enum Item {
+        WORK("WorkItem"),
+        GROUP("GroupItem"),
+        TILE("TileItem");
+
+        private final String simpleName;
+
+        Item(String simpleName) {
+            this.simpleName = simpleName;
+        }
+
+        public static Optional<Item> named(String qualifiedName) {
+            return Stream.of(values())
+                    .filter(item -> qualifiedName.equals("dev.weft." + item.simpleName))
+                    .findAny();
+        }
+    }
+
     /**
      * The annotation's values.
      *
@@ -23,7 +42,16 @@ public record Signature(
     public record Options(List<Integer> groupSize, int subGroupSize, boolean checked, boolean fastMath) {}
 
     public Signature with(Options other) {
-        return new Signature(method, typeArguments, groups, other, parameters);
+        return new Signature(method, typeArguments, item, other, parameters);
+    }
+
+    /** Whether it runs in whole groups. */
+    public boolean groups() {
+        return item != Item.WORK;
+    }
+
+    public boolean hasTiles() {
+        return item == Item.TILE;
     }
 
     public Signature withoutFastMath() {
@@ -59,7 +87,13 @@ public record Signature(
      */
     public String key() {
         return "template " + method.owner().binaryName() + "." + method.name() + typeArguments + " "
-                + List.of(groups, options.groupSize, options.subGroupSize, options.checked, options.fastMath) + " "
+                + List.of(
+                        hasTiles() ? "tiles" : groups(),
+                        options.groupSize,
+                        options.subGroupSize,
+                        options.checked,
+                        options.fastMath)
+                + " "
                 + keys(parameters);
     }
 

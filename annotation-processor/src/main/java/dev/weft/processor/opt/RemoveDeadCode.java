@@ -17,7 +17,7 @@ public final class RemoveDeadCode {
     public static List<Stmt> apply(List<Stmt> body) {
         Map<Variable, List<Stmt>> assignments = Stmts.assignments(body);
         Deque<Stmt> pending = new ArrayDeque<>();
-        Stmts.walk(body).filter(stmt -> !(stmt instanceof Stmt.Assign)).forEach(pending::add);
+        Stmts.walk(body).filter(stmt -> !onlyComputes(stmt)).forEach(pending::add);
         Set<Variable> needed = new HashSet<>();
         while (!pending.isEmpty()) {
             Stmts.reads(pending.remove())
@@ -26,10 +26,18 @@ public final class RemoveDeadCode {
         }
         return Stmts.rewrite(body, stmt -> switch (stmt) {
             case Stmt.Assign assign when !needed.contains(assign.target()) -> List.of();
+            case Stmt.Tile tile when onlyComputes(tile) && !needed.contains(tile.target()) -> List.of();
             case Stmt.Atomic s
             when !needed.contains(s.target()) ->
                 List.of(new Stmt.Atomic(s.origin(), null, s.op(), s.address(), s.operands()));
             default -> List.of(stmt);
         });
+    }
+
+    private static boolean onlyComputes(Stmt stmt) {
+        return stmt instanceof Stmt.Assign
+                || (stmt instanceof Stmt.Tile tile
+                        && tile.target() != null
+                        && !Stmts.has(tile.lambda(), Stmt.Fault.class));
     }
 }

@@ -42,6 +42,9 @@ public record Target(String id, PassTable tuning, PassTable lowering, CodePrinte
         /** Tells back ends of something in that code. The name is one of {@code dev.weft.spi.KernelDescription.Trait}. */
         void trait(String name);
 
+        /** Tells back ends of the next tensor map that the code takes. */
+        void tensorMap(TensorMap map);
+
         /** The generated {@code KernelCode}, for code that the JVM runs. */
         TypeSpec.Builder kernelClass();
     }

@@ -14,6 +14,7 @@ import dev.weft.processor.ir.IrReader;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Overlap;
 import dev.weft.processor.target.Target;
+import dev.weft.processor.target.TensorMap;
 import dev.weft.processor.target.opencl.OpenClTarget;
 import dev.weft.processor.target.ptx.PtxTarget;
 import dev.weft.processor.target.spirv.SpirvTarget;
@@ -39,6 +40,9 @@ class PrintersTest {
 
             @Override
             public void trait(String name) {}
+
+            @Override
+            public void tensorMap(TensorMap map) {}
 
             @Override
             public TypeSpec.Builder kernelClass() {

@@ -2,6 +2,7 @@ package dev.weft.processor.ir;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.weft.processor.model.ArrayClass;
 import dev.weft.processor.model.ClassRef;
 import dev.weft.processor.model.MethodRef;
 import dev.weft.processor.model.Position;
@@ -33,10 +34,21 @@ import java.util.stream.Stream;
  */
 public final class IrReader {
     private static final Pattern TOKEN = Pattern.compile("[@$]?[\\w.]+|>>>|<<|>>|[<>=!]=|[-+*]!|\\S");
-    private static final MathLibrary LIBRARY = (op, type) -> Routine.intrinsic(
-            "library_" + op.name().toLowerCase(Locale.ROOT),
-            type,
-            Collections.nCopies(op.arity(), type).toArray(Type[]::new));
+    private static final MathLibrary LIBRARY = new MathLibrary() {
+        @Override
+        public Routine function(Op op, Type type) {
+            return Routine.intrinsic(
+                    "library_" + op.name().toLowerCase(Locale.ROOT),
+                    type,
+                    Collections.nCopies(op.arity(), type).toArray(Type[]::new));
+        }
+
+        @Override
+        public Routine conversion(ArrayClass.Content content, boolean toFloat) {
+            return Routine.intrinsic(
+                    "library_conversion", toFloat ? Type.FLOAT : Type.INT, toFloat ? Type.INT : Type.FLOAT);
+        }
+    };
 
     private static final Origin ORIGIN = new Origin(new Position("K.java", 1, "condition"), "K.k", null);
 
@@ -75,7 +87,8 @@ public final class IrReader {
             nextLine();
         }
         expect("kernel");
-        boolean groups = take("groups");
+        Signature.Item item =
+                take("tiles") ? Signature.Item.TILE : take("groups") ? Signature.Item.GROUP : Signature.Item.WORK;
         List<Integer> shape = take("=")
                 ? Stream.of((tokens.remove() + "x1x1").split("x"))
                         .limit(3)
@@ -91,7 +104,7 @@ public final class IrReader {
         list(() -> declare(arguments));
         List<Stmt> body = body(0);
         Signature signature =
-                new Signature(new MethodRef(ClassRef.ofTopLevel("K"), "k", ""), List.of(), groups, options, List.of());
+                new Signature(new MethodRef(ClassRef.ofTopLevel("K"), "k", ""), List.of(), item, options, List.of());
         Contract contract = Contract.NONE
                 .guardedBy(isTwin ? new Contract.Guard(List.of(), List.of()) : null)
                 .given(new Overlap(isTuned, isInPlace ? Set.copyOf(memories.values()) : Set.of()));
@@ -199,6 +212,7 @@ public final class IrReader {
                                 .toList(),
                         address);
             }
+            case String _ when keyword.equals("tile") && !memories.containsKey(keyword) -> tile(target, indent);
             case "fault" -> {
                 FaultSite site = new FaultSite(constant(FaultSite.Kind.class), "", "K.java", 1);
                 List<Expr> words = list(this::expression);
@@ -230,6 +244,22 @@ public final class IrReader {
                 yield new Stmt.Assign(ORIGIN, target.apply(value.type()), value);
             }
         };
+    }
+
+    private Stmt tile(Function<Type, Variable> target, int indent) {
+        TileOp op = constant(TileOp.class);
+        ArrayClass.Content content = constant(ArrayClass.Content.class);
+        int rows = Integer.parseInt(tokens.remove());
+        expect("x");
+        Type.Tile type = new Type.Tile(content, rows, Integer.parseInt(tokens.remove()));
+        Address address = memories.containsKey(tokens.peek()) ? address() : null;
+        List<Variable> parameters = new ArrayList<>();
+        while (!tokens.isEmpty() && !tokens.peek().equals("(")) {
+            parameters.add(
+                    target(tokens.remove(), op == TileOp.MAP && parameters.size() < 2 ? Type.INT : type.element()));
+        }
+        List<Expr> operands = tokens.isEmpty() ? List.of() : list(this::expression);
+        return new Stmt.Tile(ORIGIN, op, target.apply(type), address, operands, parameters, body(indent + 2));
     }
 
     private List<Stmt> otherwise(int indent) {

@@ -40,6 +40,7 @@ final class CNames {
         return switch (type) {
             case Type.Scalar _ -> type == Type.BOOLEAN ? "bool" : type.toString();
             case Type.Vector(Primitive element, int lanes) -> type(element) + lanes;
+            case Type.Tile _ -> throw new IllegalArgumentException("tiles should have been expanded");
         };
     }
 

@@ -13,6 +13,7 @@ import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.Primitive;
+import dev.weft.processor.target.TensorMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,6 +30,9 @@ final class Entry {
 
     /** The shared memory that a launch sizes. */
     static final String DYNAMIC = "dynamic";
+
+    /** The parameter that has the tensor maps, and then their forms. */
+    static final String MAPS = "maps";
 
     /** The most that may be declared with a size. */
     private static final int STATIC_BYTES = 48 * 1024;
@@ -60,6 +64,12 @@ final class Entry {
         kernel.abi().slots(kernel, true).forEach(this::declare);
         parameters.add(".param .align 8 .b8 grid[" + (GRID_ECHO + 1) * Long.BYTES + "]");
         places.put(ECHO, word("grid", GRID_ECHO));
+        int maps = TensorMap.allIn(kernel.body()).size();
+        if (maps > 0) {
+            int bytes =
+                    Math.ceilDiv(maps * (TensorMap.BYTES + Integer.BYTES), TensorMap.ALIGNMENT) * TensorMap.ALIGNMENT;
+            parameters.add(".param .align " + TensorMap.ALIGNMENT + " .b8 " + MAPS + "[" + bytes + "]");
+        }
     }
 
     List<String> parameters() {

@@ -7,6 +7,7 @@ import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Routine;
+import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import dev.weft.processor.target.NvidiaArithmetic;
@@ -28,6 +29,10 @@ final class PtxExpressions {
         this.fastMath = fastMath;
         code = function.code;
         accesses = new Accesses(function, this);
+    }
+
+    void emit(Stmt.Intrinsic intrinsic) {
+        function.emit(intrinsic, this);
     }
 
     /** A register or an immediate. */
@@ -81,8 +86,11 @@ final class PtxExpressions {
             return move(result, type, new Approximations(code).of(apply, this::register));
         }
         if ((apply.op() == Op.MIN || apply.op() == Op.MAX) && type.isFloating()) {
-            // The instruction passes over a NaN. One that does not came with compute capability 8.0.
             String[] both = apply.operands().stream().map(this::operand).toArray(String[]::new);
+            if (function.propagatesNaN(type)) {
+                return code.compute(result, apply.op().symbol() + ".NaN.f32", both);
+            }
+            // The instruction passes over a NaN.
             return code.compute(
                     result,
                     "selp" + bits(type),

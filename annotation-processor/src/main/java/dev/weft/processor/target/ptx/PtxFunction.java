@@ -8,6 +8,8 @@ import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
+import dev.weft.processor.target.InlinePtx;
+import dev.weft.processor.target.TensorMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,11 +17,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A kernel's function, or a routine's. The assembler inlines nothing, so routines are copied into their callers here. */
 final class PtxFunction {
     private static final String RESULT = "%result";
+    private static final Pattern PLACEHOLDER = Pattern.compile("([$@])(\\d+)");
 
     final Assembly code;
 
@@ -56,6 +62,33 @@ final class PtxFunction {
     /** The operand in a register, if it is one that the module keeps in constant memory. */
     Optional<String> pooled(Expr operand) {
         return module.pool.addressOf(operand).map(address -> code.compute(Type.DOUBLE, "ld.const.f64", address));
+    }
+
+    /** Whether one instruction gives Java's minimum or maximum of this type. */
+    boolean propagatesNaN(Type type) {
+        return type == Type.FLOAT && module.capability >= InlinePtx.AMPERE;
+    }
+
+    void emit(Stmt.Intrinsic intrinsic, PtxExpressions expressions) {
+        List<String> all = Stream.concat(
+                        intrinsic.targets().stream().map(code::register),
+                        intrinsic.operands().stream().map(expressions::register))
+                .toList();
+        if (intrinsic.instruction() instanceof InlinePtx inline) {
+            code.emit(PLACEHOLDER.matcher(inline.text()).replaceAll(found -> {
+                int number = Integer.parseInt(found.group(2));
+                return Matcher.quoteReplacement(
+                        found.group(1).equals("$")
+                                ? all.get(number)
+                                : start(inline.memories().get(number)));
+            }));
+            return;
+        }
+        int number = module.tensorMaps.indexOf((TensorMap) intrinsic.instruction());
+        String maps = code.compute(Type.LONG, "cvta.param.u64", code.compute(Type.LONG, "mov.u64", Entry.MAPS));
+        code.compute(all.getFirst(), "add.s64", maps, "" + number * TensorMap.BYTES);
+        int form = module.tensorMaps.size() * TensorMap.BYTES + number * Integer.BYTES;
+        code.compute(all.getLast(), "ld.param.b32", "[" + Entry.MAPS + "+" + form + "]");
     }
 
     boolean isConstant(Memory memory) {
@@ -95,11 +128,13 @@ final class PtxFunction {
                 .list(routine.body());
     }
 
-    /** Only the kernel's own function can reach the launch and the buffers. Any call would also cost it a dozen registers. */
+    /** Only the kernel's own function can reach the launch and the buffers. Any call would also cost it a dozen registers,
+     * and keep tensor cores from overlapping their work. */
     String call(String result, Expr.Call call, PtxExpressions caller) {
         Routine routine = call.routine();
         boolean needsKernel = routine.readsLaunch() || !routine.buffers().isEmpty();
-        if (needsKernel || (!routine.isCold() && inlinedSize < GpuCosts.H100.inlinedSize())) {
+        if (needsKernel
+                || (!routine.isCold() && (module.capability > 0 || inlinedSize < GpuCosts.H100.inlinedSize()))) {
             inlinedSize += needsKernel ? 0 : Stmts.size(routine.body());
             return inline(
                     result,

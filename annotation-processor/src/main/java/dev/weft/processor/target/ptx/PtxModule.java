@@ -7,6 +7,8 @@ import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Names;
 import dev.weft.processor.ir.Routine;
 import dev.weft.processor.target.Aliasing;
+import dev.weft.processor.target.InlinePtx;
+import dev.weft.processor.target.TensorMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +23,11 @@ final class PtxModule {
     final Aliasing aliasing;
     final ConstantPool pool;
 
+    final List<TensorMap> tensorMaps;
+
+    /** As {@link InlinePtx#capabilityOf} gives it. */
+    final int capability;
+
     private final KernelIr kernel;
     private final List<Memory> tables;
     private final Names names = new Names(_ -> false);
@@ -31,6 +38,8 @@ final class PtxModule {
     PtxModule(KernelIr kernel) {
         this.kernel = kernel;
         aliasing = Aliasing.of(kernel);
+        tensorMaps = TensorMap.allIn(kernel.body());
+        capability = InlinePtx.capabilityOf(kernel.body());
         tables = MemoryUse.in(kernel.body(), Memory.Space.CONSTANT::equals);
         pool = new ConstantPool(Entry.bytes(tables));
     }
@@ -44,7 +53,13 @@ final class PtxModule {
         entry(entryPoint);
         StringBuilder header =
                 new StringBuilder("// " + entryPoint + ", compiled by Weft. Edit the Java, not this.\n\n");
-        header.append(".version 7.0\n.target sm_75\n.address_size 64\n\n");
+        header.append(
+                        switch (capability) {
+                            case InlinePtx.HOPPER -> ".version 8.0\n.target sm_90a";
+                            case InlinePtx.AMPERE -> ".version 7.1\n.target sm_80";
+                            default -> ".version 7.0\n.target sm_75";
+                        })
+                .append("\n.address_size 64\n\n");
         // The assembler takes only ASCII, and has no escapes.
         files.forEach((file, number) ->
                 header.append(".file " + number + " \"" + file.replaceAll("[^ !#-\\[\\]-~]", "_") + "\"\n"));
@@ -95,7 +110,12 @@ final class PtxModule {
         if (!shape.isEmpty()) {
             text.append(".reqntid " + shape.get(0) + ", " + shape.get(1) + ", " + shape.get(2) + "\n");
         }
-        RegisterLimit.of(kernel).ifPresent(limit -> text.append(".maxnreg " + limit + "\n"));
+        if (capability > 0) {
+            // A group of tiles may have all of a multiprocessor's registers.
+            text.append(".minnctapersm 1\n");
+        } else {
+            RegisterLimit.of(kernel).ifPresent(limit -> text.append(".maxnreg " + limit + "\n"));
+        }
         text.append(function.code.body(entry.declarations()));
     }
 }

@@ -96,6 +96,7 @@ final class PtxStatements {
                                 "vote.sync.ballot.b32",
                                 expressions.operand(s.condition()),
                                 Shuffles.ALL_LANES));
+            case Stmt.Intrinsic s -> expressions.emit(s);
             case Stmt.Perform s -> expressions.operand(s.call());
             case Stmt.If s -> branch(s);
             case Stmt.Loop s -> loop(s);

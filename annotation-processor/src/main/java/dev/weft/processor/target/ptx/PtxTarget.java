@@ -32,6 +32,7 @@ import dev.weft.processor.pass.Pass;
 import dev.weft.processor.pass.PassTable;
 import dev.weft.processor.target.NvidiaArithmetic;
 import dev.weft.processor.target.Target;
+import dev.weft.processor.target.TensorMap;
 import java.util.Optional;
 
 /** PTX for compute capability 7.5 and later. */
@@ -113,5 +114,6 @@ public final class PtxTarget {
     private static void print(KernelIr kernel, KernelSummary summary, Target.Output output) {
         String name = Target.entryPoint(kernel);
         output.file(".ptx", name, new PtxModule(kernel).write(name).getBytes(US_ASCII));
+        TensorMap.allIn(kernel.body()).forEach(output::tensorMap);
     }
 }

@@ -25,6 +25,7 @@ final class Globals {
     private final Map<Setting, Integer> settings = new EnumMap<>(Setting.class);
     private final Map<Memory, Integer> arrays = new HashMap<>();
     private final Map<Routine, Integer> routines = new HashMap<>();
+    private final Map<Dpas, Integer> imports = new HashMap<>();
 
     /** A built-in variable. */
     enum Input {
@@ -109,6 +110,23 @@ final class Globals {
         return routines.computeIfAbsent(routine, _ -> {
             int function = module.newId();
             module.name(function, "weft." + routines.size() + "." + Names.ascii(routine.name()));
+            return function;
+        });
+    }
+
+    /** Declares the driver's function. */
+    int imported(Dpas dpas) {
+        return imports.computeIfAbsent(dpas, _ -> {
+            int[] parameters = dpas.parameters().stream().mapToInt(types::of).toArray();
+            int result = parameters[parameters.length - 1];
+            int function = module.newId();
+            module.decorate(
+                    function, Decoration.LINKAGE_ATTRIBUTES, WordBuffer.join(WordBuffer.text(dpas.symbol()), IMPORTED));
+            WordBuffer declaration = new WordBuffer();
+            declaration.add(Opcode.FUNCTION, result, function, 0, types.function(result, parameters));
+            IntStream.of(parameters).forEach(type -> declaration.add(Opcode.FUNCTION_PARAMETER, type, module.newId()));
+            declaration.add(Opcode.FUNCTION_END);
+            module.addImport(declaration);
             return function;
         });
     }

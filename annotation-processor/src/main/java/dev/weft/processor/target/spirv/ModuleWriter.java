@@ -29,6 +29,7 @@ final class ModuleWriter {
     private final WordBuffer names = new WordBuffer();
     private final WordBuffer decorations = new WordBuffer();
     private final WordBuffer declarations = new WordBuffer();
+    private final WordBuffer imports = new WordBuffer();
     private final WordBuffer functions = new WordBuffer();
     private int bound = 1;
     private final int openClStd = newId();
@@ -73,6 +74,11 @@ final class ModuleWriter {
         return id;
     }
 
+    /** A function with no body. */
+    void addImport(WordBuffer function) {
+        imports.add(function);
+    }
+
     void addFunction(WordBuffer function) {
         functions.add(function);
     }
@@ -95,7 +101,7 @@ final class ModuleWriter {
         module.add(entryPoints);
         module.add(modes);
         module.add(Opcode.SOURCE, OPENCL_C_2_0);
-        List.of(names, decorations, declarations, functions).forEach(module::add);
+        List.of(names, decorations, declarations, imports, functions).forEach(module::add);
         return module.toBytes();
     }
 

@@ -4,6 +4,7 @@ import dev.weft.processor.analysis.Declarations;
 import dev.weft.processor.analysis.MemoryUse;
 import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.AtomicOp;
+import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Flow;
 import dev.weft.processor.ir.Label;
@@ -11,12 +12,14 @@ import dev.weft.processor.ir.Scope;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Type;
+import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.Primitive;
 import dev.weft.processor.target.spirv.ModuleWriter.Capability;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** Writes the body of one function. */
 final class Statements {
@@ -80,6 +83,7 @@ final class Statements {
             case Stmt.Barrier barrier -> barrier(barrier);
             case Stmt.Shuffle shuffle -> shuffle(shuffle);
             case Stmt.SumLanes sum -> sum(sum);
+            case Stmt.Intrinsic intrinsic -> dpas((Dpas) intrinsic.instruction(), intrinsic);
             case Stmt.Perform perform -> expressions.write(perform.call());
             case Stmt.If branch -> branch(branch);
             case Stmt.Loop loop -> loop(loop);
@@ -155,17 +159,43 @@ final class Statements {
     }
 
     private void storeVector(Stmt.StoreVector store) {
-        int type = types.of(store.vector());
-        int vector = types.undefined(type);
-        for (int lane = 0; lane < store.values().size(); lane++) {
-            int value = function.pointers.narrowed(
-                    store.address().element(), expressions.write(store.values().get(lane)));
-            vector = code.value(Opcode.COMPOSITE_INSERT, type, value, vector, lane);
-        }
+        int vector = gather(store.vector(), store.values());
         code.store(
                 vectorAt(store.address(), store.vector()),
                 vector,
                 store.vector().bytes());
+    }
+
+    /** One lane makes a scalar. */
+    private int gather(Type.Vector type, List<Expr> lanes) {
+        if (type.lanes() == 1) {
+            return function.pointers.narrowed(type.primitive(), expressions.write(lanes.getFirst()));
+        }
+        int vector = types.undefined(types.of(type));
+        for (int lane = 0; lane < lanes.size(); lane++) {
+            int value = function.pointers.narrowed(type.primitive(), expressions.write(lanes.get(lane)));
+            vector = code.value(Opcode.COMPOSITE_INSERT, types.of(type), value, vector, lane);
+        }
+        return vector;
+    }
+
+    private void dpas(Dpas dpas, Stmt.Intrinsic call) {
+        IntStream.Builder operands = IntStream.builder().add(function.globals.imported(dpas));
+        int next = 0;
+        for (Type.Vector type : dpas.parameters()) {
+            operands.add(gather(type, call.operands().subList(next, next + type.lanes())));
+            next += type.lanes();
+        }
+        int sums = code.value(
+                Opcode.FUNCTION_CALL,
+                types.of(dpas.parameters().getLast()),
+                operands.build().toArray());
+        for (int row = 0; row < dpas.rows(); row++) {
+            Variable target = call.targets().get(row);
+            function.variables.assign(
+                    target,
+                    dpas.rows() == 1 ? sums : code.value(Opcode.COMPOSITE_EXTRACT, types.of(target.type()), sums, row));
+        }
     }
 
     private int vectorAt(Address address, Type.Vector vector) {

@@ -23,7 +23,9 @@ final class Types {
     int of(Type type) {
         return switch (type) {
             case Type.Scalar _ -> type == Type.BOOLEAN ? type(Opcode.TYPE_BOOL) : stored(type.primitive());
-            case Type.Vector vector -> vector(vector.primitive(), vector.lanes());
+            case Type.Vector vector ->
+                vector.lanes() == 1 ? stored(vector.primitive()) : vector(vector.primitive(), vector.lanes());
+            case Type.Tile _ -> throw new IllegalArgumentException("tiles should have been expanded");
         };
     }
 
