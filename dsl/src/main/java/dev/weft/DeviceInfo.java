@@ -66,6 +66,9 @@ public sealed interface DeviceInfo permits DeviceFacts {
      */
     boolean miscompilesStridedReads();
 
+    /** The routes that the hardware has for tiles, best first. The last is {@link TileRoute#LOOPS}. */
+    List<TileRoute> tileRoutes();
+
     /** The policies in force. */
     Set<DevicePolicy> policies();
 }

@@ -70,6 +70,19 @@ public final class DeviceOptions {
         return with("WEFT_OPENCL_SPIRV", on ? "true" : "");
     }
 
+    /**
+     * Lets tile kernels take this route or a later one. The default is {@link TileRoute#DPAS}. The variable is {@code
+     * WEFT_TILE_ROUTE}.
+     */
+    public DeviceOptions withTileRoute(TileRoute first) {
+        return with(Environment.TILE_ROUTE, first.name());
+    }
+
+    /** See {@link #withTileRoute}. */
+    public TileRoute tileRoute() {
+        return TileRoute.valueOf(values.getOrDefault(Environment.TILE_ROUTE, "DPAS"));
+    }
+
     /** An option's value, if it is set. */
     public Optional<String> get(String variable) {
         return Optional.ofNullable(values.get(variable));

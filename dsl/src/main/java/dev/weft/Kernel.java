@@ -7,8 +7,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks a {@code static void} method as a kernel. Its first parameter is a {@link WorkItem} or a {@link GroupItem}. For
- * a class {@code Foo}, javac writes the launchers into {@code FooKernels}.
+ * Marks a {@code static void} method as a kernel. Its first parameter is a {@link WorkItem}, a {@link GroupItem} or a
+ * {@link TileItem}. For a class {@code Foo}, javac writes the launchers into {@code FooKernels}.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

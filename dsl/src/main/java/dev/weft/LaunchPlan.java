@@ -2,6 +2,7 @@ package dev.weft;
 
 import dev.weft.internal.launch.Planner;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
@@ -29,6 +30,12 @@ public sealed interface LaunchPlan permits Planner.Plan {
 
     /** Why that sub-group size was requested, or none was, in words. */
     String reason();
+
+    /** For a kernel that takes a {@link TileItem}, the route that its launches on the device take. */
+    Optional<TileRoute> tileRoute();
+
+    /** Why they take that route and no earlier one, in words. It is empty for other kernels. */
+    String tileReason();
 
     /** The kernel as written, and then those of its twins that the device may run: their checks, optimisations and code. */
     List<KernelVersion> versions();

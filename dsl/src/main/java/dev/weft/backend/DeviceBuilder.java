@@ -2,6 +2,7 @@ package dev.weft.backend;
 
 import dev.weft.DeviceInfo;
 import dev.weft.Fp64;
+import dev.weft.TileRoute;
 import dev.weft.internal.driver.DeviceFacts;
 import java.util.List;
 import java.util.Set;
@@ -113,6 +114,8 @@ public final class DeviceBuilder {
                 maxAllocationBytes,
                 hasNativeBFloat16,
                 DeviceFacts.Languages.NONE,
+                List.of(TileRoute.LOOPS),
+                TileRoute.LOOPS,
                 Set.of());
     }
 }

@@ -36,6 +36,14 @@ public abstract class KernelCode {
         return null;
     }
 
+    /**
+     * A tile kernel's code for each route, each a kernel of its own. The kernel itself then has none, and serves a device
+     * that calls its method. Called once, when the kernel is first used.
+     */
+    protected KernelCode[] routes() {
+        return new KernelCode[0];
+    }
+
     final LoadedKernel loaded() {
         LoadedKernel kernel = loaded;
         return kernel != null ? kernel : load();
@@ -54,6 +62,9 @@ public abstract class KernelCode {
             ShortcutCode twin = shortcut();
             if (twin != null) {
                 kernel.offer(twin.asTwin());
+            }
+            for (KernelCode route : routes()) {
+                kernel.tiles().routes().add(route.loaded());
             }
             loaded = kernel;
         }

@@ -1,5 +1,7 @@
 package dev.weft.spi;
 
+import dev.weft.TileRoute;
+
 /** Receives the facts of a kernel. Parameters, local arrays, faults and prints are numbered from 0 in call order. */
 public interface KernelDescription {
     /** The kernel's name for messages, such as {@code Blas.saxpy}, and where it is declared. */
@@ -78,6 +80,23 @@ public interface KernelDescription {
      * @param packedArguments what its OpenCL C takes when it is built with {@code WEFT_PACKED_ARGUMENTS}
      */
     void abi(String arguments, String packedArguments, Trait... traits);
+
+    /** This is a tile kernel's code for one route. */
+    void tileRoute(TileRoute route);
+
+    /** A tile kernel has no code for a route, for a reason that completes "the kernel ...". */
+    void lacksTileRoute(TileRoute route, String reason);
+
+    /**
+     * A matrix that the PTX copies tiles of through a tensor map, as {@code docs/formats.md} says. Each of its extents and
+     * strides is the number of one of the launch's words, or else the complement of a constant.
+     *
+     * @param array its place among the arrays and views
+     * @param offset the word that holds the array's offset
+     * @param axes for the rows and then the columns: the extent, the stride, the tile's side, and the elements in a row of
+     *     the box if that axis is the dense one, or 0 if it may not be
+     */
+    void tensorMap(int array, int offset, int elementBytes, int... axes);
 
     /** A check that can fail. {@code subject} names the array, or holds the message; it may be empty. */
     void fault(Fault kind, String subject, String file, int line);

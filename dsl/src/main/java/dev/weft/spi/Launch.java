@@ -7,6 +7,8 @@ import dev.weft.DeviceArray;
 import dev.weft.GroupItem;
 import dev.weft.LaunchPlan;
 import dev.weft.Range;
+import dev.weft.TileItem;
+import dev.weft.internal.array.ApiAccess;
 import dev.weft.internal.device.DeviceHandle;
 import dev.weft.internal.device.QueueHandle;
 import dev.weft.internal.launch.PendingLaunch;
@@ -28,6 +30,11 @@ public sealed interface Launch permits PendingLaunch {
     /** How the kernel would be launched over a range. This builds it, or its twin. */
     static LaunchPlan plan(KernelCode code, Device device, Range range) {
         return ((DeviceHandle) device).plan(code.loaded(), range);
+    }
+
+    /** What the method of a tile kernel takes. Where the method is called, each group has one item. */
+    static TileItem tileItem(GroupItem item) {
+        return ApiAccess.get().tileItem(item);
     }
 
     /** Adds a scalar's raw bits. */

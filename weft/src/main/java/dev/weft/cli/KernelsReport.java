@@ -30,22 +30,38 @@ final class KernelsReport {
     static List<String> lines(Path classes, Path generatedSources, @Nullable Ptxas ptxas) throws IOException {
         KernelsReport report = new KernelsReport(generatedSources, ptxas);
         for (StoredKernel kernel : StoredKernel.allIn(classes)) {
-            if (!kernel.isShortcut()) {
+            if (kernel.hasRoutes()) {
+                report.title(kernel);
+                continue;
+            } else if (kernel.route() != null) {
+                report.lines.add("  -- route " + kernel.route());
                 report.needs(kernel);
                 report.java(kernel);
+            } else {
+                if (!kernel.isShortcut()) {
+                    report.title(kernel);
+                    report.needs(kernel);
+                    report.java(kernel);
+                }
+                report.lines.add("  -- "
+                        + CompilerNotes.nameOfVersion(
+                                kernel.isShortcut(), kernel.javaClass().endsWith("$Tuned")));
             }
-            report.version(kernel);
+            kernel.notes().rows(kernel.facts(), report::row);
             report.files(kernel);
         }
         return report.lines.isEmpty() ? List.of("There are no kernels in " + classes) : report.lines;
     }
 
-    private void needs(StoredKernel kernel) {
-        KernelFacts facts = kernel.facts();
+    private void title(StoredKernel kernel) {
         if (!lines.isEmpty()) {
             lines.add("");
         }
-        lines.add(facts.name() + " (" + facts.declaredAt() + ")");
+        lines.add(kernel.facts().name() + " (" + kernel.facts().declaredAt() + ")");
+    }
+
+    private void needs(StoredKernel kernel) {
+        KernelFacts facts = kernel.facts();
         row("FP64", use(facts, Feature.FP64));
         row("64-bit atomics", use(facts, Feature.INT64_ATOMICS));
         row("Sub-groups", use(facts, Feature.SUB_GROUPS) + subGroupSize(facts.subGroupSize()));
@@ -76,16 +92,9 @@ final class KernelsReport {
 
     private void java(StoredKernel kernel) {
         if (kernel.hasJava()) {
-            String outer = kernel.javaClass().substring(0, kernel.javaClass().lastIndexOf('$'));
+            String outer = kernel.javaClass().replaceFirst("(_KernelCode)\\$.*", "$1");
             row("java", generatedSources.resolve(outer.replace('.', '/') + ".java"));
         }
-    }
-
-    private void version(StoredKernel kernel) {
-        lines.add("  -- "
-                + CompilerNotes.nameOfVersion(
-                        kernel.isShortcut(), kernel.javaClass().endsWith("$Tuned")));
-        kernel.notes().rows(kernel.facts(), this::row);
     }
 
     private void files(StoredKernel kernel) throws IOException {
@@ -94,7 +103,9 @@ final class KernelsReport {
             if (file.getKey().equals(SPIR_V)) {
                 new Binaries(file.getValue().path()).files().forEach(binary -> row("ahead of time", binary));
             } else if (file.getKey().equals("ptx") && ptxas != null) {
-                row("Registers", ptxas.usage(file.getValue().path()));
+                row(
+                        "Registers",
+                        ptxas.forRoute(kernel.route()).usage(file.getValue().path()));
             }
         }
     }

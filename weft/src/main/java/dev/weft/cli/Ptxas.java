@@ -1,5 +1,6 @@
 package dev.weft.cli;
 
+import dev.weft.TileRoute;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -8,9 +9,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** NVIDIA's assembler, with its options. It can say what a kernel takes of a GPU that is not there. */
 record Ptxas(List<String> command) {
+    /** Code for tensor cores assembles only for its own generation. */
+    Ptxas forRoute(@Nullable TileRoute route) {
+        return route == TileRoute.WGMMA || route == TileRoute.MMA_SYNC
+                ? new Ptxas(List.of(command.getFirst(), route == TileRoute.WGMMA ? "-arch=sm_90a" : "-arch=sm_80"))
+                : this;
+    }
+
     String usage(Path ptx) throws IOException {
         String log = assemble(ptx);
         return figure(log, "Used (\\d+) registers") + ", with " + figure(log, "(\\d+) bytes spill stores")

@@ -37,9 +37,9 @@ class ArchitectureTest {
                 analysis pass
                 check opt
                 legalize version
-                cpu gpu
+                cpu gpu tile
                 lower target
-                front target.jvm target.opencl target.ptx target.spirv
+                front target.jvm target.opencl target.ptx target.spirv target.tensorcore
                 store
                 launcher
                 driver
@@ -69,7 +69,7 @@ class ArchitectureTest {
                 internal internal.element internal.random internal.scratch
                 internal.move internal.scan
                 internal.fft internal.reduce
-                internal.matmul internal.sort
+                internal.matmul internal.sort internal.tensor
                 internal.table
                 .
                 """);

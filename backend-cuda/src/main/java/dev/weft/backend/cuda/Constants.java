@@ -54,5 +54,14 @@ final class Constants {
     static final int CU_EVENT_DEFAULT = 0;
     static final int CU_EVENT_DISABLE_TIMING = 2;
 
+    static final int CU_TENSOR_MAP_DATA_TYPE_UINT8 = 0;
+    static final int CU_TENSOR_MAP_DATA_TYPE_UINT16 = 1;
+    static final int CU_TENSOR_MAP_INTERLEAVE_NONE = 0;
+    static final int CU_TENSOR_MAP_SWIZZLE_32B = 1;
+    static final int CU_TENSOR_MAP_SWIZZLE_64B = 2;
+    static final int CU_TENSOR_MAP_SWIZZLE_128B = 3;
+    static final int CU_TENSOR_MAP_L2_PROMOTION_L2_128B = 2;
+    static final int CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE = 0;
+
     private Constants() {}
 }

@@ -48,6 +48,7 @@ enum Cu {
     cuFuncGetParamInfo,
     cuFuncGetAttribute,
     cuFuncSetAttribute,
+    cuTensorMapEncodeTiled,
     cuLaunchKernelEx,
     cuGraphCreate,
     cuGraphAddKernelNode_v2,

@@ -14,6 +14,8 @@ import dev.weft.backend.common.report.FaultRecords;
 import dev.weft.backend.common.report.FaultSlots;
 import dev.weft.backend.common.report.PrintBuffer;
 import dev.weft.backend.common.system.NativeWords;
+import dev.weft.internal.kernel.TileFacts;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
@@ -42,9 +44,9 @@ final class CudaProgram implements Program {
     }
 
     /** A kernel's function. Its local arrays start at multiples of {@code localAlignment}. */
-    record Entry(long module, String name, Dialect dialect, int localAlignment) {
+    record Entry(long module, String name, Dialect dialect, int localAlignment, List<TileFacts.TensorMap> tensorMaps) {
         Entry(long module, String name, Dialect dialect) {
-            this(module, name, dialect, 1);
+            this(module, name, dialect, 1, List.of());
         }
     }
 
@@ -53,6 +55,7 @@ final class CudaProgram implements Program {
     private final CudaFunction function;
     private final CallingConvention convention;
     private final NativeWords grid = new NativeWords(GRID_WORDS);
+    private final @Nullable TensorMaps tensorMaps;
     private final boolean echoes;
     private final int maxGroupSize;
     private final long declaredBytes;
@@ -70,8 +73,10 @@ final class CudaProgram implements Program {
                         ? choices.abi().packedArguments()
                         : choices.abi().arguments())
                 .size();
-        function = new CudaFunction(context, entry.module(), entry.name(), last + 1);
+        tensorMaps = entry.tensorMaps().isEmpty() ? null : new TensorMaps(context, entry.tensorMaps());
+        function = new CudaFunction(context, entry.module(), entry.name(), last + 2);
         function.point(last, grid.address());
+        function.point(last + 1, tensorMaps == null ? 0 : tensorMaps.address());
         convention =
                 new CallingConvention(facts, choices, this::setArgument, (_, buffer, offset, _) -> buffer + offset);
         echoes = choices.echoesFaults() && !facts.faultSites().isEmpty();
@@ -148,6 +153,9 @@ final class CudaProgram implements Program {
     void enqueue(Commands commands, Dispatch launch, FaultRecords faults, @Nullable PrintBuffer prints) {
         dynamicBytes = leadingBytes(launch);
         convention.setArguments(launch, faults, prints);
+        if (tensorMaps != null) {
+            tensorMaps.update(launch);
+        }
         if (echoes) {
             grid.set(GRID_LAST, faults instanceof FaultSlots slots ? slots.echoAddress() : faults.address());
         } else if (dialect == Dialect.OPENCL) {

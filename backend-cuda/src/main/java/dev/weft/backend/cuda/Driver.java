@@ -55,7 +55,10 @@ final class Driver {
     }
 
     int call(Cu function, long... arguments) {
-        long[] all = Arrays.copyOf(arguments, Downcall.Wide.ARGUMENTS);
+        long[] all = Arrays.copyOf(arguments, Downcall.Widest.ARGUMENTS);
+        if (arguments.length > Downcall.Wide.ARGUMENTS) {
+            return Downcall.Widest.call(address(function), all);
+        }
         return arguments.length <= 6
                 ? (int) Downcall.call(address(function), all[0], all[1], all[2], all[3], all[4], all[5])
                 : Downcall.Wide.call(address(function), all[0], all[1], all[2], all[3], all[4], all[5], all[6], all[7]);

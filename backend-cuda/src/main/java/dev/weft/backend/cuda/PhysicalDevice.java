@@ -13,6 +13,7 @@ import static dev.weft.backend.cuda.Constants.CU_DEVICE_ATTRIBUTE_PCI_BUS_ID;
 
 import dev.weft.DeviceInfo;
 import dev.weft.Fp64;
+import dev.weft.TileRoute;
 import dev.weft.backend.Backend;
 import dev.weft.backend.DeviceBuilder;
 import dev.weft.internal.driver.DeviceFacts;
@@ -65,8 +66,17 @@ record PhysicalDevice(Driver driver, int handle, int capability, DeviceInfo fact
                 driver,
                 handle,
                 capability,
-                ((DeviceFacts) facts).taking(new Languages(List.of(), openCl::support, false)),
+                ((DeviceFacts) facts)
+                        .taking(new Languages(List.of(), openCl::support, false))
+                        .multiplyingBy(tensorCores(capability)),
                 openCl);
+    }
+
+    /** No later GPU has Hopper's instructions. */
+    private static List<TileRoute> tensorCores(int capability) {
+        return capability == 90
+                ? List.of(TileRoute.WGMMA, TileRoute.MMA_SYNC)
+                : capability >= 80 ? List.of(TileRoute.MMA_SYNC) : List.of();
     }
 
     private static String name(Driver driver, int handle) {

@@ -12,6 +12,7 @@ import dev.weft.backend.cuda.CudaProgram.Dialect;
 import dev.weft.backend.cuda.CudaProgram.Entry;
 import dev.weft.internal.foreign.ForeignCode;
 import dev.weft.internal.kernel.DescribedKernel;
+import dev.weft.internal.kernel.LoadedKernel;
 import dev.weft.spi.KernelDescription.Feature;
 import dev.weft.spi.KernelDescription.Trait;
 import java.util.List;
@@ -46,7 +47,12 @@ record Programs(Context context, ModuleBuilder modules, BinaryCache cache) {
         return new CudaProgram(
                 context,
                 kernel.facts(),
-                new Entry(module, kernel.entryPoint(PTX), Dialect.WEFT),
+                new Entry(
+                        module,
+                        kernel.entryPoint(PTX),
+                        Dialect.WEFT,
+                        1,
+                        ((LoadedKernel) kernel).tiles().tensorMaps()),
                 new Choices(KernelAbi.of(kernel), true, true));
     }
 

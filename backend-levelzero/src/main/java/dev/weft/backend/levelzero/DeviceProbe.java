@@ -149,9 +149,11 @@ final class DeviceProbe {
                 .build();
         return ((DeviceFacts) info)
                 .taking(new Languages(
-                        Languages.spirvUpTo(module.getInt("spirvVersionSupported") & 0xFFFF),
-                        compiler::support,
-                        false));
+                        Languages.spirvUpTo(module.getInt("spirvVersionSupported") & 0xFFFF), compiler::support, false))
+                .multiplyingBy(
+                        isIntel()
+                                ? IntelGpus.matrixUnits((int) ip.get("ipVersion"), device.getInt("deviceId"))
+                                : List.of());
     }
 
     private static Stream<String> perAxis(String member) {

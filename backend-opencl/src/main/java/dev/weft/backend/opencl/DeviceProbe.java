@@ -23,6 +23,7 @@ import static org.lwjgl.opencl.NVDeviceAttributeQuery.CL_DEVICE_COMPUTE_CAPABILI
 
 import dev.weft.Fp64;
 import dev.weft.OpenClCSupport;
+import dev.weft.TileRoute;
 import dev.weft.backend.DeviceBuilder;
 import dev.weft.backend.common.intel.IntelGpus;
 import dev.weft.backend.common.spirv.SpirvFeature;
@@ -134,7 +135,8 @@ final class DeviceProbe {
                         device.number(CL_DEVICE_LOCAL_MEM_SIZE));
         DeviceFacts facts = ((DeviceFacts)
                         (isGpu ? builder.gpu(device.number(CL_DEVICE_HOST_UNIFIED_MEMORY) == 0) : builder).build())
-                .taking(new Languages(spirvVersions(), this::openClC, subGroups == SubGroups.CUT));
+                .taking(new Languages(spirvVersions(), this::openClC, subGroups == SubGroups.CUT))
+                .multiplyingBy(matrixUnits());
         boolean followsAddresses = isIntelCpu || (isNvidia && Platform.get() == Platform.LINUX);
         Quirks quirks = new Quirks(
                 subGroups,
@@ -253,6 +255,15 @@ final class DeviceProbe {
             return IntelGpus.fp64(soft, ipVersion, (int) device.number(CL_DEVICE_ID_INTEL));
         }
         return soft ? Fp64.EMULATED : Fp64.NATIVE;
+    }
+
+    private List<TileRoute> matrixUnits() {
+        return isGpu
+                        && extensions.contains("cl_intel_device_attribute_query")
+                        && !spirvVersions().isEmpty()
+                ? IntelGpus.matrixUnits(
+                        (int) device.number(CL_DEVICE_IP_VERSION_INTEL), (int) device.number(CL_DEVICE_ID_INTEL))
+                : List.of();
     }
 
     private SubGroups subGroups() {

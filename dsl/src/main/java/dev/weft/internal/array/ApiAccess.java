@@ -3,8 +3,10 @@ package dev.weft.internal.array;
 import dev.weft.ArrayView;
 import dev.weft.CommandQueue;
 import dev.weft.DeviceArray;
+import dev.weft.GroupItem;
 import dev.weft.KernelException;
 import dev.weft.StructArray;
+import dev.weft.TileItem;
 import dev.weft.internal.fault.KernelFault;
 import dev.weft.internal.memory.DeviceMemory;
 import dev.weft.internal.queue.Recording;
@@ -37,6 +39,8 @@ public abstract class ApiAccess {
     public abstract <R extends Record> StructArray<R> structArray(Class<R> type, Region region);
 
     public abstract RecordLayout layout(StructArray<?> array);
+
+    public abstract TileItem tileItem(GroupItem group);
 
     public abstract KernelException exception(KernelFault fault);
 

@@ -3,6 +3,7 @@ package dev.weft.internal.array;
 import dev.weft.internal.fault.OffsetLimit;
 import dev.weft.internal.fault.ViewLimit;
 import java.util.Arrays;
+import java.util.stream.LongStream;
 
 /** Where a view's elements lie in its array. Immutable. An axis that runs backwards has a negative stride. */
 public final class Strides {
@@ -157,9 +158,13 @@ public final class Strides {
         while (indices[axis] >= 0 && indices[axis] < extents[axis]) {
             axis++;
         }
+        return outsideAlong(array, axis, indices[axis]);
+    }
+
+    private RuntimeException outsideAlong(Region array, int axis, long index) {
         ViewLimit view = new ViewLimit(
                 axis, extents[axis], Arrays.stream(extents).boxed().toList());
-        return Checks.outsideView(indices[axis], view, array, this);
+        return Checks.outsideView(index, view, array, this);
     }
 
     /** Checks an index along an axis that starts at the origin, and counts it from 0 instead. */
@@ -185,6 +190,27 @@ public final class Strides {
         // A step that reaches no second element may be large enough to overflow the stride.
         newStrides[axis] *= newExtents[axis] > 1 ? step : 1;
         return new Strides(offset + from * strides[axis], newExtents, newStrides);
+    }
+
+    public Strides at(Region array, int axis, long index) {
+        if (index < 0 || index >= extent(axis)) {
+            throw outsideAlong(array, checkAxis(axis), index);
+        }
+        return new Strides(offset + index * strides[axis], without(extents, axis), without(strides, axis));
+    }
+
+    private static long[] without(long[] values, int axis) {
+        long[] rest = Arrays.copyOf(values, values.length - 1);
+        System.arraycopy(values, axis + 1, rest, axis, rest.length - axis);
+        return rest;
+    }
+
+    public Strides newAxis() {
+        return new Strides(offset, after(1, extents), after(0, strides));
+    }
+
+    private static long[] after(long first, long[] rest) {
+        return LongStream.concat(LongStream.of(first), Arrays.stream(rest)).toArray();
     }
 
     public Strides permuted(int... axes) {

@@ -42,7 +42,7 @@ public final class DeviceHandle implements Device, DeviceConstants.Owner {
     }
 
     public LaunchPlan plan(LoadedKernel kernel, Range range) {
-        return state.kernels.plan(kernel, range);
+        return state.kernels.plan(kernel, range, this);
     }
 
     @Override

@@ -5,6 +5,8 @@ import dev.weft.DeviceOptions;
 import dev.weft.DevicePolicy;
 import dev.weft.Fp64;
 import dev.weft.OpenClCSupport;
+import dev.weft.TileRoute;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -15,6 +17,7 @@ import java.util.stream.IntStream;
  * What the run time must know of a device. See {@link DeviceInfo} for the components.
  *
  * @param maxGroupShape the most items that a group may have along x, y and z
+ * @param firstTileRoute the earliest that the options allow
  * @param policies empty as a back end lists it
  */
 public record DeviceFacts(
@@ -35,6 +38,8 @@ public record DeviceFacts(
         long maxAllocationBytes,
         boolean hasNativeBFloat16,
         Languages languages,
+        List<TileRoute> tileRoutes,
+        TileRoute firstTileRoute,
         Set<DevicePolicy> policies)
         implements DeviceInfo {
 
@@ -73,19 +78,37 @@ public record DeviceFacts(
     /** The device as the user's options make it. */
     public DeviceFacts under(DeviceOptions options) {
         return with(
-                fp64 == Fp64.NONE ? fp64 : options.fp64().orElse(fp64), subGroupSizes, languages, options.policies());
+                fp64 == Fp64.NONE ? fp64 : options.fp64().orElse(fp64),
+                subGroupSizes,
+                languages,
+                tileRoutes,
+                options.tileRoute(),
+                options.policies());
     }
 
     /** For Weft's own back ends, which run code from elsewhere too. */
     public DeviceFacts taking(Languages other) {
-        return with(fp64, subGroupSizes, other, policies);
+        return with(fp64, subGroupSizes, other, tileRoutes, firstTileRoute, policies);
+    }
+
+    /** Likewise, with the routes that come before plain loops. */
+    public DeviceFacts multiplyingBy(List<TileRoute> routes) {
+        List<TileRoute> all = new ArrayList<>(routes);
+        all.add(TileRoute.LOOPS);
+        return with(fp64, subGroupSizes, languages, List.copyOf(all), firstTileRoute, policies);
     }
 
     public DeviceFacts offering(List<Integer> sizes) {
-        return with(fp64, sizes, languages, policies);
+        return with(fp64, sizes, languages, tileRoutes, firstTileRoute, policies);
     }
 
-    private DeviceFacts with(Fp64 verdict, List<Integer> sizes, Languages taken, Set<DevicePolicy> chosen) {
+    private DeviceFacts with(
+            Fp64 verdict,
+            List<Integer> sizes,
+            Languages taken,
+            List<TileRoute> routes,
+            TileRoute firstRoute,
+            Set<DevicePolicy> chosen) {
         return new DeviceFacts(
                 id,
                 name,
@@ -104,6 +127,8 @@ public record DeviceFacts(
                 maxAllocationBytes,
                 hasNativeBFloat16 && !chosen.contains(DevicePolicy.LTS),
                 taken,
+                routes,
+                firstRoute,
                 chosen);
     }
 

@@ -51,6 +51,27 @@ public final class Downcall {
         }
     }
 
+    /** As {@link Wide}, for twelve. */
+    public static final class Widest {
+        public static final int ARGUMENTS = 12;
+
+        @SuppressWarnings("restricted")
+        private static final MethodHandle HANDLE = Linker.nativeLinker()
+                .downcallHandle(FunctionDescriptor.of(
+                        JAVA_INT, Collections.nCopies(ARGUMENTS, JAVA_LONG).toArray(MemoryLayout[]::new)))
+                .asSpreader(long[].class, ARGUMENTS);
+
+        private Widest() {}
+
+        public static int call(MemorySegment function, long[] arguments) {
+            try {
+                return (int) HANDLE.invokeExact(function, arguments);
+            } catch (Throwable failure) {
+                throw new IllegalStateException("Cannot call a C function", failure);
+            }
+        }
+    }
+
     /** For a function that returns an {@code int}. */
     public static int call(MemorySegment function, long a, long b, long c) {
         return (int) call(function, a, b, c, 0, 0, 0);

@@ -10,6 +10,7 @@ import java.util.Set;
 /** The environment variables that Weft itself knows, and what each takes. */
 public final class Environment {
     public static final String FP64 = "WEFT_FP64";
+    public static final String TILE_ROUTE = "WEFT_TILE_ROUTE";
 
     private static final Set<String> SWITCHES = Set.of(
             "ONEAPI_LTS",
@@ -72,6 +73,14 @@ public final class Environment {
         } else if (variable.equals(FP64)) {
             require(Set.of("native", "emulated", "none").contains(word), variable, value, "native, emulated or none");
             return word.toUpperCase(Locale.ROOT);
+        } else if (variable.equals(TILE_ROUTE)) {
+            String name = word.replaceAll("[ .-]", "_");
+            require(
+                    Set.of("wgmma", "mma_sync", "dpas", "loops").contains(name),
+                    variable,
+                    value,
+                    "wgmma, mma.sync, dpas or loops");
+            return name.toUpperCase(Locale.ROOT);
         }
         return value;
     }

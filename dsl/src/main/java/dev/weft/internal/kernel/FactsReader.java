@@ -1,6 +1,7 @@
 package dev.weft.internal.kernel;
 
 import dev.weft.SubGroup;
+import dev.weft.TileRoute;
 import dev.weft.backend.CompiledKernel;
 import dev.weft.backend.KernelFacts;
 import dev.weft.backend.KernelFacts.ArrayParameter;
@@ -41,6 +42,8 @@ final class FactsReader extends Dependencies {
     private @Nullable AssumedWidth assumedWidth;
     private LoadedKernel.@Nullable StoredAbi abi;
     private int subGroupSize = SubGroup.NEGOTIATED;
+
+    final TileFacts tiles = new TileFacts();
 
     /** 0 if it is not stated. */
     int groupWidth;
@@ -176,5 +179,26 @@ final class FactsReader extends Dependencies {
     @Override
     public void print(String format, String types) {
         printSites.add(new PrintSite(format, types));
+    }
+
+    @Override
+    public void tileRoute(TileRoute route) {
+        tiles.setRoute(route);
+    }
+
+    @Override
+    public void lacksTileRoute(TileRoute route, String reason) {
+        tiles.lacking().put(route, reason);
+    }
+
+    @Override
+    public void tensorMap(int array, int offset, int elementBytes, int... axes) {
+        tiles.tensorMaps()
+                .add(new TileFacts.TensorMap(
+                        array,
+                        offset,
+                        elementBytes,
+                        new TileFacts.TensorMap.Axis(axes[0], axes[1], axes[2], axes[3]),
+                        new TileFacts.TensorMap.Axis(axes[4], axes[5], axes[6], axes[7])));
     }
 }

@@ -47,6 +47,7 @@ public final class LoadedKernel implements CompiledKernel {
     private int version;
     private boolean isTuned;
     private int groupWidth;
+    private TileFacts tiles = new TileFacts();
     private SuppliedArguments supplied = SuppliedArguments.NONE;
 
     public interface LocalLengths {
@@ -113,6 +114,7 @@ public final class LoadedKernel implements CompiledKernel {
         kernel.notes = reader.notes;
         kernel.format = format;
         kernel.groupWidth = reader.groupWidth;
+        kernel.tiles = reader.tiles;
         kernel.supplied = reader.supplied();
         reader.requireUnchanged(kernel.facts);
         return kernel;
@@ -188,11 +190,20 @@ public final class LoadedKernel implements CompiledKernel {
         return groupWidth;
     }
 
-    /** The array and view parameters, in order. */
+    public TileFacts tiles() {
+        return tiles;
+    }
+
+    /** Whether its class is in this package. */
+    public boolean isFrom(Package home) {
+        return home.equals(origin.getPackage());
+    }
+
     public SuppliedArguments supplied() {
         return supplied;
     }
 
+    /** The array and view parameters, in order. */
     public List<ArrayParameter> arrays() {
         return arrays;
     }

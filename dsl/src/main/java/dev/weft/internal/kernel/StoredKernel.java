@@ -1,5 +1,6 @@
 package dev.weft.internal.kernel;
 
+import dev.weft.TileRoute;
 import dev.weft.backend.CompiledKernel;
 import dev.weft.backend.KernelFacts;
 import dev.weft.spi.KernelCode;
@@ -21,6 +22,7 @@ import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel in a folder of classes, for tools that run at build time. Reading it runs none of the user's code.
@@ -29,6 +31,8 @@ import java.util.stream.Stream;
  * @param files by target
  * @param localLengths of {@link KernelFacts#localArrays}; meaningless for one that is sized at launch
  * @param isShortcut whether it is another kernel's faster form
+ * @param route the one that it is a tile kernel's code for
+ * @param hasRoutes whether it is a tile kernel, which has no code but that of its routes
  */
 public record StoredKernel(
         KernelFacts facts,
@@ -37,7 +41,9 @@ public record StoredKernel(
         Map<String, CodeFile> files,
         List<Integer> localLengths,
         boolean isShortcut,
-        CompilerNotes notes) {
+        CompilerNotes notes,
+        @Nullable TileRoute route,
+        boolean hasRoutes) {
 
     public record CodeFile(Path path, String entryPoint) {}
 
@@ -86,14 +92,18 @@ public record StoredKernel(
         reader.codes()
                 .forEach((target, file) -> files.put(
                         target, new CodeFile(classes.resolve(file.resource().substring(1)), file.entryPoint())));
+        TileRoute route = reader.tiles.route();
         return new StoredKernel(
                 facts,
                 type.getName(),
                 reader.targets().contains(CompiledKernel.JAVA),
                 files,
                 lengths,
-                KernelCode.class.isAssignableFrom(type.getEnclosingClass()),
-                reader.notes);
+                route == null && KernelCode.class.isAssignableFrom(type.getEnclosingClass()),
+                reader.notes,
+                route,
+                Stream.of(type.getDeclaredMethods())
+                        .anyMatch(method -> method.getName().equals("routes")));
     }
 
     private static <T extends AccessibleObject> T opened(T member) {

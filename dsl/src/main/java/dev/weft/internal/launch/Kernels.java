@@ -1,5 +1,6 @@
 package dev.weft.internal.launch;
 
+import dev.weft.Device;
 import dev.weft.LaunchPlan;
 import dev.weft.Range;
 import dev.weft.backend.Program;
@@ -22,17 +23,26 @@ public final class Kernels {
     private static final int RANKS = 3;
     private static final int VERSIONS = 3;
 
+    final TileRouter router;
+
     private final DeviceContext device;
     private final Map<LoadedKernel, Binder> binders = new ConcurrentHashMap<>();
     private final Queue<Program> programs = new ConcurrentLinkedQueue<>();
 
     public Kernels(DeviceContext device) {
         this.device = device;
+        router = new TileRouter(device.facts, device.callsMethod);
     }
 
-    public LaunchPlan plan(LoadedKernel kernel, Range range) {
+    public LaunchPlan plan(LoadedKernel kernel, Range range, Device handle) {
         device.requireOpen();
-        return binder(kernel).planner.describe((RangeSpec) range);
+        if (!kernel.tiles().isTiled()) {
+            return binder(kernel).planner.describe((RangeSpec) range, null);
+        }
+        TileRouter.Choice choice = router.choose(kernel, handle);
+        return binder(choice.code())
+                .planner
+                .describe(((RangeSpec) range).ofTiles(kernel.facts().name()), choice);
     }
 
     Binder binder(LoadedKernel kernel) {

@@ -64,6 +64,14 @@ public final class PendingLaunch implements Launch, SuppliedArguments.Sink {
             }
             Callbacks.refuseReentry();
             requireInScope();
+            return kernel.tiles().isTiled()
+                    ? start(
+                            kernels.router.choose(kernel, queue.device()).code(),
+                            spec.ofTiles(kernel.facts().name()))
+                    : start(kernel, spec);
+        }
+
+        private PendingLaunch start(LoadedKernel kernel, RangeSpec spec) {
             PendingLaunch launch = spare.getAndSet(null);
             return launch == null ? new PendingLaunch(this, kernel, spec) : launch.reuse(kernel, spec);
         }
@@ -261,7 +269,10 @@ public final class PendingLaunch implements Launch, SuppliedArguments.Sink {
             if (writer >= 0) {
                 throw new IllegalArgumentException(about(
                         array,
-                        "decides which barriers and group operations are reached, so it may not overlap "
+                        (kernel.tiles().isTiled()
+                                        ? "is read ahead of the kernel's stores"
+                                        : "decides which barriers and group operations are reached")
+                                + ", so it may not overlap "
                                 + parameters.get(writer).name() + ", which the kernel writes."));
             }
         }

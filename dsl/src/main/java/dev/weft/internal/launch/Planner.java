@@ -4,6 +4,7 @@ import dev.weft.DevicePolicy;
 import dev.weft.Fp64;
 import dev.weft.KernelVersion;
 import dev.weft.LaunchPlan;
+import dev.weft.TileRoute;
 import dev.weft.UnsupportedKernelException;
 import dev.weft.backend.KernelFacts;
 import dev.weft.backend.KernelFacts.GroupShape;
@@ -15,6 +16,7 @@ import dev.weft.internal.launch.Kernels.BuiltKernel;
 import dev.weft.spi.KernelDescription.Feature;
 import java.lang.System.Logger.Level;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +85,7 @@ public final class Planner {
         }
     }
 
-    public LaunchPlan describe(RangeSpec range) {
+    LaunchPlan describe(RangeSpec range, TileRouter.@Nullable Choice tiles) {
         Draft launch = new Draft(kernel, null);
         GroupShape fixed = begin(range, launch);
         plan(range, launch, fixed, null, versionToDescribe(launch.rank, fixed));
@@ -94,6 +96,8 @@ public final class Planner {
                 negotiation.size(),
                 launch.subGroupSize,
                 negotiation.reason(),
+                Optional.ofNullable(tiles).map(TileRouter.Choice::route),
+                tiles == null ? "" : tiles.reason(),
                 PlannedVersion.all(kernel, twins.subList(0, twinsLeft), builds, launch.rank));
     }
 
@@ -377,6 +381,8 @@ public final class Planner {
             OptionalInt subGroupSize,
             int actualSubGroupSize,
             String reason,
+            Optional<TileRoute> tileRoute,
+            String tileReason,
             List<KernelVersion> versions)
             implements LaunchPlan {
         @Override
@@ -387,7 +393,10 @@ public final class Planner {
         @Override
         public String toString() {
             return "groups of " + groupSizeX + " x " + groupSizeY + " x " + groupSizeZ + ", sub-groups of "
-                    + actualSubGroupSize + ": " + reason;
+                    + actualSubGroupSize + ": " + reason
+                    + tileRoute
+                            .map(route -> "; tiles by " + route + ": " + tileReason)
+                            .orElse("");
         }
     }
 }

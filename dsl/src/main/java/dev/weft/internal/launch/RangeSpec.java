@@ -54,6 +54,15 @@ public record RangeSpec(
         return group.x() == shape.x() && group.y() == shape.y() && group.z() == shape.z();
     }
 
+    /** As a tile kernel takes it: each point is a group. */
+    RangeSpec ofTiles(String kernel) {
+        if (group != null) {
+            throw new IllegalArgumentException(kernel + " cannot run over " + this
+                    + ": Weft chooses the size of a tile kernel's groups. Leave groupSize out.");
+        }
+        return countsGroups ? this : new RangeSpec(rank, x, y, z, true, null);
+    }
+
     boolean isEmpty() {
         return x == 0 || y == 0 || z == 0;
     }

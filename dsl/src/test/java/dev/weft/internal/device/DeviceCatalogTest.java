@@ -103,6 +103,8 @@ class DeviceCatalogTest {
                         memory,
                         false,
                         model.languages(),
+                        model.tileRoutes(),
+                        model.firstTileRoute(),
                         Set.of())));
     }
 

@@ -6,6 +6,7 @@ import dev.weft.Device;
 import dev.weft.DeviceOptions;
 import dev.weft.DeviceOutOfMemoryException;
 import dev.weft.Fp64;
+import dev.weft.TileRoute;
 import dev.weft.backend.Buffer;
 import dev.weft.backend.BufferShape;
 import dev.weft.backend.CompiledKernel;
@@ -100,6 +101,8 @@ public final class FakeDriver implements DriverDevice {
                 MEMORY / 2,
                 true,
                 Languages.NONE,
+                List.of(TileRoute.LOOPS),
+                TileRoute.LOOPS,
                 Set.of());
     }
 

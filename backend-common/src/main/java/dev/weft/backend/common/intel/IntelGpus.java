@@ -1,9 +1,10 @@
 package dev.weft.backend.common.intel;
 
 import dev.weft.Fp64;
+import dev.weft.TileRoute;
 import java.util.List;
 
-/** Knows which of Intel's GPUs have no FP64 hardware, since a driver told to emulate it may report it as native. */
+/** Knows which of Intel's GPUs have hardware for FP64 and for matrices, since a driver may emulate either and not say so. */
 public final class IntelGpus {
     /**
      * Ice, Elkhart, Jasper, Tiger, Rocket, Alder and Raptor Lake, DG1, Arc A and Flex, for drivers with an older encoding
@@ -21,7 +22,15 @@ public final class IntelGpus {
             new Ids(0x4F80, 0x4F88),
             new Ids(0x5690, 0x56C2));
 
-    private record Ids(int first, int last) {}
+    /** Arc A, Flex and Max, likewise. */
+    private static final List<Ids> WITH_MATRIX_UNITS =
+            List.of(new Ids(0x4F80, 0x4F88), new Ids(0x5690, 0x56C2), new Ids(0x0BD5, 0x0BDB));
+
+    private record Ids(int first, int last) {
+        boolean has(int deviceId) {
+            return first <= deviceId && deviceId <= last;
+        }
+    }
 
     private IntelGpus() {}
 
@@ -35,6 +44,16 @@ public final class IntelGpus {
         int release = ipVersion >>> 14 & 0xFF;
         return architecture == 11
                 || (architecture == 12 && release < 60)
-                || WITHOUT_FP64.stream().anyMatch(ids -> ids.first <= deviceId && deviceId <= ids.last);
+                || WITHOUT_FP64.stream().anyMatch(ids -> ids.has(deviceId));
+    }
+
+    /** The routes for tiles, before plain loops, of one of Intel's GPUs that takes SPIR-V. */
+    public static List<TileRoute> matrixUnits(int ipVersion, int deviceId) {
+        int architecture = ipVersion >>> 22;
+        int release = ipVersion >>> 14 & 0xFF;
+        boolean has = architecture >= 20
+                || (architecture == 12 && ((release >= 55 && release <= 60) || release == 74))
+                || WITH_MATRIX_UNITS.stream().anyMatch(ids -> ids.has(deviceId));
+        return has ? List.of(TileRoute.DPAS) : List.of();
     }
 }

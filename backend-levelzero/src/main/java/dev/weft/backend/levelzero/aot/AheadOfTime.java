@@ -1,5 +1,6 @@
 package dev.weft.backend.levelzero.aot;
 
+import dev.weft.TileRoute;
 import dev.weft.backend.common.spirv.SpirvCode;
 import dev.weft.internal.kernel.StoredKernel;
 import java.io.IOException;
@@ -37,6 +38,10 @@ public final class AheadOfTime {
         List<Ocloc> builds = parse(words);
         int built = 0;
         for (StoredKernel kernel : StoredKernel.allIn(classes)) {
+            // Which form of DPAS a GPU takes is known only when it is there.
+            if (kernel.hasRoutes() || (kernel.route() != null && kernel.route() != TileRoute.LOOPS)) {
+                continue;
+            }
             StoredKernel.CodeFile spirv = kernel.files().get(SpirvCode.TARGET);
             if (spirv != null) {
                 List<OptionalInt> sizes = kernel.subGroupRequests(Binaries.SIZES_OFFERED);
