@@ -59,6 +59,14 @@ static struct view look_up(struct run *run, struct warp *warp, const struct inst
             space == LOCAL ? kernel->local_bytes : 0, space, in->opcode != LOAD || in->non_coherent ? window->written : NULL};
 }
 
+/* For the other instructions: so many bytes, which must be aligned to their number. */
+char *reach(struct run *run, struct warp *warp, const struct instruction *in, enum space space, uint64_t address, int bytes) {
+    struct instruction access = {.opcode = LOAD, .space = space, .elements = bytes, .type = {'b', 8}, .line = in->line};
+    address &= space == SHARED ? UINT32_MAX : UINT64_MAX;
+    struct view view = look_up(run, warp, &access, 0, address);
+    return view.host + (address - view.start);
+}
+
 /* The cache behind ld.global.nc does not see the kernel's own writes. */
 static void track_writes(struct run *run, const struct instruction *in, uint16_t *written, uint64_t offset, int bytes) {
     uint16_t bits = ones(bytes) << offset % 16;

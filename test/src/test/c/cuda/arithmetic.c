@@ -127,6 +127,8 @@ WIDENING("u32", uint32_t)
     FORM("neg", type, "tt", T, a != a ? a : -a) \
     FORM("abs", type, "tt", T, a != a ? a : fabs##f(a)) \
     FORM("min", type, "ttt", T, b != b || a < b || (a == b && signbit(a)) ? a : b) \
+    FORM("min.NaN", type, "ttt", T, a != a || b != b ? (T) NAN : a < b || (a == b && signbit(a)) ? a : b) \
+    FORM("max.NaN", type, "ttt", T, a != a || b != b ? (T) NAN : a > b || (a == b && signbit(b)) ? a : b) \
     FORM("max", type, "ttt", T, b != b || a > b || (a == b && signbit(b)) ? a : b) \
     FORM("setp.eq", type, "ptt", T, a == b) \
     FORM("setp.ne", type, "ptt", T, (a < b) | (a > b)) \

@@ -40,6 +40,20 @@ static void start_warp(struct run *run, struct warp *warp) {
     }
 }
 
+/* Opens each barrier that names a number of threads, once so many wait at it. */
+static void open_counted_barriers(struct run *run, int warp_count) {
+    unsigned waiting[16] = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        for (struct warp *warp = run->warps; warp < run->warps + warp_count; warp++) {
+            if (warp->at_barrier == ALL_LANES) {
+                const struct instruction *in = &run->launch.kernel->code[INDEX(warp->pc[0]) - 1];
+                waiting[in->target] += pass == 0 ? WARP : 0;
+                warp->at_barrier = pass == 1 && in->count && waiting[in->target] == in->count ? 0 : ALL_LANES;
+            }
+        }
+    }
+}
+
 /* Called when no thread can move. Returns false if that is because all have exited. */
 static bool open_barrier(struct run *run, int warp_count) {
     const struct instruction *first = NULL;
@@ -51,6 +65,8 @@ static bool open_barrier(struct run *run, int warp_count) {
             first = first ?: in;
             if (warp->meeting) {
                 fault(run, in, CUDA_ERROR_LAUNCH_TIMEOUT, "deadlock: lanes %#x wait for others that never come", warp->meeting);
+            } else if (in->count) {
+                fault(run, in, CUDA_ERROR_LAUNCH_TIMEOUT, "deadlock: not %u threads come to this barrier", in->count);
             } else if (in != first && (in->target != first->target || in->aligned || first->aligned)) {
                 fault(run, in, CUDA_ERROR_LAUNCH_TIMEOUT, "deadlock: other threads wait at the barrier on line %d", first->line);
             }
@@ -63,6 +79,7 @@ static bool open_barrier(struct run *run, int warp_count) {
 static void run_block(struct run *run, int threads, bool backwards) {
     int warp_count = ROUND_UP(threads, WARP) / WARP;
     for (int i = 0; i < warp_count; i++) {
+        free(run->warps[i].running);
         run->warps[i] = (struct warp) {.live = threads - i * WARP >= WARP ? ALL_LANES : ones(threads % WARP)};
         for (int lane = 0; lane < WARP; lane++) {
             run->warps[i].pc[lane] = -CALL_STEP;
@@ -70,6 +87,7 @@ static void run_block(struct run *run, int threads, bool backwards) {
     }
     for (bool moved = true; !(run->result = sticky_error(run->launch.context)) && (moved || open_barrier(run, warp_count));) {
         moved = false;
+        open_counted_barriers(run, warp_count);
         for (int i = 0; i < warp_count; i++) {
             struct warp *warp = &run->warps[backwards ? warp_count - 1 - i : i];
             if (warp->live & ~(warp->at_barrier | warp->meeting)) {
@@ -83,6 +101,9 @@ static void run_block(struct run *run, int threads, bool backwards) {
                 moved = true;
             }
         }
+    }
+    if (run->copy_count && !run->result) {
+        fault(run, run->launch.kernel->code, CUDA_ERROR_ILLEGAL_ADDRESS, "the block ends while a copy into it is under way");
     }
 }
 
@@ -132,6 +153,10 @@ CUresult run_kernel(const struct launch *launch) {
     for (int i = 0; i < run->window_count; i++) {
         free(run->windows[i].written);
     }
+    for (size_t i = 0; i < LENGTH(run->warps); i++) {
+        free(run->warps[i].running);
+    }
+    free(run->copies);
     free(run->windows);
     free(run->shared);
     free(run);

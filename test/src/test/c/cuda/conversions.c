@@ -13,14 +13,14 @@
         } \
     }
 
-static double from_half(uint64_t bits) {
+double from_half(uint64_t bits) {
     int exponent = bits >> 10 & 31, fraction = bits & 1023;
     double size = exponent == 31 ? (fraction ? NAN : INFINITY)
             : exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
     return bits & 0x8000 ? -size : size;
 }
 
-static uint64_t to_half(double value) {
+uint64_t to_half(double value) {
     uint64_t sign = signbit(value) ? 0x8000 : 0;
     if (!isfinite(value)) {
         return isnan(value) ? 0x7FFF : sign | 0x7C00;

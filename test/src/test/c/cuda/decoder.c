@@ -190,7 +190,8 @@ static void decode_barrier(struct parser *p, struct instruction *in, bool is_bar
         in->opcode = BARRIER;
         in->aligned = is_bar || has(p, "aligned");
         in->target = read_integer(p);
-        require(p, in->target < 16);
+        in->count = take(p, ",") ? read_integer(p) : 0;
+        require(p, in->target < 16 && in->count % WARP == 0);
     }
 }
 
@@ -210,6 +211,8 @@ void decode_instruction(struct parser *p) {
     }
     if (packs) {
         decode_packing(p, &in);
+    } else if (decode_matrix_instruction(p, &in, name)) {
+        in.opcode = in.perform ? SPECIAL : FENCE;
     } else if (IS("ld st atom red")) {
         if (!decode_call_parameter(p, &in, IS("ld"))) {
             decode_access(p, &in, name);

@@ -180,7 +180,9 @@ static void read_header(struct parser *p, int newest_version, int capability) {
         reject(p, "the newest version that this driver takes is %d.%d", newest_version / 10, newest_version % 10);
     }
     expect(p, ".target");
-    if (sscanf(next(p), "sm_%d", &p->program->target) != 1 || p->program->target > capability) {
+    char suffix = 0;
+    if (sscanf(next(p), "sm_%d%c", &p->program->target, &suffix) < 1 || p->program->target > capability
+            || (suffix && p->program->target != capability)) {
         reject(p, "the device is an sm_%d", capability);
     } else if (take(p, ",")) {
         expect(p, sees(p, "debug") ? "debug" : "texmode_independent");

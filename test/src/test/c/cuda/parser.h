@@ -42,7 +42,7 @@ struct parser {
     struct scope *scope, *function_scope;
     int scope_count;
     int block_start;  /* the first instruction after the last label */
-    char opcode[64];  /* what is left to decode of it */
+    char opcode[128]; /* what is left to decode of it */
     uint64_t next_address;
     struct symbol *symbols[1 << 14];
     char *log;
@@ -89,6 +89,9 @@ void decode_function(struct parser *p, struct symbol *function);
 
 /* decoder.c */
 void decode_instruction(struct parser *p);
+
+/* matrix_decoder.c */
+bool decode_matrix_instruction(struct parser *p, struct instruction *in, const char *name);
 
 /* modifiers.c */
 int modifier(struct parser *p, const char *choices);

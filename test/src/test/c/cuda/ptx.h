@@ -41,8 +41,21 @@ struct instruction;
 typedef void operation(const struct instruction *in, uint32_t mask, uint64_t *d, const uint64_t *a, const uint64_t *b,
         const uint64_t *c);
 
+struct run;
+struct warp;
+
+/* Returns false if the lanes should let others run first. */
+typedef bool special(struct run *run, struct warp *warp, const struct instruction *in, uint32_t mask);
+
+/* What an instruction of the tensor cores multiplies. */
+struct product {
+    enum { F16, BF16, S8 } factors;
+    int columns;
+    bool left_in_registers, accumulates, transposes_left, transposes_right;
+};
+
 struct instruction {
-    enum { COMPUTE, LOAD, STORE, ATOMIC, BRANCH, CALL, RETURN, EXIT, TRAP, BARRIER, WARP_SYNC, ACTIVEMASK, FENCE } opcode;
+    enum { COMPUTE, LOAD, STORE, ATOMIC, BRANCH, CALL, RETURN, EXIT, TRAP, BARRIER, WARP_SYNC, ACTIVEMASK, FENCE, SPECIAL } opcode;
     enum { ADD, MIN, MAX, AND, OR, XOR, EXCH, CAS, IDX, UP, DOWN, BFLY, ALL, ANY, UNI, BALLOT, MEET } mode;
     operation *compute;
     int operands[6]; /* a register, or the complement of a constant's index; results come first */
@@ -66,6 +79,10 @@ struct instruction {
     uint64_t base_mask;
     int64_t offset;
     uint32_t target; /* an instruction, or a barrier's number */
+    unsigned count;  /* a barrier's threads, or 0 for all; for a special instruction, the number in its text */
+    special *perform;
+    int *list; /* all of a special instruction's operands */
+    struct product product;
     int line;
 };
 
@@ -114,6 +131,17 @@ struct warp {
     uint32_t pc[WARP];
     uint32_t live, at_barrier, meeting, yielded;
     int patience;
+    struct running *running; /* the wgmmas that it has not waited for */
+    int running_count, group_count;
+    bool fenced; /* since it last committed them */
+};
+
+/* An asynchronous copy into shared memory. It lands as late as it may. */
+struct copy {
+    char *target;
+    char bytes[16];
+    const struct warp *warp; /* that must wait for it, or NULL */
+    char *barrier;           /* that counts it, or NULL */
 };
 
 /* A launch in progress. */
@@ -127,6 +155,9 @@ struct run {
     row thread_index[MAX_THREADS / WARP][3];
     row *files[MAX_THREADS / WARP], *spare_files[MAX_THREADS / WARP];
     int file_count, spare_count;
+    struct copy *copies;
+    int copy_count;
+    long failed_waits; /* since any mbarrier changed */
     CUresult result;
     jmp_buf escape;
 };
@@ -179,6 +210,33 @@ void hold_meetings(struct run *run, struct warp *warp);
 void load(struct run *run, struct warp *warp, const struct instruction *in, uint32_t mask);
 void store(struct run *run, struct warp *warp, const struct instruction *in, uint32_t mask);
 void update(struct run *run, struct warp *warp, const struct instruction *in, uint32_t mask);
+char *reach(struct run *run, struct warp *warp, const struct instruction *in, enum space space, uint64_t address, int bytes);
+
+/* pipelines.c */
+special init_barrier, arrive, test_barrier, copy_async, await_copies, arrive_after_copies, copy_tensor;
+
+/* matrices.c */
+special load_matrices, multiply, fence_products, start_product, commit_products, await_products, round_pair;
+
+/* conversions.c */
+double from_half(uint64_t bits);
+uint64_t to_half(double value);
+
+/* A lane's value of the nth operand of a special instruction. */
+#define LISTED(n, lane) (operand(run, warp, in->list[n])[lane])
+
+/* Where the 16 bytes at an address go in a tile whose lines have this width. */
+static inline uint32_t swizzled(uint32_t address, int width) {
+    return address ^ (address >> 7 & (width / 16 - 1)) << 4;
+}
+
+/* What the driver keeps in a CUtensorMap. Strides are in bytes. */
+struct tensor_map {
+    uint64_t magic, start, extents[3], strides[3];
+    uint32_t box[3], width;
+};
+
+#define TENSOR_MAP_MAGIC 0x70616d726f736e65
 
 /* What the interpreter needs of the driver. */
 bool find_window(CUcontext context, uint64_t address, struct window *out);

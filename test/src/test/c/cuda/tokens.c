@@ -74,8 +74,8 @@ void tokenize(struct parser *p) {
             end += strcspn(end, "\"\n");
             end += *end == '"';
         }
-        while (in_word(*start) && in_word(*end)) {
-            end++;
+        while (in_word(*start) && (in_word(*end) || strncmp(end, "::", 2) == 0)) {
+            end += *end == ':' ? 2 : 1;
         }
         if (!blank) {
             *APPEND(p->tokens, count) = (struct token) {copy, line};

@@ -70,6 +70,12 @@ static void run_lanes(struct run *run, struct warp *warp, uint32_t lanes, uint32
         case STORE: store(run, warp, in, mask); continue;
         case ATOMIC: update(run, warp, in, mask); continue;
         case FENCE: __sync_synchronize(); continue;
+        case SPECIAL:
+            if (in->perform(run, warp, in, mask)) {
+                continue;
+            }
+            warp->yielded |= lanes;
+            break;
         case ACTIVEMASK:
             EACH_LANE(lane, mask) {
                 warp->registers[operands[0]][lane] = mask;

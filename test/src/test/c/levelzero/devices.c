@@ -42,8 +42,8 @@ static ze_result_t get_compute(ze_device_handle_t device, ze_device_compute_prop
     out->maxTotalGroupSize = out->maxGroupSizeX = out->maxGroupSizeY = out->maxGroupSizeZ = MAX_GROUP_SIZE;
     out->maxGroupCountX = out->maxGroupCountY = out->maxGroupCountZ = UINT32_MAX;
     out->maxSharedLocalMemory = 64 << 10;
-    out->numSubGroupSizes = LENGTH(sizes);
-    memcpy(out->subGroupSizes, sizes, sizeof sizes);
+    out->numSubGroupSizes = LENGTH(sizes) - device->lacks_8_lanes;
+    memcpy(out->subGroupSizes, sizes + device->lacks_8_lanes, out->numSubGroupSizes * sizeof *sizes);
     return ZE_RESULT_SUCCESS;
 }
 

@@ -39,6 +39,8 @@ struct _ze_device_handle_t {
     bool bans_any_free;        /* while any work is in flight, whatever memory it uses */
     bool loses_tails;          /* a launch with work of a later submission behind it skips its last group */
     bool spoils_strided_reads; /* as strided.c describes */
+    bool spoils_dpas;          /* pairs the factors' elements wrongly */
+    bool lacks_8_lanes;        /* as a real Max does */
     bool never_runs_kernels;
     bool resets;               /* loses the context when the host waits for a launch */
 };
@@ -77,12 +79,14 @@ struct spirv_facts {
     uint32_t required_size; /* or 0 */
     bool uses_sub_groups;
     bool uses_bfloat16;
+    bool uses_dpas;
     const char *lts_complaint; /* or NULL */
 };
 
 struct _ze_module_handle_t {
     ze_context_handle_t context;
     cl_program program;
+    bool is_linked; /* with a model, and so built already */
     struct source {
         uint32_t required_size;
         uint32_t actual_size;
@@ -176,6 +180,7 @@ void count_uses(ze_command_list_handle_t list, const struct command *command, in
 extern cl_context cpu_context;
 extern cl_device_id cpu_device;
 bool start_opencl(void);
+cl_program link_with_model(const uint32_t *words, size_t count, const char *model, const char *options);
 cl_int run_kernel(cl_command_queue queue, const struct command *launch);
 
 /* spirv.c */
@@ -184,6 +189,9 @@ uint32_t *put(uint32_t *end, const uint32_t *instruction);
 bool read_spirv(const uint32_t *words, size_t count, uint32_t newest_minor, struct spirv_facts *facts);
 SpvStorageClass parameter_space(const struct source *source, const char *kernel, uint32_t index);
 void rewrite_spirv(const uint32_t *words, size_t count, uint32_t size_to_require, bool spoil_fp64, struct source *out);
+
+/* dpas.c */
+cl_program build_with_matrix_units(ze_device_handle_t device, const struct source *source);
 
 /* strided.c */
 cl_program build_with_strided_reads_spoilt(const struct source *source);

@@ -34,8 +34,9 @@ static cl_program from_spirv(ze_module_handle_t module, const ze_module_desc_t *
     *source = (struct source) {.required_size = facts.required_size, .actual_size = size};
     bool must_require = facts.uses_sub_groups && !facts.required_size;
     rewrite_spirv(words, count, must_require ? size : 0, device->spoils_fp64_at_32 && size == 32, source);
-    if (device->spoils_strided_reads) {
-        return build_with_strided_reads_spoilt(source);
+    module->is_linked = facts.uses_dpas || device->spoils_strided_reads;
+    if (module->is_linked) {
+        return facts.uses_dpas ? build_with_matrix_units(device, source) : build_with_strided_reads_spoilt(source);
     }
     return clCreateProgramWithIL(cpu_context, source->words, source->count * sizeof *words, NULL);
 }
@@ -61,8 +62,7 @@ static ze_result_t create(ze_context_handle_t context, ze_device_handle_t device
     // Without the version, which the OpenCL back end names too, the runtime's code for the library's sort crashes.
     const char *options = fast ? "-cl-std=CL3.0 -cl-unsafe-math-optimizations" : "-cl-std=CL3.0";
     ze_result_t result = native ? ZE_RESULT_ERROR_INVALID_NATIVE_BINARY : ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
-    bool built = device->spoils_strided_reads && !native;
-    if (module.program && (built || clBuildProgram(module.program, 1, &cpu_device, options, NULL, NULL) == CL_SUCCESS)) {
+    if (module.program && (module.is_linked || clBuildProgram(module.program, 1, &cpu_device, options, NULL, NULL) == CL_SUCCESS)) {
         *out = memcpy(malloc(sizeof module), &module, sizeof module);
         count_objects(context, 1);
         result = ZE_RESULT_SUCCESS;

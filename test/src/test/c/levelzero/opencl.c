@@ -53,3 +53,31 @@ cl_int run_kernel(cl_command_queue queue, const struct command *launch) {
     pthread_mutex_unlock(&kernel->enqueueing);
     return status == CL_SUCCESS ? clFinish(queue) : status;
 }
+
+static void fail_with_log(cl_program program) {
+    static char log[1 << 16] = "a module could not be linked with a model";
+    clGetProgramBuildInfo(program, cpu_device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
+    misuse(log);
+}
+
+/* Builds a module together with OpenCL C that defines what it imports. */
+cl_program link_with_model(const uint32_t *words, size_t count, const char *model, const char *options) {
+    cl_program parts[] = {
+        clCreateProgramWithIL(cpu_context, words, count * sizeof *words, NULL),
+        clCreateProgramWithSource(cpu_context, 1, &model, NULL, NULL),
+    };
+    for (size_t i = 0; i < LENGTH(parts); i++) {
+        if (clCompileProgram(parts[i], 1, &cpu_device, options, 0, NULL, NULL, NULL, NULL) != CL_SUCCESS) {
+            fail_with_log(parts[i]);
+        }
+    }
+    cl_int status;
+    cl_program linked = clLinkProgram(cpu_context, 1, &cpu_device, "", LENGTH(parts), parts, NULL, NULL, &status);
+    if (status != CL_SUCCESS) {
+        fail_with_log(linked);
+    }
+    for (size_t i = 0; i < LENGTH(parts); i++) {
+        clReleaseProgram(parts[i]);
+    }
+    return linked;
+}

@@ -19,7 +19,8 @@ static struct _ze_device_handle_t profiles[] = {
     {"test-integrated", ROLLING, .device_id = 0x7D55, .ip_version = IP_VERSION(12, 71), .integrated = true},
     {"test-resetting", ROLLING, MAX_1550, .resets = true},
     {"test-a750", ROLLING, ARC_A750, .says_soft_float = true},
-    {"test-a750-looking-native", ROLLING, ARC_A750},
+    {"test-a750-looking-native", ROLLING, ARC_A750, .spoils_dpas = true},
+    {"test-max", ROLLING, MAX_1550, .lacks_8_lanes = true},
 };
 
 static const ze_driver_extension_properties_t EXTENSIONS[] = {

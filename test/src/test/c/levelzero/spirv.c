@@ -56,6 +56,8 @@ bool read_spirv(const uint32_t *words, size_t count, uint32_t newest_minor, stru
         } else if (opcode == SpvOpDecorate && operands[1] == SpvDecorationBuiltIn) {
             facts->uses_sub_groups |=
                     operands[2] >= SpvBuiltInSubgroupSize && operands[2] <= SpvBuiltInSubgroupLocalInvocationId;
+        } else if (opcode == SpvOpDecorate && operands[1] == SpvDecorationLinkageAttributes) {
+            facts->uses_dpas |= strstr((const char *) &operands[2], "_matrix_mad_k") != NULL;
         } else if (opcode == SpvOpCapability) {
             facts->uses_sub_groups |= operands[0] == SpvCapabilitySubgroupShuffleINTEL;
             if (!is_offered(words, count, newest_minor, operands[0])) {

@@ -124,25 +124,11 @@ static size_t skew_reads(const struct source *source, uint32_t *out) {
 cl_program build_with_strided_reads_spoilt(const struct source *source) {
     uint32_t *words = malloc(5 * source->count * sizeof *words);
     size_t count = skew_reads(source, words);
-    cl_program parts[] = {
-        clCreateProgramWithIL(cpu_context, words, count * sizeof *words, NULL),
-        clCreateProgramWithSource(cpu_context, 1, &SKEW_SOURCE, NULL, NULL),
-    };
-    free(words);
     char options[128];
     snprintf(options, sizeof options, "-cl-std=CL3.0 -DWATCHED_ITEMS=%d -DFIRST_READS=%pUL -DZEROS=%pUL", WATCHED_ITEMS,
             (void *) first_reads, (void *) zeros);
-    for (size_t i = 0; i < LENGTH(parts); i++) {
-        clCompileProgram(parts[i], 1, &cpu_device, options, 0, NULL, NULL, NULL, NULL);
-    }
-    cl_int status;
-    cl_program linked = clLinkProgram(cpu_context, 1, &cpu_device, "", LENGTH(parts), parts, NULL, NULL, &status);
-    if (status != CL_SUCCESS) {
-        misuse("a module could not be given spoilt reads");
-    }
-    for (size_t i = 0; i < LENGTH(parts); i++) {
-        clReleaseProgram(parts[i]);
-    }
+    cl_program linked = link_with_model(words, count, SKEW_SOURCE, options);
+    free(words);
     return linked;
 }
 

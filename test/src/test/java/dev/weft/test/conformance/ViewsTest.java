@@ -1,6 +1,8 @@
 package dev.weft.test.conformance;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.weft.BFloat16Array;
 import dev.weft.BFloat16View2;
@@ -17,6 +19,7 @@ import dev.weft.IntView2;
 import dev.weft.IntView3;
 import dev.weft.IntView4;
 import dev.weft.Kernel;
+import dev.weft.KernelException;
 import dev.weft.LongArray;
 import dev.weft.LongView2;
 import dev.weft.Range;
@@ -24,6 +27,7 @@ import dev.weft.ShortArray;
 import dev.weft.ShortView2;
 import dev.weft.WorkItem;
 import dev.weft.test.DeviceTest;
+import java.util.stream.IntStream;
 
 /** Slices and strided views, each made once on the host and once inside the kernel. */
 class ViewsTest {
@@ -146,5 +150,45 @@ class ViewsTest {
         ViewsTestKernels.sumOfEmpties(
                 device, Range.of(1), array, array.slice(4, 4).view(0, 5), out);
         assertArrayEquals(new long[] {0, 14}, out.toArray());
+    }
+
+    @Kernel
+    static void planes(WorkItem it, IntView3 view, int axis, long index, IntView3 out) {
+        IntView3 plane = view.at(axis, index).newAxis();
+        out.set(0, it.y(), it.x(), plane.get(0, it.y(), it.x()) + 100 * (int) plane.extent(0));
+    }
+
+    @DeviceTest
+    void anAxisIsDroppedOrAddedAlikeOnTheHostAndInAKernel(Device device) {
+        IntView3 view = IntArray.of(device, IntStream.range(0, 24).toArray()).view(2, 3, 4);
+        int[][] expected = {
+            {112, 113, 114, 115, 116, 117, 118, 119, 120, 121, 122, 123},
+            {104, 105, 106, 107, 116, 117, 118, 119},
+            {101, 105, 109, 113, 117, 121}
+        };
+        for (int axis = 0; axis < 3; axis++) {
+            IntView2 plane = view.at(axis, 1);
+            IntArray out = IntArray.allocate(device, plane.size());
+            ViewsTestKernels.planes(
+                    device,
+                    Range.over(plane),
+                    view,
+                    axis,
+                    1,
+                    out.view(plane.extent(0), plane.extent(1)).newAxis());
+            assertArrayEquals(expected[axis], out.toArray());
+            assertEquals(expected[axis][(int) plane.extent(1) + 1] - 100, plane.get(1, 1));
+        }
+        assertThrows(IndexOutOfBoundsException.class, () -> view.at(1, 3));
+        assertThrows(KernelException.class, () -> {
+            ViewsTestKernels.planes(
+                    device,
+                    Range.of(1),
+                    view,
+                    1,
+                    3,
+                    IntArray.allocate(device, 1).view(1, 1, 1));
+            device.synchronize();
+        });
     }
 }

@@ -11,6 +11,8 @@ import dev.weft.test.spirv.Tool;
 public final class CudaTools {
     public static final Tool PTXAS = new Tool(System.getProperty("weft.cuda.ptxas", "ptxas"), "ptxas");
 
+    public static final Tool NVDISASM = new Tool(System.getProperty("weft.cuda.nvdisasm", "nvdisasm"), "ptxas");
+
     private CudaTools() {}
 
     public static boolean isCuda(Device device) {

@@ -19,7 +19,8 @@ public enum Profile {
     INTEGRATED,
     RESETTING,
     A750,
-    A750_LOOKING_NATIVE;
+    A750_LOOKING_NATIVE,
+    MAX;
 
     /** The tests with this tag run in the JVM that has the test driver. */
     public static final String TAG = "levelzero";

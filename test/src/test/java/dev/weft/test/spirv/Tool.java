@@ -25,7 +25,7 @@ public record Tool(String command, String family) {
         return run(folder, Map.of(), arguments);
     }
 
-    String run(Path folder, Map<String, String> variables, String... arguments) {
+    public String run(Path folder, Map<String, String> variables, String... arguments) {
         List<String> line = new ArrayList<>(List.of(command));
         line.addAll(List.of(arguments));
         ProcessBuilder builder =

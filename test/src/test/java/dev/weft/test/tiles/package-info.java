@@ -1,0 +1,2 @@
+/** Tile kernels, on each route that a device has. */
+package dev.weft.test.tiles;
