@@ -97,12 +97,14 @@
                 <configuration>
                   <!-- An interpreter takes minutes over the rest, which -Dtest=... runs. -->
                   <includes>
+                    <include>**/AttentionTest.java</include>
                     <include>**/FftTest.java</include>
                     <include>**/FormatOneTest.java</include>
                     <include>**/GroupingTest.java</include>
                     <include>**/MapsTest.java</include>
                     <include>**/MatmulTest.java</include>
                     <include>**/MatvecTest.java</include>
+                    <include>**/NarrowMatmulTest.java</include>
                     <include>**/OwnOperatorsTest.java</include>
                     <include>**/RecordedCallsTest.java</include>
                     <include>**/TablesTest.java</include>

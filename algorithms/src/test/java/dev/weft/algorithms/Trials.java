@@ -1,12 +1,16 @@
 package dev.weft.algorithms;
 
+import static org.junit.jupiter.api.Assertions.assertAll;
+
 import dev.weft.Device;
 import dev.weft.DeviceOptions;
 import dev.weft.DevicePolicy;
 import dev.weft.Fp64;
+import dev.weft.TileRoute;
 import dev.weft.algorithms.internal.DeviceProfile;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Which routes, types and lengths a device is tested on. A GPU gets them all; the others get what they have time for. */
@@ -85,6 +89,16 @@ final class Trials {
 
     static boolean isReference(Device device) {
         return device.info().id().equals("reference");
+    }
+
+    /** Runs the body on the same device, opened anew for each of its routes for tiles. */
+    static void onEachTileRoute(Device device, Consumer<Device> body) {
+        for (TileRoute route : device.info().tileRoutes()) {
+            try (Device routed = Device.open(
+                    device.info().id(), DeviceOptions.fromEnvironment().withTileRoute(route))) {
+                assertAll(route.name(), () -> body.accept(routed));
+            }
+        }
     }
 
     /** The same device, opened anew with one policy on. */
