@@ -110,7 +110,7 @@ class AttentionTest {
             assertRefused("out must not overlap q, k or v.", q, out, false, out);
             HalfView4 wide = zeros(device, 1, 1, 129);
             assertRefused("a head's size is at most 128", wide, wide, false, zeros(device, 1, 1, 129));
-            assertEquals(7 * out.size(), Algorithms.sum(out.array()));
+            assertEquals(7f * out.size(), Algorithms.sum(out.array()));
         }
     }
 

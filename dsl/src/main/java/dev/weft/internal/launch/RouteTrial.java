@@ -56,7 +56,7 @@ final class RouteTrial {
     /** From -8 to 7, with no pattern that a wrong layout could hide in. */
     private static int element(int index, int k) {
         int mixed = (index * DEPTH + k) * 0x9E3779B1;
-        return (mixed ^ mixed >>> 15) * 0x2C1B3C6D >> 28;
+        return ((mixed ^ mixed >>> 15) * 0x2C1B3C6D) >> 28;
     }
 
     @SuppressWarnings("ReturnValueIgnored")

@@ -73,7 +73,8 @@ class RandomProgramsTest {
 
     private static List<DeviceArray> run(ClassLoader loader, long seed, Device on, Set<TileRoute> taken) {
         SplittableRandom random = new SplittableRandom(seed);
-        Supplier<Lie> lie = () -> Lie.values()[random.nextInt(random.nextBoolean() ? 2 : Lie.values().length)];
+        List<Lie> lies = List.of(Lie.values());
+        Supplier<Lie> lie = () -> lies.get(random.nextInt(random.nextBoolean() ? 2 : lies.size()));
         FloatArray wide = FloatArray.allocate(on, 4 * ROWS * COLUMNS);
         HalfArray narrow = HalfArray.allocate(on, 4 * ROWS * COLUMNS);
         Object[] arguments = {
