@@ -1,6 +1,7 @@
 package dev.weft.backend;
 
 import dev.weft.DeviceInfo;
+import dev.weft.DeviceOptions;
 import dev.weft.Fp64;
 import dev.weft.TileRoute;
 import dev.weft.internal.driver.DeviceFacts;
@@ -115,7 +116,7 @@ public final class DeviceBuilder {
                 hasNativeBFloat16,
                 DeviceFacts.Languages.NONE,
                 List.of(TileRoute.LOOPS),
-                TileRoute.LOOPS,
+                DeviceOptions.defaults().tileRoute(),
                 Set.of());
     }
 }
