@@ -1,8 +1,10 @@
 package dev.weft.algorithms;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.weft.BF16;
 import dev.weft.BFloat16View4;
@@ -14,6 +16,7 @@ import dev.weft.FloatLikeView4;
 import dev.weft.HalfArray;
 import dev.weft.HalfView4;
 import dev.weft.test.DeviceTest;
+import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
@@ -95,6 +98,20 @@ class AttentionTest {
                 check(routed, F16.of(0), 0x1p-11, new Case(1, 1, 1, 129, 128, 128, false));
             }
         });
+    }
+
+    @DeviceTest
+    void equalScoresOfAnySizeGiveTheMean(Device device) {
+        assumeFalse(Trials.isSlowToBuild(device));
+        HalfView4 large = zeros(device, 1, 2, 50);
+        large.array().fill(60_000);
+        HalfView4 v = zeros(device, 1, 2, 50);
+        v.array().slice(0, 50).fill(3);
+        HalfView4 out = zeros(device, 1, 2, 50);
+        Algorithms.attention(large, large, v, false, out);
+        float[] expected = new float[100];
+        Arrays.fill(expected, 1.5f);
+        assertArrayEquals(expected, out.toArray(), 0x1p-9f);
     }
 
     @Test

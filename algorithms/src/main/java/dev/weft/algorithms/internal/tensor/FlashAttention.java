@@ -57,9 +57,9 @@ final class FlashAttention {
                 scores = scores.map(
                         (row, column, x) -> column < Math.min(seen + row, left) ? x : Float.NEGATIVE_INFINITY);
             }
-            FloatTile newMost = most.zip(scores.reduceRows(Math::max), (old, x) -> Math.max(old, x * scale));
-            FloatTile weights = scores.zip(newMost, (x, top) -> FloatMath.exp2(Math.fma(x, scale, -top)));
-            FloatTile decay = most.zip(newMost, (old, top) -> FloatMath.exp2(old - top));
+            FloatTile newMost = most.zip(scores.reduceRows(Math::max), Math::max);
+            FloatTile weights = scores.zip(newMost, (x, top) -> FloatMath.exp2((x - top) * scale));
+            FloatTile decay = most.zip(newMost, (old, top) -> FloatMath.exp2((old - top) * scale));
             total = total.zip(decay, (x, by) -> x * by).zip(weights.reduceRows(Float::sum), Float::sum);
             sum = sum.zip(decay, (x, by) -> x * by).mma(weights.toTypeOf(queries), it.load(values, key, 0, step, size));
             most = newMost;

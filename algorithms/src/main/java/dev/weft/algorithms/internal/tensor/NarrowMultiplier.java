@@ -99,10 +99,11 @@ public final class NarrowMultiplier {
     private static <F extends FloatLike<F>> FloatLikeView3<F> factor(
             CommandQueue queue, Scratch scratch, FloatLikeView3<F> given, FloatLikeView3<F> c) {
         ArrayView view = given.untyped();
-        boolean isAligned = (given.array().offset() + view.offset()) % ALIGNMENT == 0
-                && view.stride(0) % ALIGNMENT == 0
+        boolean isAligned = (given.array().offset() | view.offset() | view.stride(0)) % ALIGNMENT == 0
                 && IntStream.of(1, 2)
-                        .anyMatch(dense -> view.stride(dense) == 1 && view.stride(3 - dense) % ALIGNMENT == 0);
+                        .anyMatch(dense -> view.stride(dense) == 1
+                                && view.stride(3 - dense) > 0
+                                && view.stride(3 - dense) % ALIGNMENT == 0);
         if (view.size() == 0 || (isAligned && !Copier.mayOverlap(view, c.untyped()))) {
             return given;
         }
