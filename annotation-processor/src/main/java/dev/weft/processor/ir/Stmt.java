@@ -110,6 +110,11 @@ public sealed interface Stmt {
             return ((Expr.Read) operands.get(operand)).variable();
         }
 
+        /** No product may, since it is summed in its target. */
+        public boolean overwritesAFactor() {
+            return op == TileOp.MMA && operands.subList(1, 3).contains(result().read());
+        }
+
         /** Of what it gives or stores. */
         public Type.Tile type() {
             return (Type.Tile) (target == null ? operands.getLast().type() : target.type());

@@ -37,6 +37,7 @@ public final class Verifier {
             }
             if (stmt instanceof Stmt.Tile tile) {
                 assigned.addAll(tile.parameters());
+                require(!tile.overwritesAFactor(), stmt, "overwrites one of its factors");
             }
             if (stmt instanceof Stmt.Exit exit) {
                 require(open.contains(exit.label()), stmt, "leaves something that is not around it");

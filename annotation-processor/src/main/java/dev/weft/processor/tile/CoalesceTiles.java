@@ -49,11 +49,12 @@ final class CoalesceTiles {
                 holds = Stmts.assigned(List.of(stmt)).stream()
                         .noneMatch(
                                 target -> target.equals(source) || target.read().equals(copy));
-                if (holds || TileUse.isOnTiles(stmt)) {
-                    list.set(
-                            next,
-                            Stmts.rewriteExpressions(List.of(stmt), expr -> expr.equals(copy) ? source.read() : expr)
-                                    .getFirst());
+                Stmt direct = Stmts.rewriteExpressions(List.of(stmt), expr -> expr.equals(copy) ? source.read() : expr)
+                        .getFirst();
+                if (holds
+                        || (TileUse.isOnTiles(stmt)
+                                && !(direct instanceof Stmt.Tile tile && tile.overwritesAFactor()))) {
+                    list.set(next, direct);
                 }
             }
         }
@@ -83,9 +84,9 @@ final class CoalesceTiles {
         for (int i = earlier.size() - 1; i >= 0; i--) {
             List<Stmt> between = List.of(earlier.get(i));
             if (earlier.get(i) instanceof Stmt.Tile product && source.equals(product.target())) {
-                boolean may = product.op() == TileOp.MMA
-                        && !product.operands().subList(1, 3).contains(target.read());
-                earlier.set(i, may ? product.with(target, null, product.operands()) : product);
+                Stmt.Tile direct = product.with(target, null, product.operands());
+                boolean may = product.op() == TileOp.MMA && !direct.overwritesAFactor();
+                earlier.set(i, may ? direct : product);
                 return may;
             }
             if (!Flow.escapes(between).isEmpty()

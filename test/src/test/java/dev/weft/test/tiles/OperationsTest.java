@@ -214,4 +214,25 @@ class OperationsTest {
                 .getMessage();
         assertTrue(message.contains("Leave groupSize out"), message);
     }
+
+    @Kernel
+    static void powers(TileItem it, FloatView2 a, int rounds, FloatView2 out) {
+        FloatTile x = it.load(a, 0, 0, 32, 32);
+        for (int i = 0; i < rounds; i++) {
+            x = it.full(32, 32, 0).mma(x, it.load(a, 0, 0, 32, 32));
+            FloatTile old = x;
+            x = it.full(32, 32, 1).mma(it.load(a, 0, 0, 32, 32), old);
+            x = x.mma(x, x);
+        }
+        it.store(out, 0, 0, x);
+    }
+
+    @DeviceTest
+    void aProductMayReplaceItsOwnFactor(Device device) {
+        assertMatchesReference(device, on -> {
+            FloatView2 out = Lie.DENSE.floats(on, 2, 20, 20);
+            OperationsTestKernels.powers(on, Range.ofGroups(1), Lie.DENSE.floats(on, 1, 20, 20), 2, out);
+            return List.of(out.array());
+        });
+    }
 }
