@@ -136,7 +136,7 @@
       </build>
     </profile>
 
-    <!-- The long form of the stress test; see docs/runtime.md. The heap is fixed, so that growth is native memory's. -->
+    <!-- The long form of the stress test; see docs/contributing/testing.md. The heap is fixed, so that growth is native memory's. -->
     <profile>
       <id>stress</id>
       <properties>

@@ -184,7 +184,7 @@
       </build>
     </profile>
 
-    <!-- Level Zero on the driver in ../src/test/c; see docs/intel.md. A child that wants the execution gives it a phase. -->
+    <!-- Level Zero on the driver in ../src/test/c; see docs/contributing/testing.md. A child that wants the execution gives it a phase. -->
     <profile>
       <id>levelzero-test-driver</id>
       <activation>
@@ -252,7 +252,7 @@
       </build>
     </profile>
 
-    <!-- CUDA likewise, on a driver that interprets PTX; see docs/nvidia.md. -->
+    <!-- CUDA likewise, on a driver that interprets PTX; see docs/contributing/testing.md. -->
     <profile>
       <id>cuda-test-driver</id>
       <activation>

@@ -20,7 +20,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
-/** Holds the layers that {@code docs/architecture.md} lists. */
+/** Holds the layers that {@code docs/contributing/architecture.md} lists. */
 class ArchitectureTest {
     private static final JavaClasses WEFT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

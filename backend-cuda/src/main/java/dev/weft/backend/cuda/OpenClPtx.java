@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Adapts the PTX of NVIDIA's OpenCL to a launch by CUDA. {@code docs/nvidia.md} lists the changes. */
+/** Adapts the PTX of NVIDIA's OpenCL to a launch by CUDA. {@code docs/contributing/architecture.md} lists the changes. */
 final class OpenClPtx {
     private static final Pattern GRID_REGISTER = Pattern.compile("%(?:envreg\\d++|n?ctaid\\b(?:\\.\\w)?)");
     private static final String ZERO = "%weft_zero";
