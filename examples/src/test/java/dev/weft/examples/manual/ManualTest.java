@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the manual's Java and XML to files that the build compiles or runs. The README's are built as a project. */
 class ManualTest {
-    private static final Path CHECKOUT = Path.of("")
+    static final Path CHECKOUT = Path.of("")
             .toAbsolutePath()
             .resolve(Files.exists(Path.of("docs")) ? "" : "..")
             .normalize();
@@ -49,7 +49,7 @@ class ManualTest {
         return NOISE.matcher(code).replaceAll("");
     }
 
-    private static List<Path> files(Path folder, String suffix) throws IOException {
+    static List<Path> files(Path folder, String suffix) throws IOException {
         List<Path> found = new ArrayList<>();
         try (Stream<Path> children = Files.list(folder)) {
             for (Path child : children.toList()) {
@@ -64,7 +64,7 @@ class ManualTest {
         return found;
     }
 
-    private static String read(Path file) {
+    static String read(Path file) {
         try {
             return Files.readString(file);
         } catch (IOException e) {
