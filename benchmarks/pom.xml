@@ -109,6 +109,7 @@
                 <configuration>
                   <includes>
                     <include>**/HostCostsTest.java</include>
+                    <include>**/TileProblemsTest.java</include>
                   </includes>
                 </configuration>
               </execution>

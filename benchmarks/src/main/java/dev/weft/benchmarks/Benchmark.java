@@ -1,6 +1,8 @@
 package dev.weft.benchmarks;
 
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /** The benchmarks, as the command line names them. */
 enum Benchmark {
@@ -33,6 +35,14 @@ enum Benchmark {
     MATRIX_SHAPES,
     FFT,
     SMALL_CALLS,
+    TILE_MATMUL,
+    MMA_SYNC,
+    MODEL_SHAPES,
+    FUSED_GELU,
+    ATTENTION,
+    FOUR_BIT,
+    DISTANCES,
+    WINDOW_ATTENTION,
     OCEAN,
     LLAMA_DECODING,
     LLAMA_PROMPT,
@@ -51,6 +61,10 @@ enum Benchmark {
     DOUBLE_TANH,
     DOUBLE_ERF;
 
+    static Set<Benchmark> ofTiles() {
+        return EnumSet.range(TILE_MATMUL, WINDOW_ATTENTION);
+    }
+
     List<Problem> problems(Sizes sizes) {
         return switch (this) {
             case EDITS ->
@@ -62,6 +76,10 @@ enum Benchmark {
             case MATRIX_SHAPES -> ShapedProduct.all(sizes);
             case FFT -> FourierTransform.all(sizes);
             case SMALL_CALLS -> SmallCall.all(sizes);
+            case TILE_MATMUL -> TileProduct.squares(sizes, /* forcesMmaSync= */ false);
+            case MMA_SYNC -> TileProduct.squares(sizes, /* forcesMmaSync= */ true);
+            case MODEL_SHAPES -> ModelProduct.all(sizes);
+            case FOUR_BIT -> FourBitProduct.all(sizes);
             case OCEAN -> {
                 int side = sizes.pick(6, 64, 256);
                 yield List.of(new OceanStep(side, /* wide= */ false), new OceanStep(side, /* wide= */ true));
@@ -100,6 +118,10 @@ enum Benchmark {
             case REDUCE_BY_KEY -> new RunSums(library);
             case COMPACT -> new Compaction(library);
             case MATVEC -> new MatrixTimesVector(sizes.pick(128, 4096, 8192));
+            case FUSED_GELU -> new FusedLayer(new Layer(4096, 16_384, 4096).at(sizes));
+            case ATTENTION -> WindowAttention.of(sizes, /* slides= */ false);
+            case WINDOW_ATTENTION -> WindowAttention.of(sizes, /* slides= */ true);
+            case DISTANCES -> new NearestCentre(sizes.pick(150, 1 << 12, 1 << 17), sizes.pick(200, 512, 4096));
             case LLAMA_DECODING -> new LlamaRun(sizes, /* decodes= */ true);
             case LLAMA_PROMPT -> new LlamaRun(sizes, /* decodes= */ false);
             default -> FunctionLoop.named(name(), sizes.pick(1 << 10, 1 << 14, 1 << 22));

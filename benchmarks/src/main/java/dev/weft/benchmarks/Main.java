@@ -84,7 +84,7 @@ final class Main {
                 "Medians of " + options.rounds() + " rounds, with every result checked\n\n" + Result.HEADING);
         List<String> skipped = new ArrayList<>();
         List<Result> all = new ArrayList<>();
-        List<Result> shapes = new ArrayList<>();
+        List<String> means = new ArrayList<>();
         for (Benchmark benchmark : options.benchmarks()) {
             List<Result> results = new ArrayList<>();
             for (Problem problem : benchmark.problems(sizes)) {
@@ -93,18 +93,19 @@ final class Main {
                         .orElseGet(() -> race(problem, info, peers, options.rounds())));
             }
             all.addAll(results);
-            if (benchmark == Benchmark.MATRIX_SHAPES) {
-                shapes.addAll(results);
+            if ((benchmark == Benchmark.MATRIX_SHAPES || benchmark == Benchmark.MODEL_SHAPES) && !results.isEmpty()) {
+                means.add(String.format(
+                        Locale.ROOT,
+                        "%nGeometric mean of the %s: %.3f",
+                        Options.spell(benchmark).replace('-', ' '),
+                        Result.geometricMean(results)));
             }
             results.forEach(result -> System.out.println(result.row()));
             if (results.isEmpty()) {
                 skipped.add(Options.spell(benchmark));
             }
         }
-        if (!shapes.isEmpty()) {
-            System.out.printf(
-                    Locale.ROOT, "%nGeometric mean of the matrix shapes: %.3f%n", Result.geometricMean(shapes));
-        }
+        means.forEach(System.out::println);
         if (!skipped.isEmpty()) {
             System.out.println("\nNot run, for want of a peer: " + String.join(", ", skipped));
         }
@@ -115,7 +116,7 @@ final class Main {
     }
 
     static List<Result> race(Problem problem, DeviceInfo info, List<Peer> peers, int rounds) {
-        try (Device device = Device.open(info.id())) {
+        try (Device device = Device.open(info.id(), problem.options())) {
             if (problem instanceof Edit edit) {
                 return List.of(edit.race(device, rounds));
             }
@@ -131,8 +132,8 @@ final class Main {
 
     /** Each of Weft's kernels against the same kernel on another device. */
     static List<Result> raceItself(Problem problem, String id, String rivalId, int rounds) {
-        try (Device device = Device.open(id);
-                Device rival = Device.open(rivalId)) {
+        try (Device device = Device.open(id, problem.options());
+                Device rival = Device.open(rivalId, problem.options())) {
             List<Contender> here = problem.onWeft(device);
             List<Contender> there = problem.onWeft(rival);
             List<Result> results = new ArrayList<>();

@@ -24,7 +24,7 @@ public record Options(
             "Arguments: [--cuda] [--pytorch] [--small] [--rounds <n>] [--dump <folder>] [--against <device>] "
                     + Arrays.stream(Benchmark.values())
                             .map(Options::spell)
-                            .collect(Collectors.joining(" | ", "[", "]..."))
+                            .collect(Collectors.joining(" | ", "[", " | tiles]..."))
                     + ", or host [launch | copy | start-up]..., or wide [<argument>...]";
 
     private static final int DEFAULT_ROUNDS = 21;
@@ -46,6 +46,7 @@ public record Options(
                 case "--rounds" -> rounds = rounds(rest);
                 case "--dump" -> dump = Optional.of(dump(rest, environment.getOrDefault("WEFT_CACHE", "off")));
                 case "--against" -> rival = Optional.of(device(rest));
+                case "tiles" -> benchmarks.addAll(Benchmark.ofTiles());
                 default -> benchmarks.add(benchmark(argument));
             }
         }

@@ -1,5 +1,6 @@
 package dev.weft.benchmarks;
 
+import dev.weft.BFloat16Array;
 import dev.weft.FloatArray;
 import dev.weft.HalfArray;
 import dev.weft.IntArray;
@@ -16,6 +17,11 @@ public record Output(Runnable clear, Supplier<MemorySegment> read) {
 
     /** Its elements are read as floats. */
     static Output of(HalfArray array) {
+        return new Output(() -> array.fill(0f), () -> MemorySegment.ofArray(array.toArray()));
+    }
+
+    /** Its elements are read as floats. */
+    static Output of(BFloat16Array array) {
         return new Output(() -> array.fill(0f), () -> MemorySegment.ofArray(array.toArray()));
     }
 

@@ -1,6 +1,7 @@
 package dev.weft.benchmarks;
 
 import dev.weft.Device;
+import dev.weft.DeviceOptions;
 import java.util.List;
 
 /** One algorithm on one input, with Weft's kernels for it. Each {@link Peer} brings its own. */
@@ -9,6 +10,11 @@ interface Problem {
     Work work();
 
     Expected expected();
+
+    /** To open Weft's device with. */
+    default DeviceOptions options() {
+        return DeviceOptions.fromEnvironment();
+    }
 
     List<Contender> onWeft(Device device);
 

@@ -60,6 +60,16 @@ public final class RandomData {
         return values;
     }
 
+    /** Floats, up to the bound in magnitude, that a bfloat16 holds exactly. */
+    static float[] roundedToBFloat16(long seed, int length, float bound) {
+        float[] values = new float[length];
+        fill(
+                seed,
+                length,
+                (random, i) -> values[i] = Element.fromBFloat16(Element.toBFloat16(random.nextFloat(-bound, bound))));
+        return values;
+    }
+
     /** Where each of so many lists of random lengths starts, and then where the last ends. */
     public static int[] starts(long seed, int lists, int shortest, int longest) {
         int[] starts = ints(seed, lists + 1, shortest, longest + 1);

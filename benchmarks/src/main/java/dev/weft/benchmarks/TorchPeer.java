@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 
 /** PyTorch, in a child process that runs one batch at a time. Arrays pass through a file that both processes map. */
 final class TorchPeer implements Peer {
-    private static final List<String> SCRIPTS = List.of("torch_peer.py", "torch_llama.py", "torch_ocean.py");
+    private static final List<String> SCRIPTS =
+            List.of("torch_peer.py", "torch_llama.py", "torch_ocean.py", "torch_tiles.py", "triton_twins.py");
 
     private final boolean onGpu;
     private final ScratchFolder folder;
@@ -96,8 +97,60 @@ final class TorchPeer implements Peer {
                 String name = onGpu ? "PyTorch in a CUDA graph" : "PyTorch";
                 yield eagerAndCompiled(name, p.shape.vocabulary(), p.decodes ? "decoding" : "prompt");
             }
+            case TileProduct p -> linear(p.layer());
+            case ModelProduct p -> linear(p.layer());
+            case FusedLayer p -> {
+                Layer layer = p.layer();
+                upload(layer.x(), layer.weights(), p.bias());
+                yield List.of(contender("PyTorch's linear, then gelu", layer.tokens() * layer.outputs(), "linear-gelu")
+                        .loosely());
+            }
+            case FourBitProduct p -> {
+                Layer layer = p.layer();
+                byte[] packed = p.packed();
+                upload(
+                        layer.x(),
+                        Element.toFloats(IntStream.range(0, packed.length)
+                                .mapToDouble(i -> packed[i])
+                                .toArray()),
+                        p.scales());
+                yield ifAvailable("Triton", layer.tokens() * layer.outputs(), "four-bit " + layer.inputs());
+            }
+            case NearestCentre p -> {
+                upload(p.points(), p.centres(), p.norms());
+                yield ifAvailable("Triton", p.pointCount(), "nearest");
+            }
+            case WindowAttention p -> attention(p);
             default -> List.of();
         };
+    }
+
+    private List<Contender> linear(Layer layer) {
+        upload(layer.x(), layer.weights());
+        return library("cuBLAS", layer.tokens() * layer.outputs(), "linear " + layer.inputs());
+    }
+
+    private List<Contender> attention(WindowAttention p) {
+        upload(p.queries(), p.keys(), p.values());
+        String shape = " " + p.batch() + " " + p.heads() + " " + p.length();
+        if (p.slides()) {
+            return ifAvailable("Triton", p.elements(), "window" + shape + " " + p.window());
+        }
+        String flash = onGpu ? "FlashAttention-2, through PyTorch" : "PyTorch";
+        return Stream.concat(
+                        ifAvailable(flash, p.elements(), "flash" + shape).stream(),
+                        onGpu
+                                ? ifAvailable("cuDNN, through PyTorch", p.elements(), "cudnn" + shape).stream()
+                                : Stream.empty())
+                .toList();
+    }
+
+    /** For what an installation may lack. The script then says why, and the race goes on. */
+    private List<Contender> ifAvailable(String name, int outputLength, String job) {
+        String id = ask("attempt " + job);
+        return id.equals("failed")
+                ? List.of()
+                : List.of(prepared(name, outputLength, id).loosely());
     }
 
     private List<Contender> library(String onNvidia, int outputLength, String job) {

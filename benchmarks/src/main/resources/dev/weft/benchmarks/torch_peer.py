@@ -10,6 +10,7 @@ import torch
 
 import torch_llama
 import torch_ocean
+import torch_tiles
 
 DEVICE = sys.argv[1]
 wait = torch.cuda.synchronize if DEVICE == "cuda" else lambda: None
@@ -66,6 +67,10 @@ def waited_sort(x):
     return waited(lambda: torch.sort(x, out=outputs)[0])
 
 
+def stateless(launcher):
+    return lambda *arguments: Call(launcher(*arguments))
+
+
 # Each takes the inputs, and then the command's numbers.
 JOBS = {
     "copy": copy,
@@ -82,6 +87,7 @@ JOBS = {
     "ocean": torch_ocean.Ocean,
     "decoding": torch_llama.Decoding,
     "prompt": torch_llama.Prompt,
+    **{name: stateless(launcher) for name, launcher in torch_tiles.LAUNCHERS.items()},
 }
 
 
@@ -110,13 +116,16 @@ class Peer:
         self.jobs.append(job)
         return len(self.jobs) - 1
 
-    def compile(self, description):
+    def attempt(self, description, **options):
         try:
-            return self.prepare(description, optimize=lambda function: torch.compile(function, dynamic=False))
+            return self.prepare(description, **options)
         except Exception:
             traceback.print_exc()
-            print("torch.compile failed, so its row is left out", file=sys.stderr)
+            print(f"'{description}' failed, so its row is left out", file=sys.stderr)
             return "failed"
+
+    def compile(self, description):
+        return self.attempt(description, optimize=lambda function: torch.compile(function, dynamic=False))
 
     def clear(self, job):
         self.jobs[int(job)].restart()

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.weft.Device;
 import dev.weft.test.DeviceTest;
+import java.util.EnumSet;
 import java.util.Optional;
 
 /** The benchmarks compute the right things. Nothing here is timed. */
@@ -13,7 +14,7 @@ class BenchmarksTest {
         assumeFalse(device.info().id().equals("reference"), "it is too slow for these sizes");
         boolean openCl = device.info().id().startsWith("opencl:");
         try (Peer peer = openCl ? new OpenClPeer(device.info(), Optional.empty()) : new JavaPeer()) {
-            for (Benchmark benchmark : Benchmark.values()) {
+            for (Benchmark benchmark : EnumSet.complementOf(EnumSet.copyOf(Benchmark.ofTiles()))) {
                 for (Problem problem : benchmark.problems(Sizes.TINY)) {
                     Expected expected = problem.expected();
                     problem.onWeft(device).forEach(expected::check);
