@@ -106,7 +106,10 @@ public abstract class Expansion {
                 Fragment source = fragment(tile.tile(0));
                 fill(target, (row, column) -> converted(source.get(row, column), target.type()));
             }
-            case MAP -> fill(target, (row, column) -> map(tile, row, column));
+            case MAP -> {
+                Layout.Axis columns = columnsFor(tile);
+                fill(target, (row, column) -> map(tile, columns, row, column));
+            }
             case REDUCE_ROWS -> {
                 Fragment source = fragment(tile.tile(0));
                 if (source.type().columns() == 1) {
@@ -163,8 +166,14 @@ public abstract class Expansion {
         };
     }
 
-    private Expr map(Stmt.Tile map, Expr row, Expr column) {
-        List<Expr> arguments = new ArrayList<>(List.of(row(map.type(), row), column(map.type(), column)));
+    /** What tells a lambda its column. */
+    protected Layout.Axis columnsFor(Stmt.Tile map) {
+        return layout.columns();
+    }
+
+    private Expr map(Stmt.Tile map, Layout.Axis columns, Expr row, Expr column) {
+        List<Expr> arguments = new ArrayList<>(
+                List.of(row(map.type(), row), columns.place(map.type().columns(), column)));
         map.operands().forEach(tile -> arguments.add(element(tile, row, column)));
         return apply(map, arguments);
     }
@@ -189,7 +198,7 @@ public abstract class Expansion {
         return result;
     }
 
-    private void load(Fragment target, Window from) {
+    protected void load(Fragment target, Window from) {
         Type.Tile type = target.type();
         eachPlace(type, from, (row, column, isInside, at) -> {
             Expr stored = code.let("stored", Exprs.select(isInside, new Expr.Load(at), Exprs.zero(at.type())));
@@ -209,11 +218,11 @@ public abstract class Expansion {
                                 code.when(isInside, () -> code.store(at, bits(tile, row, column)))));
     }
 
-    private interface AtPlace {
+    protected interface AtPlace {
         void run(Expr row, Expr column, Expr isInside, Address at);
     }
 
-    private void eachPlace(Type.Tile type, Window view, AtPlace body) {
+    protected void eachPlace(Type.Tile type, Window view, AtPlace body) {
         eachRow(type, row -> {
             Expr y = code.let("y", view.rows().index(row(type, row)));
             Expr hasRow = code.let("has_row", view.rows().has(y));
@@ -244,7 +253,7 @@ public abstract class Expansion {
                 : value;
     }
 
-    private Expr decoded(Expr stored, Type.Tile type) {
+    protected final Expr decoded(Expr stored, Type.Tile type) {
         return type.isNarrowFloat()
                 ? kernel.library().conversion(type.content(), true).call(stored)
                 : stored;

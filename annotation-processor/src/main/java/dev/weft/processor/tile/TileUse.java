@@ -68,6 +68,20 @@ public final class TileUse {
                 .toList();
     }
 
+    /** The other loads of loops that multiply. A route may run these ahead too, since no store comes before them. */
+    public static List<Stmt.Tile> besideProducts(List<Stmt> body) {
+        List<Stmt.Tile> streamed = streamed(body);
+        Set<Variable> late = loadedAfterStores(body);
+        Set<Variable> inLoops = Stmts.walk(body, Stmt.Loop.class)
+                .filter(loop -> !all(loop.body(), TileOp.MMA).isEmpty())
+                .flatMap(loop -> Stmts.assigned(loop.body()).stream())
+                .collect(Collectors.toSet());
+        return all(body, TileOp.LOAD).stream()
+                .filter(load -> inLoops.contains(load.result()) && !late.contains(load.result()))
+                .filter(load -> !load.result().isMutable() && !streamed.contains(load))
+                .toList();
+    }
+
     /** The left factors of all products for 1, and the right ones for 2. */
     public static Set<Variable> factors(List<Stmt> body, int operand) {
         return all(body, TileOp.MMA).stream()

@@ -64,6 +64,18 @@ class MachineCodeTest {
         it.store(y, (long) it.groupX() * rows, 0, sum);
     }
 
+    /** The sums and the biases nearly fill the registers, which leaves few for addresses. */
+    @Kernel
+    static void biased(TileItem it, BFloat16View2 a, BFloat16View2 b, FloatView2 bias, BFloat16View2 c) {
+        int rows = it.route() == TileRoute.WGMMA ? 128 : 16;
+        long column = it.groupX() * 2L * rows;
+        FloatTile sum = it.full(rows, 2 * rows, 0);
+        for (long k = 0; k < a.extent(1); k += 64) {
+            sum = sum.mma(it.load(a, 0, k, rows, 64), it.load(b, k, column, 64, 2 * rows));
+        }
+        it.store(c, 0, column, sum.zip(it.load(bias, 0, column, 1, 2 * rows), Float::sum));
+    }
+
     private static Path stored(Class<?> owner) {
         return assertDoesNotThrow(() ->
                 Path.of(owner.getResource("/META-INF/weft/" + owner.getName()).toURI()));
@@ -77,6 +89,7 @@ class MachineCodeTest {
     @CsvSource({
         "product_0, wgmma, sm_90a, HGMMA",
         "perceptron_1, wgmma, sm_90a, HGMMA",
+        "biased_2, wgmma, sm_90a, HGMMA",
         "product_0, mmasync, sm_80, HMMA",
         "perceptron_1, mmasync, sm_90, HMMA"
     })
@@ -85,6 +98,24 @@ class MachineCodeTest {
         assertTrue(log.contains(" 0 bytes spill stores"), log);
         assertFalse(log.matches("(?s).*(C75\\d\\d|[1-9]\\d* bytes (spill|stack)).*"), log);
         assertTrue(NVDISASM.run(folder, "kernel.cubin").contains(instruction));
+    }
+
+    @Test
+    void factorsAreLoadedIntoTheRegistersThatProductsTake() {
+        PTXAS.run(folder, "-arch=sm_80", "-o", "kernel.cubin", stored("product_0", "mmasync.ptx"));
+        String code = NVDISASM.run(folder, "kernel.cubin");
+        String products = code.substring(code.indexOf("HMMA"), code.lastIndexOf("HMMA"));
+        long moves = products.lines().filter(line -> line.contains("MOV")).count();
+        assertTrue(
+                4 * moves
+                        < products.lines().filter(line -> line.contains("HMMA")).count(),
+                moves + " moves");
+    }
+
+    @Test
+    void aLoopsOtherLoadsGoThroughThePipelineToo() throws IOException {
+        String ptx = Files.readString(stored(ProductsTest.class).resolve("mapped_4_wgmma.ptx"));
+        assertTrue(ptx.contains("cp.async.bulk.tensor") && ptx.contains("ld.shared.s8"));
     }
 
     @ParameterizedTest

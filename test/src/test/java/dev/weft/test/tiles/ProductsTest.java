@@ -159,6 +159,36 @@ class ProductsTest {
         });
     }
 
+    /** Both factors are worked on first, so they go from their rings to the registers. */
+    @Kernel
+    static void mapped(TileItem it, ByteView2 a, HalfView2 b, long shift, FloatView2 c) {
+        FloatTile sum = it.full(64, 32, 0);
+        for (long k = 0; k < a.extent(1); k += 32) {
+            IntTile left = it.load(a, shift, k, 64, 32).toInt().map(bits -> bits >> 4);
+            FloatTile right = it.load(b, k, shift, 32, 32).toFloat().map(value -> value + 1);
+            sum = sum.mma(left.toFloat().toHalf(), right.toHalf());
+        }
+        it.store(c, 0, shift, sum.zip(it.load(c, 0, shift, 64, 32), Float::sum));
+    }
+
+    @DeviceTest
+    void ofMappedFactorsAtAnyStart(Device device) {
+        Routes.each(device, (routed, route) -> {
+            assertEquals(
+                    Optional.of(route), ProductsTestKernels.mappedPlan(routed).tileRoute());
+            for (Lie lie : List.of(Lie.PADDED_ROWS, Lie.PADDED_COLUMNS, Lie.BACKWARDS)) {
+                for (long shift : new long[] {0, 19, -5, Long.MIN_VALUE, Long.MAX_VALUE - 3}) {
+                    assertMatchesReference(routed, on -> {
+                        FloatView2 c = lie.floats(on, 3, 50, 40);
+                        ProductsTestKernels.mapped(
+                                on, Range.ofGroups(1), lie.bytes(on, 1, 50, 230), lie.halves(on, 2, 230, 40), shift, c);
+                        return List.of(c.array());
+                    });
+                }
+            }
+        });
+    }
+
     @DeviceTest
     void groupsInBandsEachRunOnce(Device device) {
         Routes.each(

@@ -11,6 +11,7 @@ import dev.weft.processor.tile.Emitter;
 import dev.weft.processor.tile.TileUse;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Where some loads follow a group's x and others its y, has the groups that run together cover a patch, and not a long row.
@@ -28,7 +29,8 @@ final class Bands {
     static List<Stmt> apply(List<Stmt> body, Emitter code) {
         TaintAnalysis byX = following(body, X);
         TaintAnalysis byY = following(body, Y);
-        List<Stmt.Tile> loads = TileUse.streamed(body);
+        List<Stmt.Tile> loads = Stream.concat(TileUse.streamed(body).stream(), TileUse.besideProducts(body).stream())
+                .toList();
         if (loads.stream()
                         .noneMatch(load -> byX.reaches(load.result().read())
                                 && !byY.reaches(load.result().read()))

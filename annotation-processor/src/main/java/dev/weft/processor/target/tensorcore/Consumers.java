@@ -6,6 +6,7 @@ import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.TileOp;
 import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
@@ -13,6 +14,7 @@ import dev.weft.processor.model.Primitive;
 import dev.weft.processor.tile.Emitter;
 import dev.weft.processor.tile.Expansion;
 import dev.weft.processor.tile.Fragment;
+import dev.weft.processor.tile.Layout;
 import dev.weft.processor.tile.TileUse;
 import dev.weft.processor.tile.Window;
 import java.util.ArrayList;
@@ -25,6 +27,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The warps that hold tiles in registers. Each generation of tensor cores adds its own product. */
@@ -36,6 +39,7 @@ abstract class Consumers extends Expansion {
     final Ptx ptx;
 
     private final Set<Variable> rightFactors;
+    private final Set<Variable> onlyFactors;
     private final Map<Variable, Factor> streamed = new HashMap<>();
 
     /** For a narrowed tile, what it was made from. One instruction rounds two of those and packs them. */
@@ -46,6 +50,8 @@ abstract class Consumers extends Expansion {
         this.group = group;
         ptx = group.ptx;
         rightFactors = TileUse.factors(kernel.body(), 2);
+        onlyFactors =
+                TileUse.streamed(kernel.body()).stream().map(Stmt.Tile::result).collect(Collectors.toSet());
     }
 
     /** Where a product finds its left factor. */
@@ -105,7 +111,12 @@ abstract class Consumers extends Expansion {
         Optional<Ring> ring = Optional.ofNullable(tile.target()).flatMap(group::ring);
         if (ring.isPresent()) {
             Expr lie = Factor.isColumnMajor(tile.type(), rightFactors.contains(tile.result()), Window.of(tile, code));
-            streamed.put(tile.result(), new Factor(tile.type(), ring.get().take(group.isFirstLane()), lie));
+            Factor arrived = new Factor(tile.type(), ring.get().take(group.isFirstLane()), lie);
+            if (onlyFactors.contains(tile.result())) {
+                streamed.put(tile.result(), arrived);
+            } else {
+                fetch(fragment(tile.result()), arrived);
+            }
             return;
         }
         if (tile.op() == TileOp.CONVERT
@@ -116,6 +127,115 @@ abstract class Consumers extends Expansion {
             unrounded.put(tile.result(), copy);
         }
         super.operation(tile);
+    }
+
+    /** The shuffle stops the assembler from working out every column before a loop, and keeping each in a register. */
+    @Override
+    protected final Layout.Axis columnsFor(Stmt.Tile map) {
+        Layout.Axis columns = layout.columns();
+        Variable column = map.parameters().get(1);
+        return Stmts.walk(map.lambda()).flatMap(Stmts::reads).anyMatch(column::equals)
+                ? new Layout.Axis(ptx.butterfly(columns.first(), 0), columns.steps(), columns.period())
+                : columns;
+    }
+
+    /** Reads a tile from its ring into the registers. */
+    private void fetch(Fragment target, Factor source) {
+        Type.Tile type = target.type();
+        int bytes = type.primitive().bytes();
+        String text = "ld.shared." + (type.isNarrowFloat() ? "s16" : "s8") + " $0, [$1]";
+        code.split(source.isColumnMajor(), byColumns -> {
+            SwizzledTile tile = SwizzledTile.of(type, byColumns);
+            Expr first = code.let(
+                    "first",
+                    source.address()
+                            .plus(tile.offset(
+                                    layout.rows().first(),
+                                    layout.columns().first().times(bytes))));
+            fill(target, (row, column) -> {
+                Expr at = byColumns
+                        ? source.address()
+                                .plus(tile.offset(
+                                        column(type, column), row(type, row).times(bytes)))
+                        : tile.shifted(first, distance(layout.rows(), row), distance(layout.columns(), column) * bytes);
+                return decoded(ptx.value("stored", Type.INT, text, at), type);
+            });
+        });
+    }
+
+    static int distance(Layout.Axis axis, Expr slot) {
+        return (int) ((Expr.Constant) axis.distance(slot)).bits();
+    }
+
+    /** Where the rows are dense and the tile's columns all inside, an element is a constant away from its row's first. */
+    @Override
+    protected final void load(Fragment target, Window from) {
+        Type.Tile type = target.type();
+        Window.Axis columns = from.columns();
+        if (type.columns() == 1) {
+            super.load(target, from);
+            return;
+        }
+        Expr isInside =
+                Exprs.and(columns.has(columns.start()), columns.has(columns.index(Exprs.ofInt(type.columns() - 1))));
+        code.choose(
+                Exprs.and(columns.stride().is(Op.EQUAL, 1), isInside),
+                () -> eachRow(type, row -> loadRow(target, from, row)),
+                () -> super.load(target, from));
+    }
+
+    private void loadRow(Fragment target, Window from, Expr row) {
+        Type.Tile type = target.type();
+        Expr y = code.let("y", from.rows().index(row(type, row)));
+        Expr hasRow = code.let("has_row", from.rows().has(y));
+        Expr first = code.let(
+                "first",
+                Exprs.binary(
+                        Op.ADD,
+                        from.rows().advance(from.offset(), y),
+                        from.columns().index(layout.columns().first())));
+        eachColumn(type, column -> {
+            Address at = from.at(first.plus(distance(layout.columns(), column)));
+            Expr stored = code.let("stored", Exprs.select(hasRow, new Expr.Load(at), Exprs.zero(at.type())));
+            target.set(code, row, column, decoded(stored, type));
+        });
+    }
+
+    /**
+     * Each address follows from the one before, and each test is of a constant. An index for each column would be shared
+     * between the rows, and so take two registers apiece.
+     */
+    @Override
+    protected final void eachPlace(Type.Tile type, Window view, AtPlace body) {
+        Window.Axis columns = view.columns();
+        Expr x = code.let("x", columns.index(column(type, Exprs.ofInt(0))));
+        Expr near = code.let("near", Exprs.binary(Op.MAX, x, Exprs.ofLong(-type.columns())));
+        Expr from = code.let("from", clamped(Exprs.binary(Op.SUBTRACT, Exprs.ofLong(0), near), type.columns()));
+        Expr to = code.let("to", clamped(Exprs.binary(Op.SUBTRACT, columns.extent(), near), type.columns()));
+        eachRow(type, row -> {
+            Expr y = code.let("y", view.rows().index(row(type, row)));
+            Expr hasRow = code.let("has_row", view.rows().has(y));
+            Expr rowFrom = code.let("row_from", Exprs.select(hasRow, from, Exprs.ofInt(type.columns())));
+            Expr rowTo = code.let("row_to", Exprs.select(hasRow, to, Exprs.ofInt(0)));
+            Expr at = columns.advance(view.rows().advance(view.offset(), y), x);
+            int reached = 0;
+            for (int slot = 0; slot < layout.columns().slots(type.columns()); slot++) {
+                Expr column = Exprs.ofInt(slot);
+                int distance = distance(layout.columns(), column);
+                at = code.let("at", columns.advance(at, Exprs.ofLong(distance - reached)));
+                reached = distance;
+                body.run(
+                        row,
+                        column,
+                        Exprs.and(rowFrom.is(Op.LESS_OR_EQUAL, distance), rowTo.is(Op.GREATER, distance)),
+                        view.at(at));
+            }
+        });
+    }
+
+    private static Expr clamped(Expr value, int most) {
+        return Exprs.binary(Op.MIN, Exprs.binary(Op.MAX, value, Exprs.ofLong(0)), Exprs.ofLong(most))
+                .toInt();
     }
 
     /** Two neighbours in a row, as they are stored. */

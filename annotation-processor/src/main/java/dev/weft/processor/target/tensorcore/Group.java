@@ -59,7 +59,7 @@ final class Group {
         return warps.count() * Warps.LANES;
     }
 
-    /** Empty unless the tile is streamed. */
+    /** Empty unless the producers load the tile. */
     Optional<Ring> ring(Variable tile) {
         return Optional.ofNullable(rings.get(tile));
     }

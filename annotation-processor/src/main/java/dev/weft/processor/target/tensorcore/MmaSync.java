@@ -39,18 +39,19 @@ final class MmaSync extends Consumers {
                             case InMemory(Factor.Lie lie) ->
                                 load(
                                         lie,
+                                        /* isRight= */ false,
                                         group.warps.firstRow(group.warp),
                                         block * layout.rows().period(),
                                         step);
                         });
             }
             for (int pair = 0; 2 * pair < layout.columns().slots(sum.type().columns()); pair += 2) {
-                int column = (int) ((Expr.Constant) layout.columns().distance(Exprs.ofInt(2 * pair))).bits();
-                List<Expr> b = load(right, group.warps.firstColumn(group.warp), column, step);
+                int column = distance(layout.columns(), Exprs.ofInt(2 * pair));
+                List<Expr> b = load(right, /* isRight= */ true, group.warps.firstColumn(group.warp), column, step);
                 for (int block = 0; block < a.size(); block++) {
                     for (int half = 0; half < 2; half++) {
                         List<Expr> operands = new ArrayList<>(a.get(block));
-                        operands.addAll(List.of(b.get(half), b.get(half + 2)));
+                        operands.addAll(b.subList(2 * half, 2 * half + 2));
                         ptx.update(text, sums(sum, block, pair + half), operands);
                     }
                 }
@@ -59,14 +60,17 @@ final class MmaSync extends Consumers {
     }
 
     /**
-     * Sixteen rows of a left factor or columns of a right one, for one step along the depth. The words are of the first
-     * eight and the last, in the first half of the step and then in the second.
+     * Sixteen rows of a left factor or columns of a right one, for one step along the depth. The words come in the order
+     * that the product takes them, since it needs neighbouring registers: a left factor's by halves of the step, and a right
+     * one's by eights of columns.
      */
-    private List<Expr> load(Factor.Lie lie, Expr warpsFirst, int further, int step) {
+    private List<Expr> load(Factor.Lie lie, boolean isRight, Expr warpsFirst, int further, int step) {
         SwizzledTile tile = lie.tile();
         Expr line = Emitter.and(group.lane, EIGHT - 1);
-        Expr across = warpsFirst.plus(Emitter.and(group.lane, EIGHT));
-        Expr half = Emitter.quotient(group.lane, 2 * EIGHT);
+        Expr odd = Emitter.and(Emitter.quotient(group.lane, EIGHT), 1);
+        Expr late = Emitter.quotient(group.lane, 2 * EIGHT);
+        Expr across = warpsFirst.plus((isRight ? late : odd).times(EIGHT));
+        Expr half = isRight ? odd : late;
         Expr address = lie.isDepthMajor()
                 ? tile.shifted(
                         lie.address().plus(tile.offset(across.plus(line), half.times(SwizzledTile.CHUNK))),

@@ -170,8 +170,11 @@ final class Producers {
         SwizzledTile tile = copy.tile;
         int inLine = tile.width() / SwizzledTile.CHUNK;
         int step = Group.PRODUCERS / inLine;
-        Expr line = code.let("line", Emitter.quotient(thread, inLine));
-        Expr chunk = code.let("chunk", Emitter.and(thread, inLine - 1));
+        // On Hopper this way is rare. The shuffle stops the assembler from keeping its addresses in registers all the
+        // time.
+        Expr own = ptx.isHopper() ? ptx.butterfly(thread, 0) : thread;
+        Expr line = code.let("line", Emitter.quotient(own, inLine));
+        Expr chunk = code.let("chunk", Emitter.and(own, inLine - 1));
         Expr target = code.let("target", copy.slot.plus(tile.offset(line, chunk.times(SwizzledTile.CHUNK))));
         Expr firstLine = code.let("first_line", copy.across.index(line));
         Expr firstStart = code.let("first_start", copy.across.advance(copy.view.offset(), firstLine));

@@ -12,9 +12,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * What a group keeps in shared memory, in order: scratch for tiles that leave the registers, a ring for each streamed load,
+ * What a group keeps in shared memory, in order: scratch for tiles that leave the registers, a ring for each load of the producers,
  * and the rings' barriers.
  */
 record SharedMemory(int scratchBytes, List<Site> sites) {
@@ -30,7 +31,7 @@ record SharedMemory(int scratchBytes, List<Site> sites) {
     private static final int STAGES_TO_OVERLAP = 3;
 
     /**
-     * A streamed load.
+     * A load that the producers make.
      *
      * @param isOverlapped whether a product of its last tile may still be running when it loads the next
      */
@@ -40,15 +41,29 @@ record SharedMemory(int scratchBytes, List<Site> sites) {
         }
     }
 
-    /** The loads of the innermost loops get as many stages as fit. */
+    /** Tiles on their way to the registers get rings too, unless that leaves too few stages to keep a loop fed. */
     static SharedMemory of(List<Stmt> body, boolean isHopper) {
+        List<Variable> fetched = TileUse.besideProducts(body).stream()
+                .filter(load -> SwizzledTile.suits(load.type()))
+                .map(Stmt.Tile::result)
+                .toList();
+        SharedMemory plan = of(body, isHopper, fetched);
+        return fetched.isEmpty() || plan.sites.stream().anyMatch(site -> site.stages > 1)
+                ? plan
+                : of(body, isHopper, List.of());
+    }
+
+    /** The loads of the innermost loops get as many stages as fit. */
+    private static SharedMemory of(List<Stmt> body, boolean isHopper, List<Variable> fetched) {
         List<Variable> streamed =
                 TileUse.streamed(body).stream().map(Stmt.Tile::result).toList();
+        List<Variable> produced =
+                Stream.concat(streamed.stream(), fetched.stream()).toList();
         Set<Variable> repeated = new HashSet<>();
         Set<Variable> overlapped = new HashSet<>();
         Stmts.walk(body, Stmt.Loop.class).forEach(loop -> {
             if (Stmts.walk(loop.body(), Stmt.Loop.class)
-                    .allMatch(inner -> Collections.disjoint(Stmts.assigned(inner.body()), streamed))) {
+                    .allMatch(inner -> Collections.disjoint(Stmts.assigned(inner.body()), produced))) {
                 repeated.addAll(Stmts.assigned(loop.body()));
             }
             if (isHopper && onlyAccumulates(loop, streamed)) {
@@ -63,7 +78,7 @@ record SharedMemory(int scratchBytes, List<Site> sites) {
             int depth = stages;
             SharedMemory plan = new SharedMemory(
                     Math.ceilDiv(scratch, SwizzledTile.ALIGNMENT) * SwizzledTile.ALIGNMENT,
-                    streamed.stream()
+                    produced.stream()
                             .map(tile -> new Site(
                                     tile,
                                     repeated.contains(tile) ? depth : 1,

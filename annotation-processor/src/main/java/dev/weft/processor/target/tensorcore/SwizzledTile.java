@@ -26,6 +26,14 @@ record SwizzledTile(int lines, int lineBytes) {
         return new SwizzledTile(lying.rows(), lying.columns() * type.primitive().bytes());
     }
 
+    /** Whether such a tile could be a factor, whichever way it lies. */
+    static boolean suits(Type.Tile type) {
+        int bytes = type.primitive().bytes();
+        return bytes <= Short.BYTES
+                && type.rows() * bytes % DEPTH_BYTES == 0
+                && type.columns() * bytes % DEPTH_BYTES == 0;
+    }
+
     /** The room for one. */
     static int bytes(Type.Tile type) {
         return Math.ceilDiv(type.bits() / Byte.SIZE, ALIGNMENT) * ALIGNMENT;
