@@ -2,6 +2,7 @@ package dev.weft.benchmarks;
 
 import dev.weft.BF16;
 import dev.weft.Device;
+import dev.weft.DeviceOptions;
 import dev.weft.F32;
 import dev.weft.examples.llama.Checkpoint;
 import dev.weft.examples.llama.Llama;
@@ -64,11 +65,16 @@ final class LlamaRun implements Problem {
     }
 
     @Override
+    public DeviceOptions options() {
+        return TileProblem.withEveryRoute();
+    }
+
+    @Override
     public Work work() {
         return new Work(text.length, "tokens/s");
     }
 
-    /** The last logits. Weft rounds its keys and values to bfloat16, and PyTorch every result. */
+    /** The last logits. Weft rounds its cache and a prompt's products to bfloat16, and PyTorch every result. */
     @Override
     public Expected expected() {
         float[] logits =

@@ -10,9 +10,13 @@ interface TileProblem extends Problem {
     /** Of the largest result. Rounding a result to a bfloat16 may alone move it by 0.4%. */
     double TOLERANCE = 1e-2;
 
-    /** NVIDIA's routes are not the default, so they are asked for here, unless the environment names a route. */
     @Override
     default DeviceOptions options() {
+        return withEveryRoute();
+    }
+
+    /** NVIDIA's routes are not the default, so they are asked for here, unless the environment names a route. */
+    static DeviceOptions withEveryRoute() {
         DeviceOptions given = DeviceOptions.fromEnvironment();
         return given.get("WEFT_TILE_ROUTE").isPresent() ? given : given.withTileRoute(TileRoute.WGMMA);
     }

@@ -17,11 +17,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A language model, and the text that it has read so far. One thread at a time may use it.
  *
- * @param <F> how its matrices, keys and values are stored. Its arithmetic is in floats.
+ * @param <F> how its matrices, keys and values are stored. Its sums are floats.
  */
 public final class Llama<F extends FloatLike<F>> implements AutoCloseable {
     private final Device device;
@@ -44,6 +45,7 @@ public final class Llama<F extends FloatLike<F>> implements AutoCloseable {
     private final LaunchGraph reading;
     private final LaunchGraph predicting;
 
+    private final @Nullable PromptReader batches;
     private int length;
 
     /** Copies a model to a device. {@code like} is any number of the storage type, such as {@code BF16.of(0)}. */
@@ -65,6 +67,8 @@ public final class Llama<F extends FloatLike<F>> implements AutoCloseable {
         hidden = floats(weights.paddedHidden);
         logits = floats(shape.vocabulary());
         likeliest = own(LongArray.allocate(device, 1));
+        batches =
+                PromptReader.suits(shape, weights) ? new PromptReader(device, shape, weights, caches, rotations) : null;
         reading = LaunchGraph.record(device, this::runLayers);
         predicting = LaunchGraph.record(device, queue -> {
             runLayers(queue);
@@ -109,8 +113,15 @@ public final class Llama<F extends FloatLike<F>> implements AutoCloseable {
 
     /** All that tokens need to leave behind, unless they end the text, is their keys and values. */
     private void readPrompt(int[] tokens) {
-        for (int token : tokens) {
-            feed(token, reading);
+        int done = 0;
+        while (batches != null && tokens.length - done >= PromptReader.FEWEST_TOKENS) {
+            int count = Math.min(tokens.length - done, PromptReader.MOST_TOKENS);
+            batches.read(Arrays.copyOfRange(tokens, done, done + count), length);
+            length += count;
+            done += count;
+        }
+        for (; done < tokens.length; done++) {
+            feed(tokens[done], reading);
         }
     }
 
@@ -179,6 +190,9 @@ public final class Llama<F extends FloatLike<F>> implements AutoCloseable {
     public void close() {
         reading.close();
         predicting.close();
+        if (batches != null) {
+            batches.close();
+        }
         arrays.forEach(DeviceArray::close);
         weights.close();
     }

@@ -5,10 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.BF16;
 import dev.weft.Device;
+import dev.weft.DeviceOptions;
 import dev.weft.F32;
+import dev.weft.TileRoute;
 import dev.weft.test.DeviceTest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -62,6 +65,30 @@ class LlamaTest {
         Checkpoint checkpoint = random(RAGGED);
         try (Llama<BF16> llama = new Llama<>(device, BF16.of(0), checkpoint)) {
             assertPredicts(llama, checkpoint, text(RAGGED, 3), 0, 0.02f);
+        }
+    }
+
+    /** The second batch attends to what the first, and a single token, left in the cache. */
+    @DeviceTest
+    void bfloat16sReadAPromptInBatches(Device device) throws IOException {
+        assumeTrue(device.info().isGpu() || device.info().id().equals("cpu"), "other drivers are slow to build tiles");
+        Shape shape = new Shape(48, 21, 3, 6, 2, 29, 70, false);
+        Checkpoint checkpoint = random(shape);
+        DeviceOptions best = DeviceOptions.fromEnvironment().withTileRoute(TileRoute.WGMMA);
+        try (Device routed = Device.open(device.info().id(), best);
+                Llama<BF16> llama = new Llama<>(routed, BF16.of(0), checkpoint)) {
+            assertPredicts(llama, checkpoint, text(shape, 20), 0, 0.02f);
+            assertPredicts(llama, checkpoint, text(shape, 70), 20, 0.02f);
+        }
+    }
+
+    @Test
+    void aPromptMayHaveSeveralBatches() throws IOException {
+        Shape shape = new Shape(8, 8, 2, 1, 1, 9, PromptReader.MOST_TOKENS + 40, true);
+        Checkpoint checkpoint = random(shape);
+        try (Device device = Device.open("cpu");
+                Llama<BF16> llama = new Llama<>(device, BF16.of(0), checkpoint)) {
+            assertPredicts(llama, checkpoint, text(shape, shape.context()), 0, 0.02f);
         }
     }
 
