@@ -79,6 +79,7 @@ enum Benchmark {
             case TILE_MATMUL -> TileProduct.squares(sizes, /* forcesMmaSync= */ false);
             case MMA_SYNC -> TileProduct.squares(sizes, /* forcesMmaSync= */ true);
             case MODEL_SHAPES -> ModelProduct.all(sizes);
+            case FUSED_GELU -> FusedLayer.all(sizes);
             case FOUR_BIT -> FourBitProduct.all(sizes);
             case OCEAN -> {
                 int side = sizes.pick(6, 64, 256);
@@ -118,7 +119,6 @@ enum Benchmark {
             case REDUCE_BY_KEY -> new RunSums(library);
             case COMPACT -> new Compaction(library);
             case MATVEC -> new MatrixTimesVector(sizes.pick(128, 4096, 8192));
-            case FUSED_GELU -> new FusedLayer(new Layer(4096, 16_384, 4096).at(sizes));
             case ATTENTION -> WindowAttention.of(sizes, /* slides= */ false);
             case WINDOW_ATTENTION -> WindowAttention.of(sizes, /* slides= */ true);
             case DISTANCES -> new NearestCentre(sizes.pick(150, 1 << 12, 1 << 17), sizes.pick(200, 512, 4096));

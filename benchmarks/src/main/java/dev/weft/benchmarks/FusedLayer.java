@@ -6,14 +6,22 @@ import dev.weft.Device;
 import dev.weft.FloatMath;
 import dev.weft.FloatTile;
 import dev.weft.Kernel;
+import dev.weft.LaunchPlan;
 import dev.weft.Range;
 import dev.weft.TileItem;
 import dev.weft.TileRoute;
 import java.util.List;
+import java.util.function.Consumer;
 
-/** A product, a bias and a GELU in one kernel. */
-record FusedLayer(Layer layer) implements TileProblem {
-    private static void apply(TileItem it, BFloat16View2 x, BFloat16View2 w, BFloat16View2 bias, BFloat16View2 y) {
+/** A product, a bias and a GELU in one kernel. The GELU is the true one, by erf, or the usual approximation by tanh. */
+record FusedLayer(Layer layer, boolean byTanh) implements TileProblem {
+    static List<Problem> all(Sizes sizes) {
+        Layer layer = new Layer(4096, 16_384, 4096).at(sizes);
+        return List.of(new FusedLayer(layer, /* byTanh= */ false), new FusedLayer(layer, /* byTanh= */ true));
+    }
+
+    private static void apply(
+            TileItem it, BFloat16View2 x, BFloat16View2 w, BFloat16View2 bias, BFloat16View2 y, boolean byTanh) {
         int rows = TileShapes.rows(it.route());
         int columns = TileShapes.columns(it.route());
         long row = (long) it.groupY() * rows;
@@ -23,21 +31,30 @@ record FusedLayer(Layer layer) implements TileProblem {
             sum = sum.mma(it.load(x, row, k, rows, 64), it.load(w, k, column, 64, columns));
         }
         FloatTile biases = it.load(bias, 0, column, 1, columns).toFloat();
-        it.store(y, row, column, sum.zip(biases, Float::sum).map(FusedLayer::gelu));
+        it.store(y, row, column, sum.zip(biases, Float::sum).map(value -> gelu(value, byTanh)));
     }
 
-    private static float gelu(float x) {
-        return 0.5f * x * (1 + FloatMath.erf(x * 0.70710677f));
+    /** Half of 1 + tanh u is 1 / (1 + e^-2u). */
+    private static float gelu(float x, boolean byTanh) {
+        return byTanh
+                ? x / (1 + FloatMath.exp(-1.5957692f * (x + 0.044715f * x * x * x)))
+                : 0.5f * x * (1 + FloatMath.erf(x * 0.70710677f));
+    }
+
+    /** It has no twin with {@code fastMath}, which leaves erf as it is. */
+    @Kernel
+    static void erf(TileItem it, BFloat16View2 x, BFloat16View2 w, BFloat16View2 bias, BFloat16View2 y) {
+        apply(it, x, w, bias, y, /* byTanh= */ false);
     }
 
     @Kernel
-    static void exact(TileItem it, BFloat16View2 x, BFloat16View2 w, BFloat16View2 bias, BFloat16View2 y) {
-        apply(it, x, w, bias, y);
+    static void tanh(TileItem it, BFloat16View2 x, BFloat16View2 w, BFloat16View2 bias, BFloat16View2 y) {
+        apply(it, x, w, bias, y, /* byTanh= */ true);
     }
 
     @Kernel(fastMath = true)
-    static void fast(TileItem it, BFloat16View2 x, BFloat16View2 w, BFloat16View2 bias, BFloat16View2 y) {
-        apply(it, x, w, bias, y);
+    static void fastTanh(TileItem it, BFloat16View2 x, BFloat16View2 w, BFloat16View2 bias, BFloat16View2 y) {
+        apply(it, x, w, bias, y, /* byTanh= */ true);
     }
 
     float[] bias() {
@@ -55,7 +72,7 @@ record FusedLayer(Layer layer) implements TileProblem {
         float[] bias = bias();
         Parallel.loop(y.length, (from, to) -> {
             for (int i = from; i < to; i++) {
-                y[i] = gelu(y[i] + bias[i % bias.length]);
+                y[i] = gelu(y[i] + bias[i % bias.length], byTanh);
             }
         });
         return Expected.within(TOLERANCE, y);
@@ -67,20 +84,31 @@ record FusedLayer(Layer layer) implements TileProblem {
         BFloat16View2 w = layer.weights(device).transposed();
         BFloat16View2 bias = BFloat16Array.of(device, bias()).view(1, layer.outputs());
         BFloat16View2 y = layer.y(device);
-        TileRoute exact = TileProblem.route(FusedLayerKernels.exactPlan(device));
-        TileRoute fast = TileProblem.route(FusedLayerKernels.fastPlan(device));
-        Range exactRange = TileProduct.range(exact, y);
-        Range fastRange = TileProduct.range(fast, y);
-        String name = "product, bias and GELU, " + layer.shape() + ", ";
-        Output output = Output.of(y.array());
+        if (!byTanh) {
+            return List.of(contender(
+                    "erf",
+                    FusedLayerKernels.erfPlan(device),
+                    y,
+                    range -> FusedLayerKernels.erf(device, range, x, w, bias, y)));
+        }
         return List.of(
-                Contender.weft(
-                        name + exact, device, () -> FusedLayerKernels.exact(device, exactRange, x, w, bias, y), output),
-                Contender.weft(
-                                name + fast + ", fastMath",
-                                device,
-                                () -> FusedLayerKernels.fast(device, fastRange, x, w, bias, y),
-                                output)
+                contender(
+                        "tanh",
+                        FusedLayerKernels.tanhPlan(device),
+                        y,
+                        range -> FusedLayerKernels.tanh(device, range, x, w, bias, y)),
+                contender(
+                                "tanh with fastMath",
+                                FusedLayerKernels.fastTanhPlan(device),
+                                y,
+                                range -> FusedLayerKernels.fastTanh(device, range, x, w, bias, y))
                         .loosely());
+    }
+
+    private Contender contender(String form, LaunchPlan plan, BFloat16View2 y, Consumer<Range> launch) {
+        TileRoute route = TileProblem.route(plan);
+        Range range = TileProduct.range(route, y);
+        String name = "product, bias and GELU by " + form + ", " + layer.shape() + ", " + route;
+        return Contender.weft(name, y.device(), () -> launch.accept(range), Output.of(y.array()));
     }
 }

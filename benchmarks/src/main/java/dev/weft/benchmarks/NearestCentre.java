@@ -25,16 +25,19 @@ record NearestCentre(int pointCount, int centreCount) implements TileProblem {
         BFloat16Tile own = it.load(points, first, 0, side, SIZE);
         FloatTile least = it.full(side, 1, Float.POSITIVE_INFINITY);
         for (int centre = 0; centre < count; centre += side) {
+            FloatTile theirNorms = it.load(norms, 0, centre, 1, side);
             FloatTile distances = it.full(side, side, 0)
                     .mma(own, it.load(centres, centre, 0, side, SIZE).transposed())
-                    .zip(it.load(norms, 0, centre, 1, side), (dot, norm) -> Math.fma(-2, dot, norm));
+                    .zip(theirNorms, (dot, norm) -> Math.fma(-2, dot, norm));
             int left = count - centre;
             if (left < side) {
                 distances = distances.map((row, column, x) -> column < left ? x : Float.POSITIVE_INFINITY);
             }
             least = least.zip(distances.reduceRows(Math::min), Math::min);
         }
-        FloatTile ownNorms = own.toFloat().map(x -> x * x).reduceRows(Float::sum);
+        // Loaded again, so that the first load is only a factor and takes no registers.
+        FloatTile ownNorms =
+                it.load(points, first, 0, side, SIZE).toFloat().map(x -> x * x).reduceRows(Float::sum);
         it.store(out, first, 0, least.zip(ownNorms, Float::sum));
     }
 

@@ -102,7 +102,10 @@ final class TorchPeer implements Peer {
             case FusedLayer p -> {
                 Layer layer = p.layer();
                 upload(layer.x(), layer.weights(), p.bias());
-                yield List.of(contender("PyTorch's linear, then gelu", layer.tokens() * layer.outputs(), "linear-gelu")
+                yield List.of(contender(
+                                "PyTorch's linear, then gelu",
+                                layer.tokens() * layer.outputs(),
+                                "linear-gelu " + p.byTanh())
                         .loosely());
             }
             case FourBitProduct p -> {

@@ -18,10 +18,10 @@ def linear(x, weights, inputs):
     return lambda: torch.mm(left, right, out=out)
 
 
-def linear_gelu(x, weights, bias):
+def linear_gelu(x, weights, bias, by_tanh):
     inputs = len(weights) // len(bias)
     operands = rows(x, inputs), rows(weights, inputs), bias.bfloat16()
-    return lambda: functional.gelu(functional.linear(*operands))
+    return lambda: functional.gelu(functional.linear(*operands), approximate="tanh" if by_tanh else "none")
 
 
 def causal(backend, q, k, v, batch, heads, length):
