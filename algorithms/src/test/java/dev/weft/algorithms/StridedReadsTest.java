@@ -63,9 +63,10 @@ class StridedReadsTest {
     }
 
     @DeviceTest
-    void soAreMatrixVectorProductsAndFourierTransforms(Device sibling) {
+    void soAreMatrixProductsAndFourierTransforms(Device sibling) {
         try (Device device = spoiling(sibling, true)) {
             new MatvecTest().everyTypeAndLayoutHasTheDocumentedBits(device);
+            new MatmulTest().aDeepSumIsCutIntoParts(device);
             new FftTest().alongTheFirstAxisOfStridedViews(device);
         }
     }

@@ -10,7 +10,7 @@ import dev.weft.WorkItem;
 import dev.weft.algorithms.internal.element.Cells;
 import dev.weft.algorithms.internal.element.Quad;
 
-/** The kernels of matrix products. Every sum takes its terms in order, with {@code fma}, so both give the same bits on every device. */
+/** The kernels of matrix products. Each part of a sum takes its terms in order, with {@code fma}, so every device gives the same bits. */
 final class Matmul {
     private static final int GROUP = 128;
     private static final int DEPTH = Product.SLAB;
@@ -54,14 +54,15 @@ final class Matmul {
      */
     @Kernel(groupSize = GROUP, checked = false)
     static <R extends Real<R>> void tiles(
-            GroupItem it, Product product, NumArray<R> left, NumArray<R> right, NumArray<R> result) {
+            GroupItem it, Product whole, NumArray<R> left, NumArray<R> right, NumArray<R> result) {
+        Product product = whole.part(it.groupY());
         R zero = result.zero();
         Tiling tile = Tiling.of(zero);
         Vectors<R> out = new Vectors<>(result);
         int lanes = out.lanes();
         long tilesAcross = (product.columns() + tile.width() - 1) / tile.width();
-        long top = it.groupIndex() / tilesAcross * tile.height();
-        long first = it.groupIndex() % tilesAcross * tile.width();
+        long top = it.groupX() / tilesAcross * tile.height();
+        long first = it.groupX() % tilesAcross * tile.width();
         int item = it.localIndex();
         int row = (item / 32 / (tile.across() / 8) * 4 + item / 8 % 4) * lanes;
         int column = (item / 32 % (tile.across() / 8) * 8 + item % 8) * lanes;
@@ -111,9 +112,11 @@ final class Matmul {
     /** For a CPU: each item computes a small block on its own. */
     @Kernel(checked = false)
     static <R extends Real<R>> void blocks(
-            WorkItem it, Product product, NumArray<R> left, NumArray<R> right, NumArray<R> result) {
-        long across = product.columns() / Product.BLOCK;
-        long top = it.index() / across * Product.BLOCK;
+            WorkItem it, Product whole, NumArray<R> left, NumArray<R> right, NumArray<R> result) {
+        long across = whole.columns() / Product.BLOCK;
+        long each = whole.rows() / Product.BLOCK * across;
+        Product product = whole.part(it.index() / each);
+        long top = it.index() % each / across * Product.BLOCK;
         long first = it.index() % across * Product.BLOCK;
         Cells<R> lefts = new Cells<>(left);
         Cells<R> rights = new Cells<>(right);
@@ -131,6 +134,17 @@ final class Matmul {
         for (@Unroll int i = 0; i < Product.BLOCK; i++) {
             new Cells<>(result).setQuad(product.result().start() + top * pitch + first + i * pitch, sums.get(i));
         }
+    }
+
+    /** Adds the parts' results in order. They are dense, with an element for each item. */
+    @Kernel(checked = false)
+    static <R extends Real<R>> void join(
+            WorkItem it, int parts, NumArray<R> partials, Product.Matrix matrix, NumArray<R> result) {
+        R sum = partials.load(it.index());
+        for (int part = 1; part < parts; part++) {
+            sum = sum.plus(partials.load(part * it.size() + it.index()));
+        }
+        result.store(matrix.start() + it.y() * matrix.pitch() + it.x(), sum);
     }
 
     /**

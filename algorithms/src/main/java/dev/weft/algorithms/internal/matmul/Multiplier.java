@@ -15,6 +15,11 @@ import java.util.List;
 
 /** Matrix products. A matrix that is not as {@link Product} needs it goes through a copy padded with zeros. */
 public final class Multiplier {
+    // The cut of the depth decides the order of the sums, so none of these may depend on the device.
+    private static final int TILE = 128;
+    private static final int WANTED_TILES = 256;
+    private static final int LEAST_PART = 256;
+
     private Multiplier() {}
 
     /** A matrix in an array. */
@@ -68,19 +73,33 @@ public final class Multiplier {
                     && !Copier.mayOverlap(c.untyped(), b.untyped());
             Operand<R> result = direct ? target : target.padded(scratch, rows, columns);
 
-            Product product = new Product(rows, columns, depth, left.matrix(), right.matrix(), result.matrix());
+            long partDepth = partDepth(c.extent(0), c.extent(1), a.extent(1));
+            int parts = (int) Math.ceilDiv(depth, partDepth);
+            NumArray<R> sums = parts == 1 ? result.array() : scratch.like(c.array(), parts * rows * columns);
+            Product.Matrix matrix = parts == 1 ? result.matrix() : new Product.Matrix(0, columns);
+            Product product = new Product(rows, columns, depth, partDepth, left.matrix(), right.matrix(), matrix);
             if (DeviceProfile.of(queue).groups()) {
                 Matmul.Tiling tile = Matmul.Tiling.of(c.zero());
-                Range range = Range.ofGroups(Math.ceilDiv(rows, tile.height()) * Math.ceilDiv(columns, tile.width()));
-                MatmulKernels.tiles(queue, range, product, left.array(), right.array(), result.array());
+                long tiles = Math.ceilDiv(rows, tile.height()) * Math.ceilDiv(columns, tile.width());
+                MatmulKernels.tiles(queue, Range.ofGroups(tiles, parts), product, left.array(), right.array(), sums);
             } else {
-                Range range = Range.of(rows / Product.BLOCK * (columns / Product.BLOCK));
-                MatmulKernels.blocks(queue, range, product, left.array(), right.array(), result.array());
+                Range range = Range.of(rows / Product.BLOCK * (columns / Product.BLOCK) * parts);
+                MatmulKernels.blocks(queue, range, product, left.array(), right.array(), sums);
+            }
+            if (parts > 1) {
+                MatmulKernels.join(queue, Range.of(columns, rows), parts, sums, result.matrix(), result.array());
             }
             if (!direct) {
                 result.copyTo(queue, target);
             }
         }
+    }
+
+    /** A result of few tiles would leave most of a GPU idle, so its sums are cut into parts. */
+    private static long partDepth(long rows, long columns, long depth) {
+        long tiles = Math.ceilDiv(rows, TILE) * Math.ceilDiv(columns, TILE);
+        long parts = Math.max(Math.min(WANTED_TILES / tiles, depth / LEAST_PART), 1);
+        return DeviceProfile.roundUp(Math.max(Math.ceilDiv(depth, parts), 1), Product.SLAB);
     }
 
     private static <R extends Real<R>> Operand<R> factor(
