@@ -71,6 +71,15 @@ class FormatThreeTest {
         }
     }
 
+    @DeviceTest
+    void aTileKernelTakesItsDevicesRoute(Device device) throws Exception {
+        URL[] jar = {sample("format-3-tiles.jar").toUri().toURL()};
+        try (URLClassLoader loader = new URLClassLoader(jar, FormatThreeTest.class.getClassLoader())) {
+            Method run = loader.loadClass("tiled.Sample").getMethod("run", Device.class);
+            assertArrayEquals(new float[] {6, 12, 12, 26, 62, 84, 84, 114}, (float[]) run.invoke(null, device));
+        }
+    }
+
     @Test
     void storedDeviceCodeCompilesIntoANewKernel() throws Exception {
         String line = "x.set(0, third.Parts.total(new third.Parts.Square(n), third.Parts.Sign.MINUS, null));";
