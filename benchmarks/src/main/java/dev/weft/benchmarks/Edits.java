@@ -8,7 +8,6 @@ import static java.lang.Float.floatToFloat16;
 import dev.weft.ByteArray;
 import dev.weft.Device;
 import dev.weft.FloatArray;
-import dev.weft.FloatMath;
 import dev.weft.FloatView2;
 import dev.weft.GroupItem;
 import dev.weft.HalfArray;
@@ -30,7 +29,8 @@ final class Edits {
                 sparse.edited("sparse product, bound in the header", EditsKernels::boundInHeader),
                 sparse.edited("sparse product, `if` in the loop", EditsKernels::ifInLoop),
                 new Edit(histogram, device -> guardedCount(histogram, device)),
-                new Edit(nBody, device -> forceInHelper(nBody, device)),
+                Forces.inHelper(nBody),
+                Forces.fromCaller(nBody),
                 new Edit(triad, device -> guardedTriad(triad, device)),
                 halfTriad(triad),
                 new Edit(triad, device -> viewTriad(triad, side, device)),
@@ -85,43 +85,6 @@ final class Edits {
         Range range = Range.ofGroups(histogram.groups);
         Runnable launch = () -> EditsKernels.guardedCount(device, range, values, counts);
         return Contender.weft("histogram, `if (bin < 256)`", device, launch, Output.of(counts));
-    }
-
-    @Kernel
-    @SuppressWarnings("NarrowCalculation") // Indices are ints, as in the original.
-    static void forceInHelper(WorkItem it, int n, FloatArray bodies, FloatArray accelerations) {
-        int i = it.x();
-        float x = bodies.get(4 * i);
-        float y = bodies.get(4 * i + 1);
-        float z = bodies.get(4 * i + 2);
-        float ax = 0;
-        float ay = 0;
-        float az = 0;
-        for (int j = 0; j < n; j++) {
-            float dx = bodies.get(4 * j) - x;
-            float dy = bodies.get(4 * j + 1) - y;
-            float dz = bodies.get(4 * j + 2) - z;
-            float pull = pull(dx, dy, dz, bodies.get(4 * j + 3));
-            ax += pull * dx;
-            ay += pull * dy;
-            az += pull * dz;
-        }
-        accelerations.set(3 * i, ax);
-        accelerations.set(3 * i + 1, ay);
-        accelerations.set(3 * i + 2, az);
-    }
-
-    private static float pull(float dx, float dy, float dz, float mass) {
-        float square = dx * dx + dy * dy + dz * dz + NBody.SOFTENING;
-        return mass / (square * FloatMath.sqrt(square));
-    }
-
-    private static Contender forceInHelper(NBody nBody, Device device) {
-        FloatArray in = FloatArray.of(device, nBody.bodies);
-        FloatArray out = FloatArray.allocate(device, 3L * nBody.n);
-        Range range = Range.of(nBody.n);
-        Runnable launch = () -> EditsKernels.forceInHelper(device, range, nBody.n, in, out);
-        return Contender.weft("n-body, force in a helper", device, launch, Output.of(out));
     }
 
     @Kernel
