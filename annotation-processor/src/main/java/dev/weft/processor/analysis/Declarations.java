@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -55,11 +56,18 @@ public final class Declarations {
         return Stream.concat(Stmts.targets(stmt).stream(), Stmts.reads(stmt));
     }
 
+    private static void visitMentions(Stmt stmt, Consumer<Variable> visitor) {
+        Stmts.targets(stmt).forEach(visitor);
+        Stmts.visitReads(stmt, visitor);
+    }
+
     private void count(List<Stmt> body, Predicate<Variable> isLocal) {
         for (Stmt stmt : body) {
-            mentionedBy(stmt)
-                    .filter(variable -> !variable.isParameter() && isLocal.test(variable))
-                    .forEach(variable -> mentions.merge(variable, 1, Integer::sum));
+            visitMentions(stmt, variable -> {
+                if (!variable.isParameter() && isLocal.test(variable)) {
+                    mentions.merge(variable, 1, Integer::sum);
+                }
+            });
             bodies.apply(stmt).forEach(inner -> count(inner, isLocal));
         }
     }
@@ -74,7 +82,11 @@ public final class Declarations {
                 first.putIfAbsent(variable, stmt);
                 last.put(variable, stmt);
             };
-            mentionedBy(stmt).filter(mentions::containsKey).forEach(variable -> mention.accept(variable, 1));
+            visitMentions(stmt, variable -> {
+                if (mentions.containsKey(variable)) {
+                    mention.accept(variable, 1);
+                }
+            });
             bodies.apply(stmt).forEach(inner -> place(inner).forEach(mention));
         }
         Map<Variable, Integer> shared = new LinkedHashMap<>();

@@ -19,7 +19,9 @@ public final class MemoryUse {
     private MemoryUse() {}
 
     public static Set<Memory> all(List<Stmt> body) {
-        return collect(Stmts.walk(body).flatMap(Stmts::memories));
+        Set<Memory> all = new LinkedHashSet<>();
+        Stmts.visit(body, stmt -> Stmts.visitMemories(stmt, all::add));
+        return all;
     }
 
     public static List<Memory> in(List<Stmt> body, Predicate<Memory.Space> space) {
@@ -27,7 +29,7 @@ public final class MemoryUse {
     }
 
     public static Set<Memory> read(List<Stmt> body) {
-        return collect(Stmts.walk(body).flatMap(MemoryUse::read));
+        return Stmts.walk(body).flatMap(MemoryUse::read).collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     public static Stream<Memory> read(Stmt stmt) {
@@ -51,15 +53,18 @@ public final class MemoryUse {
     }
 
     public static Set<Memory> written(List<Stmt> body) {
-        return collect(Stmts.walk(body)
-                .filter(stmt -> !(stmt instanceof Stmt.LoadVector)
-                        && !Stmts.is(TileOp.LOAD, stmt)
-                        && !(stmt instanceof Stmt.Atomic atomic && atomic.op() == AtomicOp.LOAD_ACQUIRE))
-                .flatMap(stmt -> Stmts.address(stmt).stream())
-                .map(Address::memory));
+        Set<Memory> all = new LinkedHashSet<>();
+        Stmts.visit(body, stmt -> {
+            if (!(stmt instanceof Stmt.Assign) && !onlyLoads(stmt)) {
+                Stmts.address(stmt).map(Address::memory).ifPresent(all::add);
+            }
+        });
+        return all;
     }
 
-    private static Set<Memory> collect(Stream<Memory> memories) {
-        return memories.collect(Collectors.toCollection(LinkedHashSet::new));
+    private static boolean onlyLoads(Stmt stmt) {
+        return stmt instanceof Stmt.LoadVector
+                || Stmts.is(TileOp.LOAD, stmt)
+                || (stmt instanceof Stmt.Atomic atomic && atomic.op() == AtomicOp.LOAD_ACQUIRE);
     }
 }

@@ -3,7 +3,6 @@ package dev.weft.processor.gpu;
 import dev.weft.processor.analysis.InductionVariable;
 import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Expr;
-import dev.weft.processor.ir.Exprs;
 import dev.weft.processor.ir.Limits;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Routine;
@@ -105,17 +104,23 @@ public record GpuCosts(
     /** How many registers the loads from global memory fill. */
     static int registers(List<Stmt> body) {
         Map<Address, Integer> lanes = new HashMap<>();
-        Stmts.walk(body).forEach(stmt -> {
-            Stmts.operands(stmt).stream().flatMap(Exprs::addresses).forEach(at -> lanes.put(at, 1));
+        Stmts.visit(body, stmt -> {
+            Stmts.visitOperands(stmt, expr -> {
+                if (expr instanceof Expr.Load(Address at)) {
+                    lanes.put(at, 1);
+                }
+            });
             if (stmt instanceof Stmt.LoadVector load) {
                 lanes.put(load.address(), load.targets().size());
             }
         });
-        return lanes.entrySet().stream()
-                .filter(load -> load.getKey().memory().isGlobal())
-                .mapToInt(load ->
-                        load.getValue() * Math.ceilDiv(load.getKey().element().bytes(), Integer.BYTES))
-                .sum();
+        return lanes.isEmpty()
+                ? 0
+                : lanes.entrySet().stream()
+                        .filter(load -> load.getKey().memory().isGlobal())
+                        .mapToInt(load -> load.getValue()
+                                * Math.ceilDiv(load.getKey().element().bytes(), Integer.BYTES))
+                        .sum();
     }
 
     /** A loop over the levels of a tree is short, and while it stands the one around it is not run in batches. */

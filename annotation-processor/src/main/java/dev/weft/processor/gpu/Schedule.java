@@ -28,8 +28,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,10 +71,11 @@ final class Schedule {
             this.stmt = stmt;
             this.kind = kind;
             this.needs = needs;
-            depth = needs.stream()
-                    .mapToInt(node -> node.depth + (node.kind == Kind.LOAD ? 1 : 0))
-                    .max()
-                    .orElse(0);
+            int deepest = 0;
+            for (Node node : needs) {
+                deepest = Math.max(deepest, node.depth + (node.kind == Kind.LOAD ? 1 : 0));
+            }
+            depth = deepest;
         }
     }
 
@@ -127,14 +128,22 @@ final class Schedule {
 
     private Map<Address, Polynomial> indices(Stmt whole) {
         Map<Address, Polynomial> indices = new HashMap<>();
-        boolean arePlain = Stmts.bodies(whole).stream()
+        Set<Address> touched = touchedBy(whole);
+        if (!touched.isEmpty()
+                && Stmts.bodies(whole).stream()
                         .allMatch(inner -> Stmts.assigned(inner).isEmpty())
                 && Stmts.walk(List.of(whole))
-                        .noneMatch(stmt -> stmt instanceof Stmt.LoadVector || stmt instanceof Stmt.StoreVector);
-        if (arePlain) {
-            Stmts.walk(List.of(whole)).flatMap(Stmts::addresses).forEach(at -> indices.put(at, forms.of(at.index())));
+                        .noneMatch(stmt -> stmt instanceof Stmt.LoadVector || stmt instanceof Stmt.StoreVector)) {
+            Stmts.visit(
+                    List.of(whole), stmt -> Stmts.visitAddresses(stmt, at -> indices.put(at, forms.of(at.index()))));
         }
         return indices;
+    }
+
+    private static Set<Address> touchedBy(Stmt whole) {
+        Set<Address> all = new LinkedHashSet<>();
+        Stmts.visit(List.of(whole), stmt -> Stmts.visitAddresses(stmt, all::add));
+        return all;
     }
 
     private boolean mayMove(Stmt whole) {
@@ -187,7 +196,7 @@ final class Schedule {
     private Set<Expr> indexSources(Stmt whole) {
         Set<Expr> all = new HashSet<>();
         Stmts.check(whole).ifPresent(fault -> collect(fault.value(), all));
-        Stmts.walk(List.of(whole)).flatMap(Stmts::addresses).forEach(at -> collect(at.index(), all));
+        touchedBy(whole).forEach(at -> collect(at.index(), all));
         return all;
     }
 
@@ -211,9 +220,9 @@ final class Schedule {
         boolean hasRoomFor(Stmt stmt) {
             return registers + GpuCosts.registers(List.of(stmt)) <= costs.loadRegisters()
                     && entries.size() < MOST_STATEMENTS
-                    && Stmts.check(stmt).stream()
-                            .allMatch(
-                                    fault -> checked.contains(fault.value()) || checked.size() < costs.pendingChecks());
+                    && Stmts.check(stmt)
+                            .map(fault -> checked.contains(fault.value()) || checked.size() < costs.pendingChecks())
+                            .orElse(true);
         }
 
         void add(Entry entry) {
@@ -237,8 +246,7 @@ final class Schedule {
                     .toList();
             Set<Node> needs = new HashSet<>();
             Set<Memory> written = MemoryUse.written(whole);
-            List<Address> touched =
-                    Stmts.walk(whole).flatMap(Stmts::addresses).distinct().toList();
+            Set<Address> touched = touchedBy(stmt);
             for (Address at : touched) {
                 accesses.stream()
                         .filter(earlier -> conflicts(earlier, at, entry.indices.get(at), written.contains(at.memory())))
@@ -310,12 +318,13 @@ final class Schedule {
         }
 
         private Node node(Stmt stmt, Kind kind, Set<Node> needs) {
-            List<Variable> reads =
-                    Stmts.walk(List.of(stmt)).flatMap(Stmts::reads).toList();
+            List<Variable> reads = new ArrayList<>();
+            Stmts.visit(List.of(stmt), each -> Stmts.visitReads(each, reads::add));
             Set<Variable> writes = Stmts.assigned(List.of(stmt));
-            Stream.concat(reads.stream(), writes.stream())
-                    .flatMap(variable -> Stream.ofNullable(writers.get(variable)))
-                    .forEach(needs::add);
+            Consumer<Variable> followsWriter =
+                    variable -> Optional.ofNullable(writers.get(variable)).ifPresent(needs::add);
+            reads.forEach(followsWriter);
+            writes.forEach(followsWriter);
             writes.forEach(variable -> needs.addAll(Objects.requireNonNullElse(readers.remove(variable), List.of())));
             Node node = new Node(stmt, kind, needs);
             reads.forEach(variable ->
@@ -345,6 +354,9 @@ final class Schedule {
         }
 
         List<Stmt> ordered() {
+            if (entries.isEmpty()) {
+                return List.of();
+            }
             boolean guardsLoads = gainsByGuards();
             entries.forEach(entry -> link(entry, guardsLoads));
             Set<Node> placed = new LinkedHashSet<>();
@@ -378,7 +390,9 @@ final class Schedule {
                     due.addAll(node.needs);
                 }
             }
-            nodes.stream().filter(due::contains).forEach(placed::add);
+            if (!due.isEmpty()) {
+                nodes.stream().filter(due::contains).forEach(placed::add);
+            }
         }
     }
 

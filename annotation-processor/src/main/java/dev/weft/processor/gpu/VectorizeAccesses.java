@@ -75,7 +75,7 @@ final class VectorizeAccesses {
             int offset = access == null
                     ? 0
                     : forms.of(access.getValue().address.index()).constant();
-            Predicate<Family> isBlocked = blockedBy(stmt);
+            Predicate<Family> isBlocked = open.isEmpty() ? _ -> false : blockedBy(stmt);
             for (Family family : List.copyOf(open.keySet())) {
                 NavigableMap<Integer, Member> members = Objects.requireNonNull(open.get(family));
                 if (family.equals(own) ? members.containsKey(offset) : isBlocked.test(family)) {

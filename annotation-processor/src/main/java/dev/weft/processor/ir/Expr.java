@@ -61,11 +61,33 @@ public sealed interface Expr {
     }
 
     default void visit(Consumer<Expr> visitor) {
-        visitor.accept(this);
-        List<Expr> operands = operands();
-        for (int i = 0; i < operands.size(); i++) {
-            operands.get(i).visit(visitor);
+        visit(this, visitor);
+    }
+
+    /** Compiling spends more time here than anywhere else, so this makes no list, and no call that depends on the class. */
+    private static void visit(Expr expr, Consumer<Expr> visitor) {
+        visitor.accept(expr);
+        if (expr instanceof Apply apply) {
+            visitAll(apply.operands, visitor);
+        } else if (expr instanceof Select select) {
+            visit(select.condition, visitor);
+            visit(select.ifTrue, visitor);
+            visit(select.ifFalse, visitor);
+        } else if (expr instanceof Load load) {
+            visit(load.address.index(), visitor);
+        } else if (expr instanceof Call call) {
+            visitAll(call.operands, visitor);
         }
+    }
+
+    private static void visitAll(List<Expr> all, Consumer<Expr> visitor) {
+        for (int i = 0; i < all.size(); i++) {
+            visit(all.get(i), visitor);
+        }
+    }
+
+    private static boolean isLeaf(Expr expr) {
+        return expr instanceof Read || expr instanceof Constant || expr instanceof Query;
     }
 
     /** Whether the test holds for this expression or any inside it. */
@@ -102,7 +124,11 @@ public sealed interface Expr {
      * {@code x} the rule meets its own result, so meeting that must be harmless.
      */
     default Expr rewrite(UnaryOperator<Expr> rule) {
-        return rule.apply(mapOperands(operand -> operand.rewrite(rule)));
+        return rewrite(this, rule);
+    }
+
+    private static Expr rewrite(Expr expr, UnaryOperator<Expr> rule) {
+        return rule.apply(isLeaf(expr) ? expr : expr.mapOperands(operand -> rewrite(operand, rule)));
     }
 
     /** As {@link #rewrite}, but only what is certain to be evaluated: the arms of a {@link Select} stay as they are. */
@@ -116,13 +142,16 @@ public sealed interface Expr {
     @SuppressWarnings("ReferenceEquality")
     default Expr mapOperands(UnaryOperator<Expr> mapper) {
         List<Expr> operands = operands();
-        Expr[] results = new Expr[operands.size()];
-        boolean changes = false;
-        for (int i = 0; i < results.length; i++) {
-            results[i] = mapper.apply(operands.get(i));
-            changes |= results[i] != operands.get(i);
+        Expr[] results = null;
+        for (int i = 0; i < operands.size(); i++) {
+            Expr operand = operands.get(i);
+            Expr result = mapper.apply(operand);
+            if (result != operand) {
+                results = results == null ? operands.toArray(new Expr[0]) : results;
+                results[i] = result;
+            }
         }
-        if (!changes) {
+        if (results == null) {
             return this;
         }
         List<Expr> mapped = List.of(results);

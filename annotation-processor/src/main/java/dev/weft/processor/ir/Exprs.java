@@ -159,36 +159,28 @@ public final class Exprs {
         return isConstant ? Folding.evaluate(apply) : Identities.simplify(apply);
     }
 
-    public static Stream<Variable> reads(Expr expr) {
+    public static Stream<Variable> reads(Expr whole) {
         List<Variable> all = new ArrayList<>();
-        collectReads(expr, all);
-        return all.stream();
-    }
-
-    static void collectReads(Expr whole, List<Variable> all) {
         whole.visit(expr -> {
             if (expr instanceof Expr.Read(Variable variable)) {
                 all.add(variable);
             }
         });
+        return all.stream();
     }
 
     public static boolean readsAny(Expr whole, Set<Variable> variables) {
         return whole.has(expr -> expr instanceof Expr.Read(Variable variable) && variables.contains(variable));
     }
 
-    public static Stream<Address> addresses(Expr expr) {
+    public static Stream<Address> addresses(Expr whole) {
         List<Address> all = new ArrayList<>();
-        collectAddresses(expr, all);
-        return all.stream();
-    }
-
-    static void collectAddresses(Expr whole, List<Address> all) {
         whole.visit(expr -> {
             if (expr instanceof Expr.Load(Address at)) {
                 all.add(at);
             }
         });
+        return all.stream();
     }
 
     public static boolean hasLoad(Expr expr) {

@@ -13,6 +13,9 @@ public final class Names {
     private final Map<Object, String> names = new HashMap<>();
     private final Map<String, Integer> taken = new HashMap<>();
 
+    /** Unrolling makes many things that want the same name. */
+    private final Map<String, String> legal = new HashMap<>();
+
     /** {@code reserved} tests for names that the language keeps; those get an underscore. */
     public Names(Predicate<String> reserved) {
         this.reserved = reserved;
@@ -51,7 +54,8 @@ public final class Names {
     }
 
     public String fresh(String wanted) {
-        String base = reserved.test(ascii(wanted)) ? ascii(wanted) + "_" : ascii(wanted);
+        String base =
+                legal.computeIfAbsent(wanted, _ -> reserved.test(ascii(wanted)) ? ascii(wanted) + "_" : ascii(wanted));
         String name = base;
         while (taken.putIfAbsent(name, 1) != null) {
             name = base + "_" + taken.merge(base, 2, (count, _) -> count + 1);
@@ -62,13 +66,14 @@ public final class Names {
     /** Letters, digits and underscores, starting with a letter. */
     public static String ascii(String name) {
         StringBuilder text = new StringBuilder();
-        name.chars().forEach(c -> {
+        for (int i = 0; i < name.length(); i++) {
+            char c = name.charAt(i);
             if (c < 128 && Character.isLetterOrDigit(c)) {
-                text.append((char) c);
+                text.append(c);
             } else {
-                text.append(c < 128 ? "_" : "_u" + HexFormat.of().toHexDigits((char) c));
+                text.append(c < 128 ? "_" : "_u" + HexFormat.of().toHexDigits(c));
             }
-        });
+        }
         if (text.isEmpty() || !Character.isLetter(text.charAt(0))) {
             text.insert(0, 'v');
         }

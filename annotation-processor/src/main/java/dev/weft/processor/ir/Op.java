@@ -2,8 +2,10 @@ package dev.weft.processor.ir;
 
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -95,6 +97,10 @@ public enum Op {
         APPROXIMATE
     }
 
+    private static final Map<String, Op> MATH_METHODS = Stream.of(values())
+            .filter(op -> op.is(Trait.MATH))
+            .collect(Collectors.toUnmodifiableMap(Op::symbol, op -> op));
+
     private final int arity;
     private final String symbol;
 
@@ -110,9 +116,7 @@ public enum Op {
 
     /** The operation that a method of {@code Math} or {@code FloatMath} with this name is. */
     public static Optional<Op> mathMethod(String name) {
-        return Stream.of(values())
-                .filter(op -> op.is(Trait.MATH) && op.symbol.equals(name))
-                .findFirst();
+        return Optional.ofNullable(MATH_METHODS.get(name));
     }
 
     public int arity() {

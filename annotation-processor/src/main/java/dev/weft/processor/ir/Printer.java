@@ -17,6 +17,40 @@ public final class Printer {
 
     /** With what it asks of a launch. */
     public static String print(KernelIr kernel) {
+        return contract(kernel) + print(kernel.body());
+    }
+
+    /** Whether two kernels have the same text. It prints only the statements that are not equal, up to the first difference. */
+    public static boolean readAlike(KernelIr one, KernelIr other) {
+        return new Printer().readAlike(one.body(), new Printer(), other.body())
+                && contract(one).equals(contract(other))
+                && routines(one.body()).text.compareTo(routines(other.body()).text) == 0;
+    }
+
+    private boolean readAlike(List<Stmt> body, Printer theirs, List<Stmt> otherBody) {
+        if (body.size() != otherBody.size()) {
+            return false;
+        }
+        for (int i = 0; i < body.size(); i++) {
+            Stmt stmt = body.get(i);
+            Stmt other = otherBody.get(i);
+            // Variables are numbered as they are met, so even an equal statement must name its target.
+            boolean isAlike = stmt instanceof Stmt.Assign assign && stmt.equals(other)
+                    ? names.of(assign.target()).equals(theirs.names.of(assign.target()))
+                    : line(stmt).equals(theirs.line(other));
+            List<List<Stmt>> bodies = Stmts.bodies(stmt);
+            for (int part = 0; isAlike && part < bodies.size(); part++) {
+                isAlike =
+                        readAlike(bodies.get(part), theirs, Stmts.bodies(other).get(part));
+            }
+            if (!isAlike) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static String contract(KernelIr kernel) {
         Printer printer = new Printer();
         Contract contract = kernel.contract();
         if (contract.guard() != null) {
@@ -40,11 +74,17 @@ public final class Printer {
         if (!contract.from().equals(Contract.NONE.from()) || !contract.to().equals(Contract.NONE.to())) {
             printer.text.append("row " + printer.bracketed(List.of(contract.from(), contract.to())) + "\n");
         }
-        return printer.text + print(kernel.body());
+        return printer.text.toString();
     }
 
     /** With the routines that it calls. */
     public static String print(List<Stmt> body) {
+        Printer printer = routines(body);
+        printer.list(body, "");
+        return printer.text.toString();
+    }
+
+    private static Printer routines(List<Stmt> body) {
         Printer printer = new Printer();
         for (Routine routine : Routine.calledBy(body)) {
             List<Expr> parameters =
@@ -52,20 +92,23 @@ public final class Printer {
             printer.text.append("routine " + printer.names.of(routine) + printer.bracketed(parameters) + "\n");
             printer.list(routine.body(), "  ");
         }
-        printer.list(body, "");
-        return printer.text.toString();
+        return printer;
     }
 
     private void list(List<Stmt> body, String indent) {
         for (Stmt stmt : body) {
-            String targets = Stmts.targets(stmt).stream().map(this::variable).collect(Collectors.joining(", "));
-            text.append(indent + targets + (targets.isEmpty() ? "" : " = ") + statement(stmt) + "\n");
+            text.append(indent + line(stmt) + "\n");
             List<List<Stmt>> bodies = Stmts.bodies(stmt);
             for (int i = 0; i < bodies.size(); i++) {
                 text.append(i > 0 && !bodies.get(i).isEmpty() ? indent + "else\n" : "");
                 list(bodies.get(i), indent + "  ");
             }
         }
+    }
+
+    private String line(Stmt stmt) {
+        String targets = Stmts.targets(stmt).stream().map(this::variable).collect(Collectors.joining(", "));
+        return targets + (targets.isEmpty() ? "" : " = ") + statement(stmt);
     }
 
     private String statement(Stmt stmt) {

@@ -100,7 +100,7 @@ public final class Routine {
     /** The routines that the statements call, directly or not, each after those that it calls. Intrinsics are left out. */
     public static Set<Routine> calledBy(List<Stmt> body) {
         Set<Routine> routines = new LinkedHashSet<>();
-        collect(Stmts.expressions(body), routines);
+        Stmts.visitExpressions(body, expr -> collect(expr, routines));
         return routines;
     }
 
@@ -136,11 +136,13 @@ public final class Routine {
 
     /** Adds the routines that the expressions call, as {@link #calledBy} orders them. */
     public static void collect(Stream<Expr> expressions, Set<Routine> routines) {
-        expressions.forEach(expr -> {
-            if (expr instanceof Expr.Call call && !call.routine().isIntrinsic() && !routines.contains(call.routine())) {
-                collect(Stmts.expressions(call.routine().body), routines);
-                routines.add(call.routine());
-            }
-        });
+        expressions.forEach(expr -> collect(expr, routines));
+    }
+
+    private static void collect(Expr expr, Set<Routine> routines) {
+        if (expr instanceof Expr.Call call && !call.routine().isIntrinsic() && !routines.contains(call.routine())) {
+            Stmts.visitExpressions(call.routine().body, inner -> collect(inner, routines));
+            routines.add(call.routine());
+        }
     }
 }

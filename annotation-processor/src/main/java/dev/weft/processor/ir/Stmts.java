@@ -26,6 +26,8 @@ public final class Stmts {
             case Stmt.Assign assign -> List.of(assign.value());
             case Stmt.If branch -> List.of(branch.condition());
             case Stmt.Store store -> List.of(store.address().index(), store.value());
+            case Stmt.Loop loop -> List.of(loop.condition());
+            case Stmt.Block _, Stmt.Exit _, Stmt.Barrier _ -> List.of();
             default -> {
                 List<Expr> operands = new ArrayList<>();
                 mapOperands(stmt, operand -> {
@@ -38,16 +40,15 @@ public final class Stmts {
     }
 
     public static Stmt mapOperands(Stmt stmt, UnaryOperator<Expr> mapper) {
-        UnaryOperator<Address> address = old -> old.at(mapper.apply(old.index()));
-        UnaryOperator<List<Expr>> all = old -> old.stream().map(mapper).toList();
         Origin at = stmt.origin();
         return switch (stmt) {
             case Stmt.Assign s -> new Stmt.Assign(at, s.target(), mapper.apply(s.value()));
-            case Stmt.Store s -> new Stmt.Store(at, address.apply(s.address()), mapper.apply(s.value()));
-            case Stmt.LoadVector s -> new Stmt.LoadVector(at, s.targets(), address.apply(s.address()));
-            case Stmt.StoreVector s -> new Stmt.StoreVector(at, address.apply(s.address()), all.apply(s.values()));
+            case Stmt.Store s -> new Stmt.Store(at, mapIndex(s.address(), mapper), mapper.apply(s.value()));
+            case Stmt.LoadVector s -> new Stmt.LoadVector(at, s.targets(), mapIndex(s.address(), mapper));
+            case Stmt.StoreVector s ->
+                new Stmt.StoreVector(at, mapIndex(s.address(), mapper), mapAll(s.values(), mapper));
             case Stmt.Atomic s ->
-                new Stmt.Atomic(at, s.target(), s.op(), address.apply(s.address()), all.apply(s.operands()));
+                new Stmt.Atomic(at, s.target(), s.op(), mapIndex(s.address(), mapper), mapAll(s.operands(), mapper));
             case Stmt.Agree s -> new Stmt.Agree(at, s.operation(), s.scope(), mapper.apply(s.value()));
             case Stmt.Shuffle s ->
                 new Stmt.Shuffle(
@@ -55,9 +56,12 @@ public final class Stmts {
             case Stmt.Ballot s -> new Stmt.Ballot(at, s.operation(), s.target(), mapper.apply(s.condition()));
             case Stmt.SumLanes s -> new Stmt.SumLanes(at, s.target(), mapper.apply(s.value()));
             case Stmt.Perform s -> new Stmt.Perform(at, mapper.apply(s.call()));
-            case Stmt.Intrinsic s -> new Stmt.Intrinsic(at, s.instruction(), s.targets(), all.apply(s.operands()));
+            case Stmt.Intrinsic s -> new Stmt.Intrinsic(at, s.instruction(), s.targets(), mapAll(s.operands(), mapper));
             case Stmt.Tile s ->
-                s.with(s.target(), s.address() == null ? null : address.apply(s.address()), all.apply(s.operands()));
+                s.with(
+                        s.target(),
+                        s.address() == null ? null : mapIndex(s.address(), mapper),
+                        mapAll(s.operands(), mapper));
             case Stmt.Fault s ->
                 new Stmt.Fault(
                         at,
@@ -66,13 +70,21 @@ public final class Stmts {
                         mapper.apply(s.value()),
                         mapper.apply(s.limit()),
                         s.resumes());
-            case Stmt.Print s -> new Stmt.Print(at, s.site(), mapper.apply(s.item()), all.apply(s.arguments()));
+            case Stmt.Print s -> new Stmt.Print(at, s.site(), mapper.apply(s.item()), mapAll(s.arguments(), mapper));
             case Stmt.Return s -> new Stmt.Return(at, mapper.apply(s.value()));
             case Stmt.If s -> new Stmt.If(at, mapper.apply(s.condition()), s.then(), s.otherwise());
             case Stmt.Loop s ->
                 new Stmt.Loop(at, s.label(), mapper.apply(s.condition()), s.body(), s.hint(), s.brief());
             case Stmt.Fence _, Stmt.Barrier _, Stmt.Poll _, Stmt.Block _, Stmt.Exit _, Stmt.Section _ -> stmt;
         };
+    }
+
+    private static Address mapIndex(Address address, UnaryOperator<Expr> mapper) {
+        return address.at(mapper.apply(address.index()));
+    }
+
+    private static List<Expr> mapAll(List<Expr> operands, UnaryOperator<Expr> mapper) {
+        return operands.stream().map(mapper).toList();
     }
 
     public static List<List<Stmt>> bodies(Stmt stmt) {
@@ -139,8 +151,28 @@ public final class Stmts {
     /** The variables that the statement itself reads. */
     public static Stream<Variable> reads(Stmt stmt) {
         List<Variable> all = new ArrayList<>();
-        operands(stmt).forEach(operand -> Exprs.collectReads(operand, all));
+        visitReads(stmt, all::add);
         return all.stream();
+    }
+
+    /** As {@link #reads}. The visitors here are for what runs on every statement, where a stream each costs too much. */
+    public static void visitReads(Stmt stmt, Consumer<Variable> visitor) {
+        visitOperands(stmt, expr -> {
+            if (expr instanceof Expr.Read(Variable variable)) {
+                visitor.accept(variable);
+            }
+        });
+    }
+
+    /** Each of its {@link #operands}, and all expressions inside those. */
+    public static void visitOperands(Stmt stmt, Consumer<Expr> visitor) {
+        if (stmt instanceof Stmt.Assign assign) {
+            assign.value().visit(visitor);
+        } else {
+            for (Expr operand : operands(stmt)) {
+                operand.visit(visitor);
+            }
+        }
     }
 
     /** What the statement accesses other than through a {@link Expr.Load}. */
@@ -170,14 +202,31 @@ public final class Stmts {
     /** Every place that the statement itself touches. */
     public static Stream<Address> addresses(Stmt stmt) {
         List<Address> all = new ArrayList<>();
-        address(stmt).ifPresent(all::add);
-        operands(stmt).forEach(operand -> Exprs.collectAddresses(operand, all));
+        visitAddresses(stmt, all::add);
         return all.stream();
     }
 
+    /** As {@link #addresses}. */
+    public static void visitAddresses(Stmt stmt, Consumer<Address> visitor) {
+        address(stmt).ifPresent(visitor);
+        visitOperands(stmt, expr -> {
+            if (expr instanceof Expr.Load(Address at)) {
+                visitor.accept(at);
+            }
+        });
+    }
+
     public static Stream<Memory> memories(Stmt stmt) {
-        Stream<Memory> touched = addresses(stmt).map(Address::memory);
-        return stmt instanceof Stmt.Intrinsic s ? Stream.concat(s.instruction().memories().stream(), touched) : touched;
+        List<Memory> all = new ArrayList<>();
+        visitMemories(stmt, all::add);
+        return all.stream();
+    }
+
+    public static void visitMemories(Stmt stmt, Consumer<Memory> visitor) {
+        if (stmt instanceof Stmt.Intrinsic s) {
+            s.instruction().memories().forEach(visitor);
+        }
+        visitAddresses(stmt, at -> visitor.accept(at.memory()));
     }
 
     /** All statements, nested ones too, in the order of the text. */
@@ -191,11 +240,18 @@ public final class Stmts {
         return walk(body).filter(kind::isInstance).map(kind::cast);
     }
 
-    private static void visit(List<Stmt> body, Consumer<Stmt> visitor) {
-        for (Stmt stmt : body) {
+    /** As {@link #walk}. */
+    public static void visit(List<Stmt> body, Consumer<Stmt> visitor) {
+        for (int i = 0; i < body.size(); i++) {
+            Stmt stmt = body.get(i);
             visitor.accept(stmt);
-            if (!(stmt instanceof Stmt.Assign)) {
-                bodies(stmt).forEach(inner -> visit(inner, visitor));
+            if (stmt instanceof Stmt.If branch) {
+                visit(branch.then(), visitor);
+                visit(branch.otherwise(), visitor);
+            } else if (!(stmt instanceof Stmt.Assign)) {
+                for (List<Stmt> inner : bodies(stmt)) {
+                    visit(inner, visitor);
+                }
             }
         }
     }
@@ -203,9 +259,13 @@ public final class Stmts {
     /** All expressions, nested ones too, of all statements. */
     public static Stream<Expr> expressions(List<Stmt> body) {
         List<Expr> all = new ArrayList<>();
-        Consumer<Expr> collector = all::add;
-        visit(body, stmt -> operands(stmt).forEach(operand -> operand.visit(collector)));
+        visitExpressions(body, all::add);
         return all.stream();
+    }
+
+    /** As {@link #expressions}. */
+    public static void visitExpressions(List<Stmt> body, Consumer<Expr> visitor) {
+        visit(body, stmt -> visitOperands(stmt, visitor));
     }
 
     /** In expressions. */
@@ -228,12 +288,17 @@ public final class Stmts {
 
     /** Applies {@link Expr#rewrite} to every expression. */
     public static List<Stmt> rewriteExpressions(List<Stmt> body, UnaryOperator<Expr> rule) {
-        return rewrite(body, stmt -> List.of(mapOperands(stmt, operand -> operand.rewrite(rule))));
+        UnaryOperator<Expr> mapper = operand -> operand.rewrite(rule);
+        return map(body, stmt -> mapOperands(stmt, mapper));
     }
 
     /** As {@link #rewrite}, one for one. */
     public static List<Stmt> map(List<Stmt> body, UnaryOperator<Stmt> rule) {
-        return rewrite(body, stmt -> List.of(rule.apply(stmt)));
+        List<Stmt> result = new ArrayList<>(body.size());
+        for (Stmt stmt : body) {
+            result.add(rule.apply(stmt instanceof Stmt.Assign ? stmt : mapBodies(stmt, inner -> map(inner, rule))));
+        }
+        return result;
     }
 
     public static List<Stmt> without(List<Stmt> body, Predicate<Stmt> unwanted) {
@@ -326,7 +391,13 @@ public final class Stmts {
     /** The variables that the statements assign, in order. */
     public static Set<Variable> assigned(List<Stmt> body) {
         Set<Variable> variables = new LinkedHashSet<>();
-        visit(body, stmt -> variables.addAll(targets(stmt)));
+        visit(body, stmt -> {
+            if (stmt instanceof Stmt.Assign assign) {
+                variables.add(assign.target());
+            } else {
+                variables.addAll(targets(stmt));
+            }
+        });
         return variables;
     }
 

@@ -26,12 +26,12 @@ public final class Verifier {
     private void list(List<Stmt> body) {
         for (Stmt stmt : body) {
             require(seen.add(stmt), stmt, "stands in two places");
-            require(Stmts.operands(stmt).stream().flatMap(Expr::walk).allMatch(Verifier::isTyped), stmt, "is mistyped");
+            Stmts.visitOperands(stmt, expr -> require(isTyped(expr), stmt, "is mistyped"));
             require(isTyped(stmt), stmt, "is mistyped");
-            require(
-                    Stmts.reads(stmt).allMatch(read -> assigned.contains(read) || read.isMutable()),
+            Stmts.visitReads(
                     stmt,
-                    "reads a value before its definition");
+                    read -> require(
+                            read.isMutable() || assigned.contains(read), stmt, "reads a value before its definition"));
             for (Variable target : Stmts.targets(stmt)) {
                 require(assigned.add(target) || target.isMutable(), stmt, "redefines a value");
             }
@@ -51,8 +51,8 @@ public final class Verifier {
 
     private static boolean isTyped(Stmt stmt) {
         // Legalisation has atomics on floating-point elements work on their bits.
-        boolean addressed =
-                stmt instanceof Stmt.Atomic || Stmts.address(stmt).stream().allMatch(Verifier::isTyped);
+        boolean addressed = stmt instanceof Stmt.Atomic
+                || Stmts.address(stmt).map(Verifier::isTyped).orElse(true);
         return addressed
                 && switch (stmt) {
                     case Stmt.Assign s -> s.value().type().equals(s.target().type());
@@ -124,7 +124,12 @@ public final class Verifier {
     }
 
     private static boolean allAre(Type type, List<Expr> operands) {
-        return operands.stream().allMatch(operand -> operand.type().equals(type));
+        for (Expr operand : operands) {
+            if (!operand.type().equals(type)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static void require(boolean holds, Stmt stmt, String complaint) {

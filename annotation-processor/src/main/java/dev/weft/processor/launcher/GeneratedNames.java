@@ -67,11 +67,15 @@ public record GeneratedNames(ClassName owner) {
                 .toString();
         String name = ClassName.get(owner.packageName(), type.name()).canonicalName();
         try (Writer writer = filer.createSourceFile(name, origin).openWriter()) {
+            int written = 0;
             for (int i = 0; i < source.length(); i++) {
-                char c = source.charAt(i);
-                writer.write(
-                        c < 128 ? String.valueOf(c) : "\\u" + HexFormat.of().toHexDigits(c));
+                if (source.charAt(i) >= 128) {
+                    writer.write(source, written, i - written);
+                    writer.write("\\u" + HexFormat.of().toHexDigits(source.charAt(i)));
+                    written = i + 1;
+                }
             }
+            writer.write(source, written, source.length() - written);
         }
     }
 }

@@ -1,11 +1,15 @@
 package dev.weft.processor.model;
 
+import java.util.regex.Pattern;
+
 /**
  * Names a class.
  *
  * @param topLevel the qualified name of the outermost class around it, by which javac can find its file
  */
 public record ClassRef(String binaryName, String topLevel) {
+    private static final Pattern LIBRARY = Pattern.compile("dev\\.weft\\.(internal\\.library\\.)?[^.]+");
+
     public static ClassRef ofTopLevel(String qualifiedName) {
         return new ClassRef(qualifiedName, qualifiedName);
     }
@@ -29,7 +33,7 @@ public record ClassRef(String binaryName, String topLevel) {
 
     /** Whether this is the device code of the language itself, which messages see through. */
     public boolean isLibrary() {
-        return binaryName.matches("dev\\.weft\\.(internal\\.library\\.)?[^.]+");
+        return LIBRARY.matcher(binaryName).matches();
     }
 
     /** Whether a kernel may keep its copy of this code when a later Weft changes it. */

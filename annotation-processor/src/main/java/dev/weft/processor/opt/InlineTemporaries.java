@@ -8,8 +8,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,12 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class InlineTemporaries {
     private static final int LARGEST_RESULT = 96;
 
-    private final Map<Variable, Long> reads;
+    private final Map<Variable, Integer> reads = new HashMap<>();
 
     private InlineTemporaries(List<Stmt> body) {
-        reads = Stmts.walk(body)
-                .flatMap(Stmts::reads)
-                .collect(Collectors.groupingBy(Function.identity(), Collectors.counting()));
+        Stmts.visit(body, stmt -> Stmts.visitReads(stmt, variable -> reads.merge(variable, 1, Integer::sum)));
     }
 
     static List<Stmt> apply(List<Stmt> body) {
@@ -43,7 +39,7 @@ final class InlineTemporaries {
                     movable.clear();
                 }
             } else if (assign.target().kind() == Variable.Kind.TEMPORARY
-                    && reads.getOrDefault(assign.target(), 0L) == 1) {
+                    && reads.getOrDefault(assign.target(), 0) == 1) {
                 movable.put(assign.target(), result.size() - 1);
             }
         }
@@ -51,6 +47,9 @@ final class InlineTemporaries {
     }
 
     private static Expr inline(Expr whole, Map<Variable, Integer> movable, List<@Nullable Stmt> earlier) {
+        if (movable.isEmpty()) {
+            return whole;
+        }
         long[] size = {whole.size()};
         return whole.rewrite(expr -> {
             Integer place = expr instanceof Expr.Read(Variable variable) ? movable.get(variable) : null;

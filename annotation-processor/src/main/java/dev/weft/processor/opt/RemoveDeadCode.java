@@ -20,9 +20,11 @@ public final class RemoveDeadCode {
         Stmts.walk(body).filter(stmt -> !onlyComputes(stmt)).forEach(pending::add);
         Set<Variable> needed = new HashSet<>();
         while (!pending.isEmpty()) {
-            Stmts.reads(pending.remove())
-                    .filter(needed::add)
-                    .forEach(variable -> pending.addAll(assignments.getOrDefault(variable, List.of())));
+            Stmts.visitReads(pending.remove(), variable -> {
+                if (needed.add(variable)) {
+                    pending.addAll(assignments.getOrDefault(variable, List.of()));
+                }
+            });
         }
         return Stmts.rewrite(body, stmt -> switch (stmt) {
             case Stmt.Assign assign when !needed.contains(assign.target()) -> List.of();

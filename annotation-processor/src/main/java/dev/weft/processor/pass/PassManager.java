@@ -3,7 +3,6 @@ package dev.weft.processor.pass;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Printer;
 import dev.weft.processor.ir.Refusal;
-import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.ir.Verifier;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -91,8 +90,7 @@ public final class PassManager {
 
     /** A pass may make variables and labels anew, and change nothing. */
     private static boolean differ(KernelIr one, KernelIr other) {
-        return Stmts.size(one.body()) != Stmts.size(other.body())
-                || !Printer.print(one).equals(Printer.print(other));
+        return !Printer.readAlike(one, other);
     }
 
     /** What has been printed so far. */
