@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * The IR as text, for dumps and for the verifier's reports. A variable that changes starts with {@code $}, a question
@@ -34,20 +35,25 @@ public final class Printer {
         for (int i = 0; i < body.size(); i++) {
             Stmt stmt = body.get(i);
             Stmt other = otherBody.get(i);
-            // Variables are numbered as they are met, so even an equal statement must name its target.
-            boolean isAlike = stmt instanceof Stmt.Assign assign && stmt.equals(other)
-                    ? names.of(assign.target()).equals(theirs.names.of(assign.target()))
-                    : line(stmt).equals(theirs.line(other));
-            List<List<Stmt>> bodies = Stmts.bodies(stmt);
-            for (int part = 0; isAlike && part < bodies.size(); part++) {
-                isAlike =
-                        readAlike(bodies.get(part), theirs, Stmts.bodies(other).get(part));
-            }
-            if (!isAlike) {
+            if (!(stmt.equals(other) ? namesAlike(stmt, theirs) : readAlike(stmt, theirs, other))) {
                 return false;
             }
         }
         return true;
+    }
+
+    /** Variables are numbered as they are met, so even an equal statement must name its targets. */
+    private boolean namesAlike(Stmt stmt, Printer theirs) {
+        return Stmts.assigned(List.of(stmt)).stream()
+                .allMatch(target -> names.of(target).equals(theirs.names.of(target)));
+    }
+
+    private boolean readAlike(Stmt stmt, Printer theirs, Stmt other) {
+        List<List<Stmt>> bodies = Stmts.bodies(stmt);
+        return line(stmt).equals(theirs.line(other))
+                && IntStream.range(0, bodies.size())
+                        .allMatch(i -> readAlike(
+                                bodies.get(i), theirs, Stmts.bodies(other).get(i)));
     }
 
     private static String contract(KernelIr kernel) {

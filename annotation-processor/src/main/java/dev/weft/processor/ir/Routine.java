@@ -129,7 +129,10 @@ public final class Routine {
                                         ? new Expr.Call(mapped.getOrDefault(routine, routine), operands)
                                         : expr));
         for (Routine routine : calledBy(body)) {
-            mapped.put(routine, routine.withBody(relinked.apply(routine.body)));
+            List<Stmt> result = relinked.apply(routine.body);
+            if (!result.equals(routine.body)) {
+                mapped.put(routine, routine.withBody(result));
+            }
         }
         return relinked.apply(body);
     }

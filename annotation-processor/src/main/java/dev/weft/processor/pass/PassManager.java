@@ -80,12 +80,16 @@ public final class PassManager {
 
     /** Those of the passes that changed the kernel in one of the stages, in the order in which they first did. */
     public List<String> changing(Set<String> stages, Set<String> passes) {
-        return changes.stream()
-                .filter(change -> stages.contains(change.stage) && passes.contains(change.pass))
-                .filter(change -> isReallyNew.computeIfAbsent(change.output, output -> differ(change.input, output)))
-                .map(Change::pass)
-                .distinct()
-                .toList();
+        Set<String> found = new LinkedHashSet<>();
+        for (Change change : changes) {
+            if (stages.contains(change.stage)
+                    && passes.contains(change.pass)
+                    && !found.contains(change.pass)
+                    && isReallyNew.computeIfAbsent(change.output, output -> differ(change.input, output))) {
+                found.add(change.pass);
+            }
+        }
+        return List.copyOf(found);
     }
 
     /** A pass may make variables and labels anew, and change nothing. */
