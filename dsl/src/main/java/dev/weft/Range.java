@@ -44,6 +44,11 @@ public sealed interface Range permits RangeSpec {
         return of(array.length());
     }
 
+    /** A point for each element of an array. */
+    static Range over(SealedArray<?> array) {
+        return of(array.length());
+    }
+
     /** A point for each element of a view, with x along its last axis. At rank 4, z covers the first two axes. */
     static Range over(ArrayView view) {
         return interior(view, 0);

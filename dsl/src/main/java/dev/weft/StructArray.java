@@ -10,7 +10,7 @@ import java.util.List;
 /**
  * An array of records on a device, laid out as C structs. Components may be primitives and their boxes, enums, other
  * such records, sealed interfaces of those, and arrays with a {@link Length}. None may be null.
- * In a named module, their package must be open to {@code dev.weft}.
+ * For elements that are a sealed interface themselves, see {@link SealedArray}. In a named module, their package must be open to {@code dev.weft}.
  *
  * @param <R> the type of the elements
  */
@@ -35,7 +35,7 @@ public final class StructArray<R extends Record> extends DeviceArray {
         return allocate(device, type.layout, length);
     }
 
-    private static <R extends Record> StructArray<R> allocate(Device device, RecordLayout layout, long length) {
+    static <R extends Record> StructArray<R> allocate(Device device, RecordLayout layout, long length) {
         return new StructArray<>(layout, Region.allocate(device, byte.class, layout.bytes(), length));
     }
 

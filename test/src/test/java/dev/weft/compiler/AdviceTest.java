@@ -19,6 +19,7 @@ class AdviceTest {
             record Hashed(Side side) { public int hashCode() { return side.ordinal(); } \
             public boolean equals(Object o) { return o instanceof Hashed h && h.side == side; } } \
             record Row(int[] v) {} record FixedRow(@Length(2) int[] v) {} record Weights(P[] all) {} \
+            record Two<A, B>(A a, B b) {} \
             static int power(int v, int e) { return e == 0 ? 1 : v * power(v, e - 1); } \
             static final int[] TABLE = new int[] {1, 2}.clone(); static final Sum SHARED = new Sum(); \
             static IntSupplier first(int[] t) { return () -> t[0]; } \
@@ -96,6 +97,11 @@ class AdviceTest {
                         "wrap each kind in a record",
                         "Object o = new Weights(new P[1]); x.set(0, o instanceof Weights ? 1 : 0);",
                         1),
+                advice(
+                        "x.set(0, java.util.Optional.of(n).orElse(0));",
+                        "use null, or a sealed interface",
+                        "Integer some = n > 0 ? n : null; x.set(0, some == null ? 0 : some);",
+                        2),
                 advice("x.set(0, power(3, n));", "make its depth a small constant", "x.set(0, power(n, 3));", 8));
     }
 
@@ -126,6 +132,27 @@ class AdviceTest {
                         "as in @Length(4)",
                         "x.set(0, it.localStructs(FixedRow.class, 1).get(0).v().length);",
                         2),
+                advice(
+                        "it.localStructs(Two.class, 1);",
+                        "pass an example in the place of the class",
+                        "x.set(0, it.localStructs(new Two<>(n, 0L), 1).get(0).a());",
+                        0),
+                advice(
+                        "Maybe m = n > 0 ? new Some(n) : new None(); it.localStructs(new Two<>(m, 1), 1);",
+                        "wrap a sealed interface in a record that names it",
+                        "var a = it.localStructs(new Two<>(new Slot(new None()), 1), 1); a.set(0, new Two<>(new Slot(new Some(n)), 1)); "
+                                + "x.set(0, a.get(0).a().held() instanceof Some(int v) ? v : 0);",
+                        2),
+                advice(
+                        "Object[] a = {new Sum()};",
+                        "not K.Sum; keep each in a variable of its own",
+                        "Object a = new Sum(); x.set(0, ((Sum) a).total);",
+                        0),
+                advice(
+                        "Object[] a = {n}; while (n-- > 0) a[0] = new Two<>(a[0], n);",
+                        "link them by index",
+                        "Object[] a = new Object[2]; while (n-- > 0) a[n] = new Two<>(n + 1, n); x.set(0, (int) ((Two<?, ?>) a[0]).a());",
+                        1),
                 advice(
                         "Row[] rows = new Row[2];",
                         "a private array with one more dimension",

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
 /** Reads expressions. */
@@ -219,9 +220,13 @@ final class TermReader {
     }
 
     Term arrayOf(Tree tree, ArrayType type, List<? extends ExpressionTree> elements) {
+        // The arguments for T... may be of any class.
+        boolean isOpen = type.getComponentType().getKind() == TypeKind.TYPEVAR;
         return new Term.ArrayOf(
                 member.file.position(tree),
-                member.file.types.layouts.of(type.getComponentType()),
+                isOpen
+                        ? new TypeRef.Other(Object.class.getName())
+                        : member.file.types.layouts.of(type.getComponentType()),
                 elements.stream()
                         .map(element -> read(element, type.getComponentType()))
                         .toList());

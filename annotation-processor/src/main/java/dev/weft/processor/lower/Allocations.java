@@ -34,9 +34,10 @@ final class Allocations {
     Value newArray(Term.NewArray term) {
         List<Value> dimensions = context.terms.inOrder(term.dimensions());
         context.at(term.position());
-        ArrayValue array = privateArray(
-                context.shapes.ofElement(term.element()),
-                dimensions.stream().map(context::scalar).toList());
+        ArrayValue array = context.inferred.create(
+                term.element(),
+                shape -> privateArray(
+                        shape, dimensions.stream().map(context::scalar).toList()));
         context.arrays.clear(array);
         return array;
     }
@@ -63,14 +64,16 @@ final class Allocations {
             level = rows.stream().flatMap(List::stream).toList();
             element = inner;
         }
-        Shape shape = context.shapes.ofElement(element);
         List<Value> values = context.terms.inOrder(level);
         context.at(term.position());
         if (context.constants.isEvaluating()) {
+            Shape shape = context.shapes.ofElement(element);
             return create(Memory.Space.CONSTANT, shape, extents, context.constants.contents(shape, values), 0);
         }
-        ArrayValue array =
-                privateArray(shape, extents.stream().<Expr>map(Exprs::ofLong).toList());
+        ArrayValue array = context.inferred.create(
+                element,
+                shape -> privateArray(
+                        shape, extents.stream().<Expr>map(Exprs::ofLong).toList()));
         for (int i = 0; i < values.size(); i++) {
             context.unset.write(array.part(Exprs.ofLong(i), List.of()), values.get(i));
         }

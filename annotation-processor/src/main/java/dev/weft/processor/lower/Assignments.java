@@ -104,7 +104,7 @@ final class Assignments {
         // The assignment's own value must not be read again from memory that it has changed.
         // What the library shares has no declared type to check against.
         boolean isUsers = element.kind() == ArrayValue.Kind.JAVA;
-        Value stored = context.code.stabilise(isUsers ? context.casts.toElement(element.shape(), value) : value);
+        Value stored = context.code.stabilise(isUsers ? context.casts.toElement(element, value) : value);
         context.unset.write(element, stored);
         return stored;
     }

@@ -172,8 +172,11 @@ final class Calls {
         if (!context.groups) {
             throw context.refuse("a WorkItem has no group; make the kernel's first parameter a GroupItem");
         }
-        return dispatch(method.owner(), self, method, arguments)
-                .or(() -> Optional.of(context.itemMethods.call(self, method.name(), arguments)));
+        // The body of localStructs is for the JVM.
+        Optional<Value> written = method.name().equals("localStructs")
+                ? Optional.empty()
+                : dispatch(method.owner(), self, method, arguments);
+        return written.or(() -> Optional.of(context.itemMethods.call(self, method.name(), arguments)));
     }
 
     private Optional<Value> callOnInstance(Value.Instance self, MethodRef method, List<Value> arguments) {
@@ -318,6 +321,9 @@ final class Calls {
                     case "random" -> "use dev.weft.Philox";
                     case "print", "println", "printf" -> "use the work item's printf";
                     case "clone", "fill", "sort", "setAll", "copyFrom", "copyTo" -> "write a loop";
+                    case String _
+                    when method.owner().binaryName().startsWith("java.util.Optional") ->
+                        "use null, or a sealed interface with a case for none";
                     default -> "call it before the launch and pass the result, or write it as a static helper";
                 });
     }

@@ -35,8 +35,9 @@ final class Casts {
         this.context = context;
     }
 
+    /** What is an object already stays as it is, even if it has another class than a type argument says. */
     Value box(Primitive type, Value value) {
-        return value.mapCases(each -> each.isNull() ? each : new Value.Box(type, context.scalar(each)));
+        return value.mapCases(each -> each instanceof Value.Scalar(Expr expr) ? new Value.Box(type, expr) : each);
     }
 
     Value toBox(Primitive type, Value value) {
@@ -49,8 +50,17 @@ final class Casts {
     }
 
     /** As a store does, since an array may be held as one of a wider type. */
-    Value toElement(Shape shape, Value value) {
-        return switch (shape) {
+    Value toElement(ArrayValue element, Value value) {
+        TypeRef declared = context.inferred.declared(element).orElse(null);
+        if (declared != null) {
+            // The name is as javac prints it, with annotations and type arguments.
+            return checked(
+                    declared.erased() instanceof TypeRef.Other(String name)
+                            ? new TypeRef.Other(name.replaceAll("@\\S+ |<.*", ""))
+                            : declared.erased(),
+                    value);
+        }
+        return switch (element.shape()) {
             case Shape.Box box -> checked(new TypeRef.OfPrimitive(box.element()), value);
             case Shape.Ordinal(TypeRef.OfEnum type) -> checked(type, value);
             case Shape.Struct struct -> checked(new TypeRef.OfRecord(struct.type()), value);

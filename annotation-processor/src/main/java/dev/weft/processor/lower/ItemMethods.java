@@ -96,9 +96,9 @@ final class ItemMethods {
                     : method.substring("local".length(), method.length() - "s".length());
             shape = Shapes.of(ArrayClass.Content.valueOf(content.toUpperCase(Locale.ROOT)));
         } else if (arguments.getFirst() instanceof Value.ClassLiteral(TypeRef type)) {
-            shape = context.shapes.ofStored(type);
+            shape = context.shapes.ofStoredClass(type);
         } else {
-            throw context.unusable(arguments.getFirst());
+            shape = context.shapes.ofStoredLike(context.references.require(arguments.getFirst()));
         }
         return context.allocations.localArray(Memory.Space.LOCAL, null, shape, context.scalar(arguments.getLast()));
     }

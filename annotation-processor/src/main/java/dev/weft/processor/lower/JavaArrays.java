@@ -59,8 +59,14 @@ final class JavaArrays {
 
     Value cloned(MethodRef method, ArrayValue array) {
         ArrayValue source = (ArrayValue) context.code.stabilise(flat(method, array));
-        ArrayValue copy = context.allocations.privateArray(source.shape(), List.of(source.length()));
+        ArrayValue copy = like(source, source.length());
         copyAll(source, copy);
+        return copy;
+    }
+
+    private ArrayValue like(ArrayValue array, Expr length) {
+        ArrayValue copy = context.allocations.privateArray(array.shape(), List.of(length));
+        context.inferred.copied(array, copy);
         return copy;
     }
 
@@ -79,7 +85,7 @@ final class JavaArrays {
     }
 
     private void store(ArrayValue element, Value value) {
-        context.unset.write(element, context.code.stabilise(context.casts.toElement(element.shape(), value)));
+        context.unset.write(element, context.code.stabilise(context.casts.toElement(element, value)));
     }
 
     private Value fill(ArrayValue array, Value value) {
@@ -90,7 +96,7 @@ final class JavaArrays {
     private Value copyOf(MethodRef method, ArrayValue array, Expr from, Expr length) {
         Expr rest = difference(array.length(), from);
         ArrayValue source = range(method, array, from, Exprs.binary(Op.MIN, rest, length.toLong()));
-        ArrayValue copy = context.allocations.privateArray(array.shape(), List.of(length));
+        ArrayValue copy = like(array, length);
         clear(copy);
         copyAll(source, copy);
         return copy;

@@ -10,6 +10,7 @@ import dev.weft.processor.model.Signature;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -62,7 +63,7 @@ public final class KernelLowering {
         MethodRef own = signature.factory().orElse(signature.method());
         ClassModel home = finder.find(own.owner()).orElseThrow();
         Origin start = new Origin(home.method(own.key()).orElseThrow().position(), own.toString(), null);
-        Findings findings = new Findings(signature.options().checked(), Set.of());
+        Findings findings = new Findings(signature.options().checked(), Set.of(), Map.of());
         // A template's stored code may be missing or damaged, which its factory takes the blame for.
         Lowering lookup = new Lowering(signature, finder, home, start, simplify, findings);
         ClassModel owner = lookup.classes.get(signature.method().owner());
@@ -71,16 +72,20 @@ public final class KernelLowering {
         while (true) {
             Lowering context = new Lowering(signature, finder, home, origin, simplify, findings);
             setUp.accept(context);
-            Builder.Fragment<Value> body = context.code.branch(() -> {
-                List<Value> values = new ArrayList<>(List.of(Value.Token.ITEM));
-                values.addAll(context.parameters.declare(
-                        signature.parameters(),
-                        method.parameters().subList(1, method.parameters().size())));
-                return context.calls.inline(context.classes.get(owner.name()), method, Value.Token.NOTHING, values);
-            });
-            findings = findings.after(context);
-            if (findings.equals(context.findings)) {
-                return finish(context, signature, origin, body.statements());
+            try {
+                Builder.Fragment<Value> body = context.code.branch(() -> {
+                    List<Value> values = new ArrayList<>(List.of(Value.Token.ITEM));
+                    values.addAll(context.parameters.declare(
+                            signature.parameters(),
+                            method.parameters().subList(1, method.parameters().size())));
+                    return context.calls.inline(context.classes.get(owner.name()), method, Value.Token.NOTHING, values);
+                });
+                findings = findings.after(context);
+                if (findings.equals(context.findings)) {
+                    return finish(context, signature, origin, body.statements());
+                }
+            } catch (Findings.Outgrown outgrown) {
+                findings = outgrown.findings;
             }
         }
     }

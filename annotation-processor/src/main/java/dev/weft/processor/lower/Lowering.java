@@ -43,6 +43,7 @@ final class Lowering {
     final MathLibrary library;
     final Constants constants = new Constants(this);
     final Shapes shapes = new Shapes(this);
+    final InferredShapes inferred = new InferredShapes(this);
     final Accesses accesses = new Accesses(this);
     final Allocations allocations = new Allocations(this);
     final JavaArrays arrays = new JavaArrays(this);

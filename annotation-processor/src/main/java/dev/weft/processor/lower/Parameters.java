@@ -164,7 +164,9 @@ final class Parameters {
     /** What a static field holds in the JVM that launches the kernel. It is refused unless a launch can pass that. */
     Value hostValue(ClassRef owner, String path, TypeRef type, boolean isWatched) {
         Value value = switch (type) {
-            case TypeRef.OfRecord(ClassRef name) -> hostRecord(owner, path, name);
+            case TypeRef.OfRecord(ClassRef name) -> hostRecord(owner, path, name, context.classes.layout(name));
+            case TypeRef.OfGenericRecord(ClassRef name, List<TypeRef> components) ->
+                hostRecord(owner, path, name, components);
             case TypeRef.OfArray _, TypeRef.OfFixedArray _ -> hostTable(path, type);
             default ->
                 switch (context.shapes.ofElement(type)) {
@@ -180,8 +182,7 @@ final class Parameters {
         return value;
     }
 
-    private Value hostRecord(ClassRef owner, String path, ClassRef type) {
-        List<TypeRef> components = context.classes.layout(type);
+    private Value hostRecord(ClassRef owner, String path, ClassRef type, List<TypeRef> components) {
         List<String> names = context.classes.get(type).fields().stream()
                 .map(ClassModel.Field::name)
                 .toList();

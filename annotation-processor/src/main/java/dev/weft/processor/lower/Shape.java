@@ -9,6 +9,8 @@ import dev.weft.processor.model.TypeRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,16 @@ sealed interface Shape {
     /** Whether a Java array of these holds references. */
     default boolean isObject() {
         return this instanceof Box || this instanceof Ordinal || this instanceof Struct || this instanceof Union;
+    }
+
+    /** Whether it has a part that is {@link Union#EMPTY}. */
+    default boolean isOpen() {
+        return switch (this) {
+            case Composite whole ->
+                equals(Union.EMPTY) || whole.layout().parts().stream().anyMatch(Shape::isOpen);
+            case FixedArray array -> array.content().isOpen();
+            default -> false;
+        };
     }
 
     /** Whether this is the shape of the value's class. */
@@ -115,11 +127,22 @@ sealed interface Shape {
         }
     }
 
-    record Struct(ClassRef type, List<String> names, Layout layout) implements Composite {}
+    record Struct(ClassRef type, List<String> names, Layout layout) implements Composite {
+        /** The same record, with a shape for each component by its number. */
+        Struct withParts(IntFunction<Shape> part) {
+            return new Struct(
+                    type,
+                    names,
+                    Layout.of(IntStream.range(0, names.size()).mapToObj(part).toList()));
+        }
+    }
 
     /** A tag, and then each case. They do not overlap, so no memory is read as another type than it was written as. */
     record Union(Layout layout) implements Composite {
         static final Shape TAG = new Plain(Primitive.INT);
+
+        /** It has no room for any object. It stands for a part whose declared type does not say what that is. */
+        static final Shape EMPTY = of(List.of());
 
         static Union of(List<Shape> cases) {
             return new Union(

@@ -18,6 +18,8 @@ final class Shapes {
     private static final String RULE =
             "an array in a kernel holds primitives, enums, and records and sealed interfaces of those";
 
+    private static final String OWN_VARIABLE = "; keep each in a variable of its own";
+
     private final Lowering context;
 
     Shapes(Lowering context) {
@@ -35,21 +37,74 @@ final class Shapes {
 
     /** Of a {@code StructArray}'s element, which is copied in and out, and so may hold arrays. */
     Shape ofStored(TypeRef type) {
-        return of(type, true, List.of());
+        return of(type, true, this::refuseClass, List.of());
+    }
+
+    /** As {@link #ofStored}, for a class literal, which has no type arguments. */
+    Shape ofStoredClass(TypeRef type) {
+        return of(
+                type,
+                true,
+                name -> {
+                    throw context.refuse(
+                            RULE + ", not " + name + "; if that is a type parameter, pass an example in the place"
+                                    + " of the class, as in localStructs(new Pair<>(0f, 0L), n)");
+                },
+                List.of());
+    }
+
+    /** As {@link #ofStored}, for a record whose type arguments are those that this value shows. */
+    Shape ofStoredLike(Value example) {
+        if (example.cases().size() > 1 || example.isNull()) {
+            throw context.refuse("the example for a local array must show one class for each type argument; wrap a"
+                    + " sealed interface in a record that names it, as in record Surface(Material material)");
+        }
+        if (!(example instanceof Value.Struct value) || ArgumentArrays.is(value)) {
+            return ofLeaf(example);
+        }
+        Shape.Struct declared =
+                (Shape.Struct) of(new TypeRef.OfRecord(value.type()), true, _ -> Shape.Union.EMPTY, List.of());
+        List<Shape> parts = declared.layout().parts();
+        return declared.withParts(
+                i -> parts.get(i).isOpen() ? ofStoredLike(value.fields().get(i)) : parts.get(i));
     }
 
     /** Of a Java array's element. */
     Shape ofElement(TypeRef type) {
-        return of(type, false, List.of());
+        return of(type, false, this::refuseClass, List.of());
     }
 
-    private Shape of(TypeRef type, boolean isStored, List<TypeRef> outer) {
+    /** As {@link #ofElement}, but it may be {@linkplain Shape#isOpen open}. */
+    Shape ofOpenElement(TypeRef type) {
+        return of(
+                type,
+                false,
+                name -> ArrayClass.named(name).isPresent() ? refuseClass(name) : Shape.Union.EMPTY,
+                List.of());
+    }
+
+    /** Of a value that has one class, and is no record. */
+    Shape ofLeaf(Value value) {
+        return switch (value) {
+            case Value.Box box -> new Shape.Box(box.type());
+            case Value.Scalar(Expr expr) -> new Shape.Plain(expr.type().primitive());
+            case Value.Ordinal constant -> new Shape.Ordinal(constant.type());
+            default -> throw context.refuse(RULE + ", not " + Casts.className(value) + OWN_VARIABLE);
+        };
+    }
+
+    private Shape refuseClass(String name) {
+        throw context.refuse(RULE + ", not " + name + OWN_VARIABLE);
+    }
+
+    /** {@code others} gives the shape of a class or a type variable, by its name. */
+    private Shape of(TypeRef type, boolean isStored, Function<String, Shape> others, List<TypeRef> outer) {
         if (outer.contains(type)) {
             throw context.refuse("a record in an array cannot contain itself; link the elements by index");
         }
         List<TypeRef> path = Stream.concat(outer.stream(), Stream.of(type)).toList();
         Function<List<TypeRef>, List<Shape>> parts = types -> types.stream()
-                .map(part -> context.nested(() -> of(part, isStored, path)))
+                .map(part -> context.nested(() -> of(part, isStored, others, path)))
                 .toList();
         return switch (type) {
             case TypeRef.OfPrimitive(Primitive primitive) -> new Shape.Plain(primitive);
@@ -65,17 +120,14 @@ final class Shapes {
                         sealed.cases().stream().map(Shapes::classOf).toList());
                 yield Shape.Union.of(parts.apply(sealed.cases()));
             }
-            case TypeRef.OfFixedArray array when isStored -> fixedArray(array, List.of(), path);
+            case TypeRef.OfFixedArray array when isStored -> fixedArray(array, List.of(), others, path);
             case TypeRef.OfArray _, TypeRef.OfFixedArray _ ->
                 throw context.refuse(RULE + ", not other arrays; "
                         + (isStored && !outer.isEmpty()
                                 ? "fix the component's length, as in @Length(4) float[] values"
                                 : "keep their elements in a private array with one more dimension"));
             case TypeRef.Other(String name) ->
-                Primitive.boxedBy(name)
-                        .map(Shape.Box::new)
-                        .orElseThrow(
-                                () -> context.refuse(RULE + ", not " + name + "; keep each in a variable of its own"));
+                Primitive.boxedBy(name).<Shape>map(Shape.Box::new).orElseGet(() -> others.apply(name));
         };
     }
 
@@ -86,16 +138,16 @@ final class Shapes {
         return new Shape.Struct(name, names, Shape.Layout.of(fields));
     }
 
-    private Shape fixedArray(TypeRef type, List<Integer> extents, List<TypeRef> path) {
+    private Shape fixedArray(TypeRef type, List<Integer> extents, Function<String, Shape> others, List<TypeRef> path) {
         if (type instanceof TypeRef.OfFixedArray(TypeRef element, int length)) {
             return fixedArray(
-                    element, Stream.concat(extents.stream(), Stream.of(length)).toList(), path);
+                    element, Stream.concat(extents.stream(), Stream.of(length)).toList(), others, path);
         }
         if (type instanceof TypeRef.OfArray || extents.stream().anyMatch(length -> length <= 0)) {
             throw context.refuse(
                     "@Length takes a positive length for each dimension, as in @Length({3, 3}) float[][] matrix");
         }
-        Shape content = of(type, false, path);
+        Shape content = of(type, false, others, path);
         if (extents.stream().mapToDouble(Integer::doubleValue).reduce(content.bytes(), (a, b) -> a * b)
                 > Limits.PRIVATE_BYTES) {
             throw context.refuse(Limits.TOO_MUCH_PRIVATE);

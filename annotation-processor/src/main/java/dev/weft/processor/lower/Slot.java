@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * and a tag that says which it holds. It starts as narrow as its first value, and is widened by those that do not fit.
  */
 final class Slot {
+    static final String GROWS = "this builds a structure that grows at each iteration, and kernels have no heap;"
+            + " keep its parts in a private array, and link them by index";
+
     /** A structure that a loop makes deeper than this is taken to grow at every iteration. */
     private static final int DEEPEST_GROWTH = 8;
 
@@ -108,8 +111,7 @@ final class Slot {
                 }
             }
             if (widen() && depth > DEEPEST_GROWTH) {
-                throw context.refuse("this builds a structure that grows at each iteration, and kernels have no heap;"
-                        + " keep its parts in a private array, and link them by index");
+                throw context.refuse(GROWS);
             }
             variants.add(
                     switch (value) {
@@ -246,10 +248,13 @@ final class Slot {
 
         @Override
         public boolean fits(Value value) {
-            return value instanceof ArrayValue array
-                    && array.kind() == first.kind()
-                    && array.shape().equals(first.shape())
-                    && array.axes().size() == first.axes().size();
+            if (!(value instanceof ArrayValue array)
+                    || array.kind() != first.kind()
+                    || array.axes().size() != first.axes().size()) {
+                return false;
+            }
+            context.inferred.unify(first, array);
+            return array.shape().equals(first.shape());
         }
 
         @Override

@@ -53,7 +53,9 @@ final class UnsetElements {
 
     /** Reads an element of a Java array. */
     Value read(ArrayValue element) {
-        if (!hasFlag(element)) {
+        if (holdsNothing(element)) {
+            return new Value.Null(element.name());
+        } else if (!hasFlag(element)) {
             return context.accesses.load(element);
         }
         ArrayValue stable = stable(element);
@@ -71,7 +73,10 @@ final class UnsetElements {
     /** Sets an element of a Java array to a stable value. */
     void write(ArrayValue element, Value value) {
         value.cases().forEach(this::requireWholeRecords);
-        if (!hasFlag(element)) {
+        context.inferred.admit(element, value);
+        if (holdsNothing(element) && value.cases().stream().allMatch(Value::isNull)) {
+            return;
+        } else if (!hasFlag(element)) {
             context.accesses.store(element, value);
             return;
         }
@@ -102,12 +107,17 @@ final class UnsetElements {
 
     /** Makes an element what it is in a new array. */
     void clear(ArrayValue element) {
-        write(element, hasFlag(element) ? Value.Null.LITERAL : Shapes.zero(element.shape()));
+        write(element, hasFlag(element) || holdsNothing(element) ? Value.Null.LITERAL : Shapes.zero(element.shape()));
     }
 
     /** Drops the flags that need not be read. Array variables must have been resolved. */
     List<Stmt> prove(List<Stmt> body) {
         return ProveFlags.apply(body, Set.copyOf(flags.values()), allSet);
+    }
+
+    /** Whether the kernel has been seen to store no object in the array. */
+    private static boolean holdsNothing(ArrayValue element) {
+        return element.shape().equals(Shape.Union.EMPTY);
     }
 
     private boolean hasFlag(ArrayValue element) {

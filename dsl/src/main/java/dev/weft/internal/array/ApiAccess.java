@@ -36,7 +36,7 @@ public abstract class ApiAccess {
     /** Of rank 4, with the type that the elements are stored as. */
     public abstract ArrayView carrierView(Region region, Strides strides);
 
-    public abstract <R extends Record> StructArray<R> structArray(Class<R> type, Region region);
+    public abstract <R extends Record> StructArray<R> structArray(RecordLayout layout, Region region);
 
     public abstract RecordLayout layout(StructArray<?> array);
 

@@ -46,10 +46,13 @@ public final class DeviceConstants {
                         0));
     }
 
-    /** The elements of a Java array with these extents, row after row. The copy lasts while the array does. */
-    public Region table(String name, Object array, Type type, List<Integer> extents) {
+    /** The elements of a Java array with these extents, row after row. The copy lasts while the array does. Each of the types is that of a component of the one before, and the last is the array's. */
+    public Region table(String name, Object array, List<Type> types, List<Integer> extents) {
         return obtain(array, () -> {
-            ExactType exact = ExactType.of(type);
+            ExactType exact = ExactType.of(types.getFirst());
+            for (Type component : types.subList(1, types.size())) {
+                exact = exact.resolve(component);
+            }
             Stored whole = RecordLayout.storageOf(name, exact, extents, List.of(exact));
             long length = extents.stream().mapToLong(Integer::longValue).reduce(1, Math::multiplyExact);
             Stored element = whole;

@@ -1,6 +1,7 @@
 package dev.weft.internal.array;
 
 import dev.weft.DeviceArray;
+import dev.weft.GroupItem;
 import dev.weft.StructArray;
 import dev.weft.backend.Buffer;
 import java.util.function.Function;
@@ -25,7 +26,14 @@ public final class MethodMemory {
 
     /** A local array of records. */
     public static <R extends Record> StructArray<R> localStructs(Class<R> type, int length, Elements storage) {
-        return ApiAccess.get().structArray(type, Region.local(storage, length));
+        return ApiAccess.get().structArray(RecordLayout.of(type), Region.local(storage, length));
+    }
+
+    /** A local array of records that are like the example, in the local bytes that the item gives. */
+    public static <R extends Record> StructArray<R> localStructs(R example, int length, GroupItem item) {
+        RecordLayout layout = RecordLayout.like(example);
+        Region bytes = ApiAccess.get().region(item.localBytes(Math.multiplyExact(length, layout.bytes())));
+        return ApiAccess.get().structArray(layout, Region.local(bytes.elements().resized(layout.bytes()), length));
     }
 
     /** The size of a record in a {@link StructArray}. */

@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** How a record is stored in a {@code StructArray}: as a C struct. */
 public final class RecordLayout implements Stored {
@@ -37,16 +38,19 @@ public final class RecordLayout implements Stored {
     private static final ClassValue<RecordLayout> LAYOUTS = new ClassValue<>() {
         @Override
         protected RecordLayout computeValue(Class<?> type) {
-            return whole(ExactType.of(type));
+            return whole(ExactType.of(type), null);
         }
     };
 
+    private final ExactType exact;
     private final Constructor<?> constructor;
     private final List<Component> components = new ArrayList<>();
     private final int alignment;
     private final int bytes;
 
-    private RecordLayout(ExactType exact, List<ExactType> enclosing) {
+    /** The example, if there is one, gives the class of each component that its declaration leaves open. */
+    private RecordLayout(ExactType exact, List<ExactType> enclosing, @Nullable Object example) {
+        this.exact = exact;
         Class<?> type = exact.raw();
         if (!type.isRecord() || enclosing.contains(exact) || enclosing.size() > DEEPEST) {
             throw new IllegalArgumentException("A StructArray cannot hold " + type.getName() + ", which "
@@ -71,7 +75,16 @@ public final class RecordLayout implements Stored {
                             "@Length takes a positive length for each dimension of an array, which " + field
                                     + " lacks");
                 }
-                Stored stored = storageOf(component.getName(), exact.resolve(field.getGenericType()), lengths, path);
+                Stored stored;
+                try {
+                    stored = storageOf(component.getName(), exact.resolve(field.getGenericType()), lengths, path);
+                } catch (IllegalArgumentException open) {
+                    Object shown = example == null ? null : field.get(example);
+                    if (shown == null) {
+                        throw open;
+                    }
+                    stored = storageLike(component.getName(), shown, path);
+                }
                 int offset = roundUp(end, stored.alignment());
                 components.add(new Component(field, stored, offset));
                 end = offset + stored.bytes();
@@ -89,11 +102,28 @@ public final class RecordLayout implements Stored {
 
     /** Of a record's class, or of a generic one with its arguments. */
     public static RecordLayout of(Type type) {
-        return type instanceof Class<?> plain ? LAYOUTS.get(plain) : whole(ExactType.of(type));
+        return type instanceof Class<?> plain ? LAYOUTS.get(plain) : whole(ExactType.of(type), null);
     }
 
-    private static RecordLayout whole(ExactType type) {
-        RecordLayout layout = new RecordLayout(type, List.of());
+    /** Of a record that has one type parameter. */
+    public static RecordLayout of(Class<?> generic, Class<?> argument) {
+        return whole(new ExactType(generic, List.of(ExactType.of(argument))), null);
+    }
+
+    /** Of a record whose type arguments are the classes of this one's components. */
+    static RecordLayout like(Record example) {
+        return whole(ExactType.of(example.getClass()), example);
+    }
+
+    private static Stored storageLike(String name, Object example, List<ExactType> path) {
+        Class<?> type = example instanceof Enum<?> constant ? constant.getDeclaringClass() : example.getClass();
+        return type.isRecord()
+                ? new RecordLayout(ExactType.of(type), List.of(), example)
+                : storageOf(name, ExactType.of(type), List.of(), path);
+    }
+
+    private static RecordLayout whole(ExactType type, @Nullable Object example) {
+        RecordLayout layout = new RecordLayout(type, List.of(), example);
         if (layout.bytes == 0) {
             throw new IllegalArgumentException(
                     "A StructArray cannot hold " + type.raw().getName() + ", which has no data");
@@ -111,7 +141,7 @@ public final class RecordLayout implements Stored {
         } else if (type.isEnum()) {
             return new Ordinal(List.of(type.getEnumConstants()));
         } else if (type.isRecord()) {
-            return new RecordLayout(exact, path);
+            return new RecordLayout(exact, path, null);
         } else if (type.isInterface() && type.isSealed()) {
             return new SealedLayout(exact.cases(), each -> storageOf(name, each, List.of(), path));
         } else if (type.isArray() && !lengths.isEmpty()) {
@@ -124,7 +154,12 @@ public final class RecordLayout implements Stored {
     }
 
     public Class<?> type() {
-        return constructor.getDeclaringClass();
+        return exact.raw();
+    }
+
+    /** Of a record that has one type parameter. */
+    public Class<?> typeArgument() {
+        return exact.arguments().getFirst().raw();
     }
 
     private static <T extends AccessibleObject> T accessible(T member, Class<?> type) {

@@ -116,7 +116,7 @@ public final class SuppliedArguments {
             first = extents.getLast() == 0 ? null : Array.get(first, 0);
         }
         try {
-            launch.dense(constantsOf(device).table(value.name(), table.copy(), table.type(), extents));
+            launch.dense(constantsOf(device).table(value.name(), table.copy(), table.types(), extents));
         } catch (NullPointerException | IllegalArgumentException e) {
             throw (UnsupportedKernelException) value.refusal(
                             kernel, "is a table, so it must have rows of one length, and no nulls. " + e.getMessage())

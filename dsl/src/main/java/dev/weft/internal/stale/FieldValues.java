@@ -37,17 +37,20 @@ final class FieldValues {
         return found;
     }
 
-    /** The declared type of what is at a path that leads through records. */
-    static Type typeAt(Class<?> owner, String path, KernelFacts kernel) {
-        Type type = owner;
+    /** The declared type of each field on a path that leads through records to a value. */
+    static List<Type> typesOn(Class<?> owner, String path, KernelFacts kernel) {
+        List<Type> types = new ArrayList<>();
+        Object holder = null;
         for (String step : path.split("\\.", -1)) {
+            Class<?> type = holder == null ? owner : holder.getClass();
+            holder = read(type, step, holder, kernel);
             try {
-                type = ((Class<?>) type).getDeclaredField(step).getGenericType();
+                types.add(type.getDeclaredField(step).getGenericType());
             } catch (NoSuchFieldException e) {
                 throw new LinkageError(kernel.name() + " has just read " + path, e);
             }
         }
-        return type;
+        return types;
     }
 
     private static void addArrays(@Nullable Object value, List<@Nullable Object> found, KernelFacts kernel) {

@@ -4,6 +4,7 @@ import dev.weft.UnsupportedKernelException;
 import dev.weft.backend.KernelFacts;
 import java.lang.constant.ConstantDescs;
 import java.lang.reflect.Type;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A static field, or a part of one, that only the JVM can compute. Each launch passes what the first one found. */
@@ -14,8 +15,8 @@ public final class HostValue {
     private final boolean isWatched;
     private volatile @Nullable Found found;
 
-    /** {@code copy} is what launches pass: a box, an enum's constant, or an array of the declared {@code type}. */
-    public record Found(Object original, Object copy, Type type) {}
+    /** {@code copy} is what launches pass: a box, an enum's constant, or an array. {@code types} are those of the fields on its path. */
+    public record Found(Object original, Object copy, List<Type> types) {}
 
     HostValue(ClassPath classPath, String className, String path, boolean isWatched) {
         this.classPath = classPath;
@@ -39,7 +40,7 @@ public final class HostValue {
         if (value == null) {
             throw refusal(kernel, "is null. Give it its value before the launch.");
         }
-        known = new Found(value, Table.copy(value), FieldValues.typeAt(owner, path, kernel));
+        known = new Found(value, Table.copy(value), FieldValues.typesOn(owner, path, kernel));
         if (!isBeingInitialised()) {
             found = known;
         }

@@ -4,6 +4,7 @@ import static dev.weft.test.conformance.Probes.bits;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.ByteArray;
 import dev.weft.Device;
@@ -11,8 +12,10 @@ import dev.weft.FloatArray;
 import dev.weft.FloatView2;
 import dev.weft.GroupItem;
 import dev.weft.Kernel;
+import dev.weft.KernelException;
 import dev.weft.LongArray;
 import dev.weft.Range;
+import dev.weft.SealedArray;
 import dev.weft.StructArray;
 import dev.weft.StructType;
 import dev.weft.WorkItem;
@@ -257,5 +260,51 @@ class SealedTypesTest {
         assertEquals(
                 new Entry<>(mark, (byte) 3, new Some<>(new Pair<>((1L << 40) + 30, new Box(1, 5)))),
                 entries.slice(1, 3).get(1));
+    }
+
+    @Kernel
+    static void advance(WorkItem it, SealedArray<Figure> figures, LongArray areas) {
+        Figure mine = figures.get(it.index());
+        areas.set(it.index(), area(mine) + figures.length());
+        figures.slice(it.index(), figures.length()).set(0, figure(it.x() + 1, mine.corners()));
+    }
+
+    @DeviceTest
+    void anInterfaceMayBeTheElementItself(Device device) {
+        Figure[] before = IntStream.range(0, 5).mapToObj(i -> figure(i, 2)).toArray(Figure[]::new);
+        try (SealedArray<Figure> figures = SealedArray.of(device, before)) {
+            LongArray areas = LongArray.allocate(device, before.length);
+            SealedTypesTestKernels.advance(device, Range.over(figures), figures, areas);
+            assertArrayEquals(
+                    Stream.of(before).mapToLong(each -> area(each) + 5).toArray(), areas.toArray());
+            Figure[] after = figures.toArray();
+            assertArrayEquals(
+                    IntStream.range(0, 5)
+                            .mapToObj(i -> figure(i + 1, before[i].corners()))
+                            .toArray(),
+                    after);
+
+            figures.slice(1, 3).fill(Sign.YIELD);
+            figures.set(2, new Disc(7));
+            assertEquals(
+                    List.of(after[0], Sign.YIELD, new Disc(7)),
+                    List.of(figures.slice(0, 3).toArray()));
+
+            SealedTypesTestKernels.advance(device, Range.of(3), figures.slice(0, 2), areas);
+            KernelException fault = Faults.next(device, "an index past the end");
+            assertEquals(2, fault.index().orElseThrow(), fault::getMessage);
+            assertEquals("SealedTypesTest.java", fault.file(), fault::getMessage);
+        }
+    }
+
+    @DeviceTest
+    void aSealedArrayHoldsOnlyTheCasesOfAnInterface(Device device) {
+        assertEquals(
+                new Box(0, 0), SealedArray.allocate(device, Figure.class, 1).get(0));
+        assertThrows(NullPointerException.class, () -> SealedArray.of(device, new Figure[] {null}));
+        String message = assertThrows(
+                        IllegalArgumentException.class, () -> SealedArray.of(device, new Disc[] {new Disc(1)}))
+                .getMessage();
+        assertTrue(message.contains("not a sealed interface"), message);
     }
 }

@@ -5,6 +5,7 @@ import dev.weft.F32;
 import dev.weft.Float4;
 import dev.weft.FloatArray;
 import dev.weft.Range;
+import dev.weft.SealedArray;
 import dev.weft.Specialized;
 import dev.weft.StructArray;
 import dev.weft.internal.array.RecordLayout;
@@ -78,6 +79,8 @@ record AnyArgument(Device device) {
             allocate.setAccessible(true);
             Type element = given[0] instanceof TypeVariable<?> ? Float4.class : given[0];
             return allocate.invoke(null, device, RecordLayout.of(element), 1L);
+        } else if (raw == SealedArray.class) {
+            return SealedArray.allocate(device, (Class<?>) given[0], 1);
         } else if (raw.getSimpleName().matches("(Num|FloatLike)(Array|(Offset)?View.)")) {
             return ofClass(Class.forName(raw.getName().replaceFirst("Num|FloatLike", "Float")), Map.of());
         }
