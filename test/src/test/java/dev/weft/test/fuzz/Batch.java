@@ -4,12 +4,15 @@ import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.tools.Diagnostic;
@@ -44,13 +47,21 @@ final class Batch implements AutoCloseable {
     }
 
     Class<?> launchers(RandomKernel kernel) throws ClassNotFoundException {
-        return loader.loadClass(kernel.className() + "Kernels");
+        return loader.loadClass(kernel.className() + (kernel.family() == Family.LIBRARY ? "" : "Kernels"));
     }
 
     /** The passes that changed a kernel, if it was compiled with {@code -Aweft.stats}. */
     List<String> changingPasses(RandomKernel kernel) throws IOException {
-        String line = Files.readString(folder.resolve("META-INF/weft/" + kernel.className() + "/run_0.ir"));
-        return List.of(line.substring(line.indexOf(':') + 1).strip().split(" "));
+        Set<String> passes = new LinkedHashSet<>();
+        try (DirectoryStream<Path> instances =
+                Files.newDirectoryStream(folder.resolve("META-INF/weft/" + kernel.className()), "*.ir")) {
+            for (Path instance : instances) {
+                String line = Files.readString(instance);
+                passes.addAll(
+                        List.of(line.substring(line.indexOf(':') + 1).strip().split(" ")));
+            }
+        }
+        return List.copyOf(passes);
     }
 
     /** To be called before any launch. */

@@ -58,6 +58,11 @@ enum Buffer {
         };
     }
 
+    /** The record that generic kernels have for its elements. */
+    String number() {
+        return (this == BFLOATS ? "BF" : element.isIntegral() ? "I" : "F") + bytes() * Byte.SIZE;
+    }
+
     /** As in {@code asHalves}. */
     String plural() {
         return this == HALVES ? "Halves" : stem + "s";

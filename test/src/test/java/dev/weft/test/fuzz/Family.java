@@ -4,6 +4,8 @@ package dev.weft.test.fuzz;
 enum Family {
     /** The whole language, in one launch. */
     LANGUAGE,
+    /** Generic kernels and templates, with arguments of every kind. */
+    LIBRARY,
 
     /** Index arithmetic under branches and loops, on the shortest arrays that do not fault. */
     INDICES,
@@ -20,15 +22,21 @@ enum Family {
     RandomKernel kernel(long seed) {
         return switch (this) {
             case LANGUAGE -> RandomKernel.of(seed);
+            case LIBRARY -> new LibraryKernels(seed).kernel;
             case INDICES -> IndexKernels.of(seed);
             case ELEMENTWISE, LOOPS, GROUPS -> new ArrayKernels(this, seed).kernel;
         };
     }
 
+    /** Whether each kernel is launched once only. */
+    boolean hasOneLaunch() {
+        return this == LANGUAGE || this == LIBRARY;
+    }
+
     Outcome run(RandomKernel kernel, Launcher launcher) {
         try {
             return switch (this) {
-                case LANGUAGE -> Outcome.of(kernel, launcher);
+                case LANGUAGE, LIBRARY -> Outcome.of(kernel, launcher);
                 case INDICES -> IndexTrial.run(kernel, launcher);
                 case ELEMENTWISE, LOOPS, GROUPS -> ArrayTrial.run(kernel, launcher);
             };

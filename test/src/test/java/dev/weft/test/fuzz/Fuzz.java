@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public final class Fuzz {
     private static final String USAGE = """
             Options, each written as name=value:
-              family    language, indices, elementwise, loops or groups (language)
+              family    language, library, indices, elementwise, loops or groups (language)
               seed      the first kernel's seed (0)
               count     the number of kernels (1000)
               devices   their ids, with commas between (cpu)

@@ -97,6 +97,33 @@ class GeneratorTest {
     }
 
     @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "@Specialize\n    static <N ",
+                "@Specialize\n    static Scheme<",
+                "Scheme<N> scheme = ",
+                "static void work(",
+                "extends Real<N>> void",
+                "extends FloatLike<N>> void",
+                "extends Integral<N>> void",
+                "kinds.set(",
+                "rows.set(",
+                "pairs.set(",
+                "new Pair[4]",
+                "localStructs(new Pair",
+                "it.subGroup().size()",
+                "optional == null",
+                "several[",
+                "grid.v",
+                "foreign.equals(",
+                "power(new Dual"
+            })
+    void theLibraryKernelsOfARunInCiUse(String construct) {
+        assertTrue(LongStream.range(0, RandomKernelsTest.LIBRARY_KERNELS_ON_CPU)
+                .anyMatch(seed -> Family.LIBRARY.kernel(seed).source().contains(construct)));
+    }
+
+    @ParameterizedTest
     @EnumSource(names = {"ELEMENTWISE", "LOOPS"})
     void mostLaunchesOfArrayKernelsTakeATwin(Family family) {
         Judge judge = new Judge(List.of("cpu"), List.of(), UnaryOperator.identity(), new Tally());

@@ -116,7 +116,7 @@ record Judge(List<String> deviceIds, List<String> moreTargets, UnaryOperator<Str
         // The other families' launches come both ways, and these have only one.
         Map<Boolean, List<RandomKernel>> byPlainness = kernels.stream()
                 .collect(Collectors.groupingBy(
-                        kernel -> kernel.family() == Family.LANGUAGE && kernel.seed() % 2 == 1,
+                        kernel -> kernel.family().hasOneLaunch() && kernel.seed() % 2 == 1,
                         TreeMap::new,
                         Collectors.toList()));
         for (Map.Entry<Boolean, List<RandomKernel>> part : byPlainness.entrySet()) {

@@ -28,7 +28,7 @@ sealed interface Outcome {
     /** What came of each of several launches. */
     record Steps(List<?> steps) implements Outcome {}
 
-    /** For a kernel of {@link Family#LANGUAGE}. */
+    /** For a family that {@linkplain Family#hasOneLaunch has one launch}. */
     static Outcome of(RandomKernel kernel, Launcher launcher) {
         Values values = new Values(new Dice(~kernel.seed()));
         List<DeviceArray> arrays = new ArrayList<>(List.of(LongArray.allocate(launcher.device(), LENGTH)));

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A class with one kernel, called {@code run}. It has no races, and at most one item can fault, so it has one right
+ * A class with one kernel, which {@code run} launches. It has no races, and at most one item can fault, so it has one right
  * outcome.
  *
  * @param size the range to launch it over, unless its family tries several
@@ -29,24 +29,35 @@ record RandomKernel(Family family, long seed, List<Long> size, Code members) {
         List<Code> members = new Members(program).all();
         boolean cooperates = program.dice.oneIn(3);
 
-        Scope scope = new Scope(program.tables, Buffer.ALL);
-        List<String> parameters =
-                new ArrayList<>(List.of(cooperates ? "GroupItem it" : "WorkItem it", "LongArray out"));
-        Buffer.ALL.forEach(buffer -> parameters.add(buffer.declaration()));
-        for (Primitive type : Primitive.ALL) {
-            String name = (type == Primitive.INT ? "an" : "a") + type.capitalized();
-            parameters.add(type + " " + name);
-            scope.with(new Variable(name, type, false));
-        }
+        Scope scope = withScalars(new Scope(program.tables, Buffer.ALL));
         boolean checked = !program.dice.oneIn(3);
         String options = "checked = " + checked
                 + (cooperates ? ", groupSize = {" + program.dice.pick(shape.groups()) + "}" : "");
         Code kernel = Code.of(
-                "@Kernel(#)\npublic static void run(#) {\n#}\n",
+                "@Kernel(#)\npublic static void run(# it, #) {\n#}\n",
                 options,
-                Code.commas(parameters),
+                cooperates ? "GroupItem" : "WorkItem",
+                Code.commas(parameters()),
                 body(program, scope, cooperates, checked));
         return new RandomKernel(Family.LANGUAGE, seed, shape.size(), Code.of("##", members, kernel));
+    }
+
+    /** The declarations of what {@link Outcome#of} passes. */
+    static List<String> parameters() {
+        List<String> parameters = new ArrayList<>(List.of("LongArray out"));
+        Buffer.ALL.forEach(buffer -> parameters.add(buffer.declaration()));
+        Primitive.ALL.forEach(type -> parameters.add(type + " " + scalar(type)));
+        return parameters;
+    }
+
+    /** Adds the scalars among those. */
+    static Scope withScalars(Scope scope) {
+        Primitive.ALL.forEach(type -> scope.with(new Variable(scalar(type), type, false)));
+        return scope;
+    }
+
+    private static String scalar(Primitive type) {
+        return (type == Primitive.INT ? "an" : "a") + type.capitalized();
     }
 
     RandomKernel with(Code otherMembers) {
@@ -54,6 +65,10 @@ record RandomKernel(Family family, long seed, List<Long> size, Code members) {
     }
 
     String className() {
+        return className(seed);
+    }
+
+    static String className(long seed) {
         return "Seed" + seed;
     }
 

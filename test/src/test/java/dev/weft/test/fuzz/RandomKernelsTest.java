@@ -13,6 +13,7 @@ import java.util.List;
 
 class RandomKernelsTest {
     static final int KERNELS_ON_CPU = 300;
+    static final int LIBRARY_KERNELS_ON_CPU = 30;
 
     /** A driver takes up to a second for each, and builds one at a time. */
     static final int KERNELS_ON_A_DRIVER = Integer.getInteger("weft.test.randomKernels", 100);
@@ -20,6 +21,11 @@ class RandomKernelsTest {
     @DeviceTest
     void everyKernelAgreesWithTheJvm(Device device) throws Exception {
         assertAgreement(device, Family.LANGUAGE, KERNELS_ON_CPU, KERNELS_ON_A_DRIVER);
+    }
+
+    @DeviceTest
+    void genericKernelsAndTemplatesAgree(Device device) throws Exception {
+        assertAgreement(device, Family.LIBRARY, LIBRARY_KERNELS_ON_CPU, 6);
     }
 
     /** The proofs are the same for every device, so the cheapest gets most of these. */

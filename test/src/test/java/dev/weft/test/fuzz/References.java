@@ -37,7 +37,7 @@ record References(Program program) {
                 return times == 1 ? f : iterate(f, times - 1).andThen(f);
             }""");
 
-    /** Only the kernels of {@link Family#LANGUAGE} have the members that this code needs. */
+    /** Only the kernels that have {@link Members} have all that this code needs. */
     boolean isDeclared() {
         return !program.sealed.isEmpty();
     }
