@@ -159,11 +159,20 @@ final class Accesses {
         };
     }
 
+    /** An atomic that changes nothing reads the same cache as a relaxed load, which costs that cache far less. */
+    private static boolean isPoll(Stmt.Atomic atomic) {
+        return atomic.op() == AtomicOp.OR
+                && atomic.address().memory().isGlobal()
+                && atomic.operands().getFirst() instanceof Expr.Constant(Type _, long bits)
+                && bits == 0;
+    }
+
     private void atomic(String guard, Stmt.Atomic atomic) {
         Address address = atomic.address();
-        AtomicOp op = atomic.op();
+        AtomicOp op = isPoll(atomic) ? AtomicOp.LOAD : atomic.op();
         String[] operands = Stream.concat(
-                        Stream.of(address(address)), atomic.operands().stream().map(expressions::operand))
+                        Stream.of(address(address)),
+                        atomic.operands().stream().limit(op.arity()).map(expressions::operand))
                 .toArray(String[]::new);
         Variable target = atomic.target();
         boolean canDiscard = target == null && op != AtomicOp.EXCHANGE && op != AtomicOp.COMPARE_AND_EXCHANGE;
