@@ -41,7 +41,7 @@ public final class Sorts {
                 .array("keys", keys)
                 .array("values", values, keys.length())
                 .apart("values", values, "keys", keys);
-        Keys.sortBy(queue, keys, direction.descends(), List.of(keys, values));
+        Keys.sortByKey(queue, keys, values, direction.descends());
     }
 
     /** Gives the positions of the elements in sorted order. */

@@ -2,7 +2,9 @@ package dev.weft.algorithms.internal.scratch;
 
 import dev.weft.CommandQueue;
 import dev.weft.DeviceArray;
+import dev.weft.I32;
 import dev.weft.I64;
+import dev.weft.IntArray;
 import dev.weft.LongArray;
 import dev.weft.Num;
 import dev.weft.NumArray;
@@ -28,6 +30,17 @@ public final class Scratch implements AutoCloseable {
                 .orElseGet(() -> NumArray.allocate(queue.device(), like, length));
         ApiAccess.reuse(array);
         toKeep.add(array);
+        return array;
+    }
+
+    public IntArray ints(long length) {
+        return (IntArray) take(new I32(0), length);
+    }
+
+    /** A new array, from the device's pool. */
+    public IntArray zeroInts(long length) {
+        IntArray array = IntArray.allocate(queue.device(), length);
+        toClose.add(array);
         return array;
     }
 

@@ -1,7 +1,8 @@
 package dev.weft.algorithms.internal.sort;
 
 import dev.weft.CommandQueue;
-import dev.weft.I32;
+import dev.weft.DoubleArray;
+import dev.weft.Fp64;
 import dev.weft.IntArray;
 import dev.weft.Kernel;
 import dev.weft.LongArray;
@@ -28,14 +29,30 @@ public final class Keys {
         int bytes = keys.zero().bytes();
         boolean isWide = bytes == Long.BYTES;
         try (Scratch scratch = new Scratch(queue)) {
-            IntArray narrow = (IntArray) scratch.take(new I32(0), isWide ? 0 : keys.length());
+            IntArray narrow = scratch.ints(isWide ? 0 : keys.length());
             LongArray wide = scratch.longs(isWide ? keys.length() : 0);
             KeysKernels.encode(queue, Range.over(keys), keys, descending, narrow, wide);
             if (isWide) {
-                Sorter.run(queue, wide, wide, order, bytes);
+                Sorter.order(queue, wide, wide, order, bytes);
             } else {
-                Sorter.run(queue, narrow, narrow, order, Math.max(bytes, Short.BYTES));
+                Sorter.order(queue, narrow, narrow, order, Math.max(bytes, Short.BYTES));
             }
+        }
+    }
+
+    /** Where the radix sort takes the keys and values as they are, that saves a gather of each. */
+    @SuppressWarnings("unchecked") // The test shows that K is such a P.
+    public static <K extends Num<K>, P extends Promoted<P>> void sortByKey(
+            CommandQueue queue, NumArray<K> keys, NumArray<?> values, boolean descending) {
+        // The bits of doubles could move without FP64, but such a device refuses every call on them.
+        boolean mayTravel = values instanceof DoubleArray
+                ? queue.device().info().fp64() != Fp64.NONE
+                : values.zero() instanceof Promoted<?>;
+        if (!descending && mayTravel && keys.zero() instanceof Promoted<?>) {
+            NumArray<P> promoted = (NumArray<P>) (NumArray<?>) keys;
+            Sorter.run(queue, promoted, promoted, values, keys.zero().bytes());
+        } else {
+            sortBy(queue, keys, descending, List.of(keys, values));
         }
     }
 

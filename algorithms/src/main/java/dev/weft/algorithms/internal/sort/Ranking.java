@@ -17,20 +17,15 @@ import dev.weft.algorithms.internal.element.Order;
 record Ranking(IntArray counts) {
     void clear(SubGroup lanes) {
         for (int digit = lanes.lane(); digit < Order.DIGITS; digit += lanes.size()) {
-            counts.set(lanes.index() * Order.DIGITS + digit, 0);
+            counts.set(counter(lanes, digit), 0);
         }
         lanes.barrier();
     }
 
-    /** How many keys with this digit come earlier in the piece. A ballot for each bit finds the lanes that share it. */
+    /** How many keys with this digit come earlier in the piece. */
     int rank(SubGroup lanes, int digit) {
-        int others = 0;
-        for (@Unroll int bit = 0; bit < Order.DIGIT_BITS; bit++) {
-            int own = digit << (31 - bit) >> 31;
-            others |= own ^ (int) lanes.ballot(own < 0);
-        }
-        int peers = ~others & (-1 >>> (Integer.SIZE - lanes.size()));
-        int counter = lanes.index() * Order.DIGITS + digit;
+        int counter = counter(lanes, digit);
+        int peers = peers(lanes, digit);
         int rank = counts.get(counter) + Integer.bitCount(peers & ((1 << lanes.lane()) - 1));
         lanes.barrier();
         if (peers >>> lanes.lane() == 1) {
@@ -40,26 +35,45 @@ record Ranking(IntArray counts) {
         return rank;
     }
 
-    /** Turns the counts into starts, and gives each item the first place of the digit with its index. A barrier must follow. */
-    int settle(GroupItem it) {
-        int pieces = it.subGroup().count();
-        it.barrier();
-        int length = 0;
-        for (int piece = 0; piece < pieces; piece++) {
-            length += counts.get(piece * Order.DIGITS + it.localIndex());
+    /** A ballot for each bit finds the lanes that share the digit. */
+    private static int peers(SubGroup lanes, int digit) {
+        int peers = -1 >>> (Integer.SIZE - lanes.size());
+        for (@Unroll int bit = 0; bit < Order.DIGIT_BITS; bit++) {
+            boolean isSet = (digit & (1 << bit)) != 0;
+            int set = (int) lanes.ballot(isSet);
+            peers &= isSet ? set : ~set;
         }
-        int start = it.exclusiveScanInt(length, 0, Integer::sum);
+        return peers;
+    }
+
+    /** How many of the tile's keys have the digit with the item's index. */
+    int count(GroupItem it) {
+        it.barrier();
+        int count = 0;
+        for (int piece = 0; piece < it.subGroup().count(); piece++) {
+            count += counts.get(piece * Order.DIGITS + it.localIndex());
+        }
+        return count;
+    }
+
+    /** Turns the counts into starts, and gives the first place of the item's digit. A barrier must follow. */
+    int settle(GroupItem it, int count) {
+        int start = it.exclusiveScanInt(count, 0, Integer::sum);
         int next = start;
-        for (int piece = 0; piece < pieces; piece++) {
-            int count = counts.get(piece * Order.DIGITS + it.localIndex());
+        for (int piece = 0; piece < it.subGroup().count(); piece++) {
+            int inPiece = counts.get(piece * Order.DIGITS + it.localIndex());
             counts.set(piece * Order.DIGITS + it.localIndex(), next);
-            next += count;
+            next += inPiece;
         }
         return start;
     }
 
     /** The place of the piece's first key with this digit, once settled. */
     int start(SubGroup lanes, int digit) {
-        return counts.get(lanes.index() * Order.DIGITS + digit);
+        return counts.get(counter(lanes, digit));
+    }
+
+    private static int counter(SubGroup lanes, int digit) {
+        return lanes.index() * Order.DIGITS + digit;
     }
 }
