@@ -1,6 +1,5 @@
 package dev.weft.algorithms;
 
-import dev.weft.ByteArray;
 import dev.weft.CommandQueue;
 import dev.weft.DeviceArray;
 import dev.weft.IntArray;
@@ -11,7 +10,9 @@ import dev.weft.Range;
 import dev.weft.Specialized;
 import dev.weft.StructArray;
 import dev.weft.algorithms.internal.Arguments;
+import dev.weft.algorithms.internal.scan.Marks;
 import dev.weft.algorithms.internal.scan.Selector;
+import dev.weft.algorithms.internal.scratch.Scratch;
 import dev.weft.algorithms.internal.table.Indexing;
 import dev.weft.algorithms.internal.table.Indices;
 import dev.weft.algorithms.internal.table.Runs;
@@ -363,8 +364,8 @@ public final class Tables {
     private static <N extends Num<N>> void findRuns(
             Arguments call, NumArray<N> keys, NumArray<N> distinct, LongArray count) {
         Runs.check(call, keys, distinct, count);
-        try (ByteArray noHeads = ByteArray.allocate(keys.device(), 0)) {
-            Runs.find(call.queue(), keys, distinct, noHeads, count);
+        try (Scratch scratch = new Scratch(call.queue())) {
+            Runs.find(call.queue(), keys, distinct, Marks.in(scratch, keys.length(), count));
         }
     }
 }

@@ -30,6 +30,6 @@ public final class Compact {
     @Kernel(checked = false)
     static <N extends Num<N>> void compact(
             GroupItem it, Selector selector, NumArray<N> in, ByteArray mask, NumArray<N> out) {
-        selector.select(it, i -> mask.get(i) != 0, (from, to) -> out.store(to, in.load(from)));
+        selector.select(it, i -> mask.get(i) != 0, in::load, out::store);
     }
 }

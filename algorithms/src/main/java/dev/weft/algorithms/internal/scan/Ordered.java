@@ -49,7 +49,7 @@ public record Ordered<T>(long length, long chunk, T identity, BinaryOperator<T> 
     }
 
     /** Scans the group's chunk, after {@code carry}. An element is read before its result is given, by the same item. */
-    void scan(GroupItem it, T carry, Prefixes<T> out) {
+    public void scan(GroupItem it, T carry, Prefixes<T> out) {
         long from = it.groupIndex() * chunk;
         long to = Math.min(from + chunk, length);
         if (it.groupSize() == 1) {

@@ -1,6 +1,5 @@
 package dev.weft.algorithms.internal.table;
 
-import dev.weft.ByteArray;
 import dev.weft.CommandQueue;
 import dev.weft.GroupItem;
 import dev.weft.Kernel;
@@ -9,6 +8,7 @@ import dev.weft.Num;
 import dev.weft.NumArray;
 import dev.weft.algorithms.internal.Arguments;
 import dev.weft.algorithms.internal.element.Order;
+import dev.weft.algorithms.internal.scan.Marks;
 import dev.weft.algorithms.internal.scan.Selector;
 
 /** Finds the runs of equal keys. */
@@ -23,24 +23,18 @@ public final class Runs {
                 .apart("count", count, "distinct", distinct);
     }
 
-    /** Stores each run's first key. If {@code heads} is not empty, it must be zeros, and gets a 1 where each run starts. */
+    /** Stores and marks each run's first key. */
     public static <N extends Num<N>> void find(
-            CommandQueue queue, NumArray<N> keys, NumArray<N> distinct, ByteArray heads, LongArray count) {
-        Selector.run(
-                queue,
-                keys.length(),
-                count,
-                (range, selector) -> RunsKernels.select(queue, range, selector, keys, distinct, heads));
+            CommandQueue queue, NumArray<N> keys, NumArray<N> distinct, Marks heads) {
+        Selector.run(queue, heads, (range, selector) -> RunsKernels.select(queue, range, selector, keys, distinct));
     }
 
     @Kernel(checked = false)
-    static <N extends Num<N>> void select(
-            GroupItem it, Selector selector, NumArray<N> keys, NumArray<N> distinct, ByteArray heads) {
-        selector.select(it, i -> i == 0 || Order.key(keys.load(i - 1)) != Order.key(keys.load(i)), (from, to) -> {
-            distinct.store(to, keys.load(from));
-            if (heads.length() > 0) {
-                heads.set(from, (byte) 1);
-            }
-        });
+    static <N extends Num<N>> void select(GroupItem it, Selector selector, NumArray<N> keys, NumArray<N> distinct) {
+        selector.select(
+                it,
+                i -> Order.key(keys.load(Math.max(i - 1, 0))) != Order.key(keys.load(i)) || i == 0,
+                keys::load,
+                distinct::store);
     }
 }

@@ -1,6 +1,5 @@
 package dev.weft.algorithms.internal.table;
 
-import dev.weft.ByteArray;
 import dev.weft.CommandQueue;
 import dev.weft.DeviceArray;
 import dev.weft.DeviceCode;
@@ -9,25 +8,31 @@ import dev.weft.LongArray;
 import dev.weft.Num;
 import dev.weft.NumArray;
 import dev.weft.Range;
+import dev.weft.Unroll;
 import dev.weft.algorithms.internal.Arguments;
-import dev.weft.algorithms.internal.element.Pairwise;
-import dev.weft.algorithms.internal.element.Sink;
-import dev.weft.algorithms.internal.element.Source;
-import dev.weft.algorithms.internal.scan.PrefixPass;
+import dev.weft.algorithms.internal.element.Buffer;
+import dev.weft.algorithms.internal.element.Quad;
+import dev.weft.algorithms.internal.scan.Marks;
+import dev.weft.algorithms.internal.scan.Ordered;
 import dev.weft.algorithms.internal.scratch.Scratch;
 import java.util.function.BinaryOperator;
+import java.util.function.IntFunction;
 import java.util.function.LongFunction;
 
 /**
- * One launch of a reduction of each run of elements, as a scan that starts afresh at each run.
+ * One launch of a reduction of each run of elements. In the first, a group reduces what its chunk has of each run. In the
+ * second, one group adds what earlier chunks had of the runs that cross them. Chunks depend only on the length, so all
+ * devices give the same bits.
  *
- * @param heads is not zero where a run starts
- * @param runs for each chunk, the count that goes with its total
+ * @param heads where runs start
  */
 @DeviceCode
-public record SegmentPass(PrefixPass pass, ByteArray heads, LongArray runs) {
+public record SegmentPass(Marks heads, int chunk, boolean joins) {
+    private static final int WANTED_CHUNKS = 4096;
+    private static final int LONGEST_CHUNK = 8 * Marks.TILE;
+
     /** Neighbouring elements: how many runs start among them, and the total since the last such start. */
-    record Segment<T>(long runs, T total) {}
+    private record Segment<T>(int runs, T total) {}
 
     public interface Launcher<A> {
         void launch(Range range, SegmentPass pass, A totals);
@@ -41,48 +46,87 @@ public record SegmentPass(PrefixPass pass, ByteArray heads, LongArray runs) {
                 .apart("out", out, "distinct", distinct)
                 .apart("count", count, "out", out);
         CommandQueue queue = call.queue();
-        long chunks = PrefixPass.chunksIn(keys.length());
-        try (Scratch scratch = new Scratch(queue);
-                ByteArray heads = ByteArray.allocate(queue.device(), keys.length())) {
-            LongArray runs = scratch.longs(chunks);
+        int chunk = Math.clamp(Long.highestOneBit(keys.length() / WANTED_CHUNKS), Marks.TILE, LONGEST_CHUNK);
+        long chunks = Math.ceilDiv(keys.length(), chunk);
+        try (Scratch scratch = new Scratch(queue)) {
+            Marks heads = Marks.in(scratch, keys.length(), count);
             A totals = scratch.like(out, chunks);
+            SegmentPass within = new SegmentPass(heads, chunk, false);
             // A launch over nothing checks the factory's arguments before the keys are written.
-            kernel.launch(
-                    Range.ofGroups(0),
-                    new SegmentPass(new PrefixPass(0, 0, PrefixPass.Step.TOTALS), heads, runs),
-                    totals);
-            Runs.find(queue, keys, distinct, heads, count);
-            PrefixPass.run(
-                    keys.length(), (range, pass) -> kernel.launch(range, new SegmentPass(pass, heads, runs), totals));
+            kernel.launch(Range.ofGroups(0), within, totals);
+            Runs.find(queue, keys, distinct, heads);
+            kernel.launch(Range.ofGroups(chunks), within, totals);
+            kernel.launch(Range.ofGroups(1), new SegmentPass(heads, chunk, true), totals);
         }
     }
 
+    /** {@code tails} holds each chunk's total since its last head. */
     public <T> void reduce(
-            GroupItem it,
-            T identity,
-            BinaryOperator<T> op,
-            LongFunction<T> element,
-            Source<T> load,
-            Sink<T> store,
-            Sink<T> out) {
-        Pairwise<Segment<T>> tree = new Pairwise<>(
-                new Segment<>(0, identity),
-                (a, b) ->
-                        new Segment<>(a.runs() + b.runs(), b.runs() > 0 ? b.total() : op.apply(a.total(), b.total())));
-        pass.scan(
-                it,
-                tree,
-                i -> new Segment<>(heads.get(i), element.apply(i)),
-                i -> new Segment<>(runs.get(i), load.get(i)),
-                (i, segment) -> {
-                    runs.set(i, segment.runs());
-                    store.set(i, segment.total());
-                },
-                (i, _, upTo) -> {
-                    if (i == heads.length() - 1 || heads.get(i + 1) != 0) {
-                        // As in any reduction, this makes 0 of a sum of -0s.
-                        out.set(upTo.runs() - 1, op.apply(identity, upTo.total()));
+            GroupItem it, T identity, BinaryOperator<T> op, LongFunction<T> element, Buffer<T> tails, Buffer<T> out) {
+        Segment<T> none = new Segment<>(0, identity);
+        BinaryOperator<Segment<T>> join =
+                (a, b) -> new Segment<>(a.runs() + b.runs(), b.runs() > 0 ? b.total() : op.apply(a.total(), b.total()));
+        if (joins) {
+            long chunks = Math.ceilDiv(heads.length(), chunk);
+            new Ordered<>(chunks, chunks, none, join, i -> new Segment<>(hasHead(i) ? 1 : 0, tails.get(i)))
+                    .scan(it, none, (i, before, after) -> {
+                        if (i > 0 && hasHead(i)) {
+                            long crossing = heads.before(i * chunk) - 1;
+                            out.set(crossing, op.apply(before.total(), out.get(crossing)));
+                        }
+                        if (i == chunks - 1) {
+                            out.set(heads.count().get(0) - 1, after.total());
+                        }
+                    });
+            return;
+        }
+
+        long first = it.groupIndex() * chunk;
+        long open = heads.before(first) - 1;
+        Segment<T> earlier = none;
+        for (long row = first; row < Math.min(first + chunk, heads.length()); row += Marks.ROW) {
+            long at = row + (long) Marks.RUN * it.localIndex();
+            Run<T> run = at + Marks.RUN <= heads.length()
+                    ? Run.of(i -> element.apply(at + i))
+                    : Run.of(i -> at + i < heads.length() ? element.apply(at + i) : identity);
+            int bits = heads.of(at);
+            T tail = identity;
+            for (@Unroll int i = 0; i < Marks.RUN; i++) {
+                tail = op.apply((bits & (1 << i)) != 0 ? identity : tail, run.get(i));
+            }
+            Segment<T> own = new Segment<>(Integer.bitCount(bits), tail);
+            Segment<T> before = join.apply(earlier, it.exclusiveScan(own, none, join));
+            long place = open + before.runs();
+            T total = before.total();
+            for (@Unroll int i = 0; i < Marks.RUN; i++) {
+                if ((bits & (1 << i)) != 0) {
+                    if (i > 0 || at > 0) {
+                        out.set(place, total);
                     }
-                });
+                    place++;
+                    total = identity;
+                }
+                total = op.apply(total, run.get(i));
+            }
+            earlier = it.broadcast(join.apply(before, own), it.groupSize() - 1);
+        }
+        if (it.localIndex() == 0) {
+            tails.set(it.groupIndex(), earlier.total());
+        }
+    }
+
+    private boolean hasHead(long index) {
+        return heads.before((index + 1) * chunk) > heads.before(index * chunk);
+    }
+
+    /** An item's elements of a row. */
+    private record Run<T>(Quad<T> low, Quad<T> high) {
+        static <T> Run<T> of(IntFunction<T> element) {
+            return new Run<>(Quad.of(element), Quad.of(i -> element.apply(4 + i)));
+        }
+
+        T get(int index) {
+            return index < 4 ? low.get(index) : high.get(index - 4);
+        }
     }
 }
