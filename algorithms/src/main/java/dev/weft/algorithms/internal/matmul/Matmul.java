@@ -2,7 +2,6 @@ package dev.weft.algorithms.internal.matmul;
 
 import dev.weft.GroupItem;
 import dev.weft.Kernel;
-import dev.weft.Num;
 import dev.weft.NumArray;
 import dev.weft.Real;
 import dev.weft.Unroll;
@@ -12,37 +11,24 @@ import dev.weft.algorithms.internal.element.Quad;
 
 /** The kernels of matrix products. Each part of a sum takes its terms in order, with {@code fma}, so every device gives the same bits. */
 final class Matmul {
-    private static final int GROUP = 128;
-    private static final int DEPTH = Product.SLAB;
-
-    /** Of the sums that an item holds. */
-    private static final int COLUMNS = 8;
-
     private Matmul() {}
 
-    /**
-     * The tile of a group.
-     *
-     * @param rows of the sums that an item holds
-     * @param down how many of the group's items lie down the tile
-     */
-    record Tiling(int rows, int down) {
-        /** What was fastest on an H100. */
-        static Tiling of(Num<?> like) {
-            return like.bytes() == Float.BYTES ? new Tiling(16, 8) : new Tiling(8, 16);
-        }
+    @Kernel(groupSize = Tiling.GROUP, checked = false)
+    static <R extends Real<R>> void large(
+            GroupItem it, Product whole, NumArray<R> left, NumArray<R> right, NumArray<R> result) {
+        tile(it, Tiling.large(result.zero()), whole.part(it.groupY()), left, right, result);
+    }
 
-        int across() {
-            return GROUP / down;
-        }
+    @Kernel(groupSize = Tiling.GROUP, checked = false)
+    static <R extends Real<R>> void medium(
+            GroupItem it, Product whole, NumArray<R> left, NumArray<R> right, NumArray<R> result) {
+        tile(it, Tiling.medium(result.zero()), whole.part(it.groupY()), left, right, result);
+    }
 
-        int height() {
-            return rows * down;
-        }
-
-        int width() {
-            return COLUMNS * across();
-        }
+    @Kernel(groupSize = Tiling.THIN_GROUP, checked = false)
+    static <R extends Real<R>> void thin(
+            GroupItem it, Product whole, NumArray<R> left, NumArray<R> right, NumArray<R> result) {
+        tile(it, Tiling.thin(result.zero()), whole.part(it.groupY()), left, right, result);
     }
 
     /**
@@ -52,47 +38,43 @@ final class Matmul {
      * An item's sums are spread over the tile in vectors, and a warp's items form a patch 8 wide and 4 high: their reads
      * of a slab meet no bank twice.
      */
-    @Kernel(groupSize = GROUP, checked = false)
-    static <R extends Real<R>> void tiles(
-            GroupItem it, Product whole, NumArray<R> left, NumArray<R> right, NumArray<R> result) {
-        Product product = whole.part(it.groupY());
+    private static <R extends Real<R>> void tile(
+            GroupItem it, Tiling tile, Product product, NumArray<R> left, NumArray<R> right, NumArray<R> result) {
         R zero = result.zero();
-        Tiling tile = Tiling.of(zero);
         Vectors<R> out = new Vectors<>(result);
         int lanes = out.lanes();
-        long tilesAcross = (product.columns() + tile.width() - 1) / tile.width();
-        long top = it.groupX() / tilesAcross * tile.height();
-        long first = it.groupX() % tilesAcross * tile.width();
+        int tilesAcross = (int) Math.ceilDiv(product.columns(), tile.width());
+        long top = (long) (it.groupX() / tilesAcross) * tile.height();
+        long first = (long) (it.groupX() % tilesAcross) * tile.width();
         int item = it.localIndex();
         int row = (item / 32 / (tile.across() / 8) * 4 + item / 8 % 4) * lanes;
         int column = (item / 32 % (tile.across() / 8) * 8 + item % 8) * lanes;
+        // Adding -0 changes no sum, so a deeper slab gives the same bits.
+        Slabs<R> lefts = Slabs.of(it, left, product.left(), zero.negate(), tile, tile.height(), tile.rows());
+        Slabs<R> rights = Slabs.of(it, right, product.right(), zero, tile, tile.width(), tile.columns());
+        R[] sums = zero.repeat(tile.rows() * tile.columns());
 
-        Slabs<R> lefts = Slabs.of(it, item, left, product.left(), tile.height(), tile.rows());
-        Slabs<R> rights = Slabs.of(it, item, right, product.right(), tile.width(), COLUMNS);
-        R[] sums = zero.repeat(tile.rows() * COLUMNS);
-
-        int steps = (int) (product.depth() / DEPTH);
+        int depth = (int) product.depth();
         int slab = 0;
-        long inLeft = lefts.fetch(lefts.origin(top, product.rows()));
-        long inRight = rights.fetch(rights.origin(first, product.columns()));
-        inLeft = lefts.advance(slab, inLeft, steps > 1);
-        inRight = rights.advance(slab, inRight, steps > 1);
-        it.barrier();
+        lefts.aim(top, product.rows());
+        rights.aim(first, product.columns());
+        lefts.fetch(0, depth);
+        rights.fetch(0, depth);
+        advance(it, lefts, rights, slab, tile.depth(), depth);
         lefts.load(slab, row, 0);
         rights.load(slab, column, 0);
-        for (; steps > 0; steps--) {
-            for (@Unroll int k = 0; k < DEPTH; k++) {
-                if (k == DEPTH - 1) {
-                    slab = DEPTH - slab;
-                    inLeft = lefts.advance(slab, inLeft, steps > 2);
-                    inRight = rights.advance(slab, inRight, steps > 2);
-                    it.barrier();
+        for (int step = 0; step < depth; step += tile.depth()) {
+            for (@Unroll int k = 0; k < tile.depth(); k++) {
+                if (k == tile.depth() - 1) {
+                    slab = tile.depth() - slab;
+                    advance(it, lefts, rights, slab, step + 2 * tile.depth(), depth);
                 }
-                lefts.load(slab + (k + 1) % DEPTH, row, k + 1);
-                rights.load(slab + (k + 1) % DEPTH, column, k + 1);
+                lefts.load(slab + (k + 1) % tile.depth(), row, k + 1);
+                rights.load(slab + (k + 1) % tile.depth(), column, k + 1);
                 for (@Unroll int i = 0; i < tile.rows(); i++) {
-                    for (@Unroll int j = 0; j < COLUMNS; j++) {
-                        sums[i * COLUMNS + j] = lefts.loaded(k, i).fma(rights.loaded(k, j), sums[i * COLUMNS + j]);
+                    for (@Unroll int j = 0; j < tile.columns(); j++) {
+                        int at = i * tile.columns() + j;
+                        sums[at] = lefts.loaded(k, i).fma(rights.loaded(k, j), sums[at]);
                     }
                 }
             }
@@ -100,16 +82,25 @@ final class Matmul {
 
         for (@Unroll int i = 0; i < tile.rows(); i++) {
             long y = top + row + (long) (i - i % lanes) * tile.down() + i % lanes;
-            for (@Unroll int j = 0; j < COLUMNS; j += lanes) {
+            for (@Unroll int j = 0; j < tile.columns(); j += lanes) {
                 long x = first + column + (long) j * tile.across();
                 if (y < product.rows() && x < product.columns()) {
-                    out.set(product.result().start() + y * product.result().pitch() + x, sums, i * COLUMNS + j);
+                    out.set(product.result().start() + y * product.result().pitch() + x, sums, i * tile.columns() + j);
                 }
             }
         }
     }
 
-    /** For a CPU: each item computes a small block on its own. */
+    private static <R extends Real<R>> void advance(
+            GroupItem it, Slabs<R> lefts, Slabs<R> rights, int slab, int nextStep, int depth) {
+        lefts.store(slab);
+        rights.store(slab);
+        lefts.fetch(nextStep, depth);
+        rights.fetch(nextStep, depth);
+        it.barrier();
+    }
+
+    /** For a CPU: each item computes a small block on its own. No factor may be depth-major. */
     @Kernel(checked = false)
     static <R extends Real<R>> void blocks(
             WorkItem it, Product whole, NumArray<R> left, NumArray<R> right, NumArray<R> result) {
@@ -145,68 +136,5 @@ final class Matmul {
             sum = sum.plus(partials.load(part * it.size() + it.index()));
         }
         result.store(matrix.start() + it.y() * matrix.pitch() + it.x(), sum);
-    }
-
-    /**
-     * One item's view of the two slabs of a factor, whose rows are numbered through both.
-     *
-     * @param next the item's share of the slab that was fetched last
-     * @param rows its share of two rows of a slab: those for an even step, then those for an odd one
-     */
-    @SuppressWarnings("ArrayRecordComponent") // They are its state, and it is never compared.
-    private record Slabs<R extends Real<R>>(
-            Vectors<R> factor, Product.Matrix matrix, Vectors<R> local, int width, int item, R[] next, R[] rows) {
-        static <R extends Real<R>> Slabs<R> of(
-                GroupItem it, int item, NumArray<R> factor, Product.Matrix matrix, int width, int share) {
-            R zero = factor.zero();
-            Vectors<R> local = new Vectors<>(it.localArray(zero, 2 * DEPTH * width));
-            return new Slabs<>(
-                    new Vectors<>(factor),
-                    matrix,
-                    local,
-                    width,
-                    item,
-                    zero.repeat(DEPTH * width / GROUP),
-                    zero.repeat(2 * share));
-        }
-
-        /** Where the item's first vector is. Past the factor's edge it is the last there is, whose sums are never stored. */
-        long origin(long first, long limit) {
-            int lanes = local.lanes();
-            return matrix.start()
-                    + item * lanes / width * matrix.pitch()
-                    + Math.min(first + item * lanes % width, limit - lanes);
-        }
-
-        /** Returns {@code at}. */
-        long fetch(long at) {
-            int lanes = local.lanes();
-            for (@Unroll int i = 0; i < next.length / lanes; i++) {
-                factor.get(at + matrix.pitch() * i * (GROUP * lanes / width), next, i * lanes);
-            }
-            return at;
-        }
-
-        /** Stores what was fetched, and fetches the next slab. With none left it takes this one again, to save a branch. */
-        long advance(int row, long at, boolean more) {
-            int lanes = local.lanes();
-            for (@Unroll int i = 0; i < next.length / lanes; i++) {
-                int place = row * width + (i * GROUP + item) * lanes;
-                local.set(place, next, i * lanes);
-            }
-            return fetch(at + (more ? DEPTH * matrix.pitch() : 0));
-        }
-
-        void load(int row, int first, int step) {
-            int share = rows.length / 2;
-            for (@Unroll int i = 0; i < share; i += local.lanes()) {
-                int at = row * width + first + i * (width / share);
-                local.get(at, rows, step % 2 * share + i);
-            }
-        }
-
-        R loaded(int step, int index) {
-            return rows[step % 2 * (rows.length / 2) + index];
-        }
     }
 }

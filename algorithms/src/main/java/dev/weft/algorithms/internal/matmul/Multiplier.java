@@ -12,6 +12,8 @@ import dev.weft.algorithms.internal.move.Copier;
 import dev.weft.algorithms.internal.move.Layout;
 import dev.weft.algorithms.internal.scratch.Scratch;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToLongBiFunction;
 
 /** Matrix products. A matrix that is not as {@link Product} needs it goes through a copy padded with zeros. */
 public final class Multiplier {
@@ -19,6 +21,12 @@ public final class Multiplier {
     private static final int TILE = 128;
     private static final int WANTED_TILES = 256;
     private static final int LEAST_PART = 256;
+
+    /** A kernel counts a part's terms in an {@code int}. */
+    private static final int DEEPEST_PART = 1 << 30;
+
+    /** The most rows of a result that takes thin tiles. */
+    private static final int THIN = 64;
 
     private Multiplier() {}
 
@@ -35,13 +43,21 @@ public final class Multiplier {
                     && (array.offset() + layout.start()) % Product.BLOCK == 0;
         }
 
+        Operand<R> transposed() {
+            return new Operand<>(array, layout.select(List.of(1, 0)));
+        }
+
+        long extent(int axis) {
+            return layout.axes().get(axis).extent();
+        }
+
         /** The same shape, in the corner of a new matrix. */
-        Operand<R> padded(Scratch scratch, long rows, long columns) {
+        Operand<R> padded(Scratch scratch, long rows, long columns, boolean withZeros) {
             List<Axis> axes = List.of(
                     new Axis(layout.axes().getFirst().extent(), columns),
                     new Axis(layout.axes().getLast().extent(), 1));
             long size = rows * columns;
-            NumArray<R> matrix = size == layout.size() ? scratch.like(array, size) : scratch.zerosLike(array, size);
+            NumArray<R> matrix = withZeros ? scratch.zerosLike(array, size) : scratch.like(array, size);
             return new Operand<>(matrix, new Layout(0, axes));
         }
 
@@ -58,34 +74,36 @@ public final class Multiplier {
         } else if (c.size() == 0) {
             return;
         }
-        CommandQueue queue = call.queue();
-        long rows = DeviceProfile.roundUp(c.extent(0), Product.BLOCK);
-        long columns = DeviceProfile.roundUp(c.extent(1), Product.BLOCK);
-        long depth = DeviceProfile.roundUp(Math.max(a.extent(1), 1), Product.SLAB);
-        try (Scratch scratch = new Scratch(queue)) {
-            Operand<R> transposed =
-                    new Operand<>(a.array(), Layout.of(a.untyped()).select(List.of(1, 0)));
-            Operand<R> left = factor(queue, scratch, transposed, depth, rows);
-            Operand<R> right = factor(queue, scratch, new Operand<>(b.array(), Layout.of(b.untyped())), depth, columns);
-            Operand<R> target = new Operand<>(c.array(), Layout.of(c.untyped()));
-            boolean direct = target.fits(rows, columns)
-                    && !Copier.mayOverlap(c.untyped(), a.untyped())
-                    && !Copier.mayOverlap(c.untyped(), b.untyped());
-            Operand<R> result = direct ? target : target.padded(scratch, rows, columns);
+        boolean overlaps = Copier.mayOverlap(c.untyped(), a.untyped()) || Copier.mayOverlap(c.untyped(), b.untyped());
+        Operand<R> left = new Operand<>(a.array(), Layout.of(a.untyped())).transposed();
+        Operand<R> right = new Operand<>(b.array(), Layout.of(b.untyped()));
+        Operand<R> target = new Operand<>(c.array(), Layout.of(c.untyped()));
+        // Thin tiles lie across, so a result of a few columns is worked out as its transpose.
+        if (c.extent(1) <= THIN / 2 && c.extent(1) < c.extent(0)) {
+            multiply(call.queue(), right, left, target.transposed(), overlaps);
+        } else {
+            multiply(call.queue(), left, right, target, overlaps);
+        }
+    }
 
-            long partDepth = partDepth(c.extent(0), c.extent(1), a.extent(1));
+    /** Both factors have a row for each step along the depth. */
+    private static <R extends Real<R>> void multiply(
+            CommandQueue queue, Operand<R> a, Operand<R> b, Operand<R> target, boolean overlaps) {
+        DeviceProfile device = DeviceProfile.of(queue);
+        long rows = DeviceProfile.roundUp(target.extent(0), device.groups() ? 1 : Product.BLOCK);
+        long columns = DeviceProfile.roundUp(target.extent(1), Product.BLOCK);
+        long depth = DeviceProfile.roundUp(Math.max(a.extent(0), 1), Product.SLAB);
+        try (Scratch scratch = new Scratch(queue)) {
+            Laid<R> left = laid(queue, scratch, a, depth, rows);
+            Laid<R> right = laid(queue, scratch, b, depth, columns);
+            boolean direct = target.fits(rows, columns) && !overlaps;
+            Operand<R> result = direct ? target : target.padded(scratch, rows, columns, false);
+            long partDepth = partDepth(target.extent(0), target.extent(1), a.extent(0));
             int parts = (int) Math.ceilDiv(depth, partDepth);
-            NumArray<R> sums = parts == 1 ? result.array() : scratch.like(c.array(), parts * rows * columns);
+            NumArray<R> sums = parts == 1 ? result.array() : scratch.like(target.array(), parts * rows * columns);
             Product.Matrix matrix = parts == 1 ? result.matrix() : new Product.Matrix(0, columns);
-            Product product = new Product(rows, columns, depth, partDepth, left.matrix(), right.matrix(), matrix);
-            if (DeviceProfile.of(queue).groups()) {
-                Matmul.Tiling tile = Matmul.Tiling.of(c.zero());
-                long tiles = Math.ceilDiv(rows, tile.height()) * Math.ceilDiv(columns, tile.width());
-                MatmulKernels.tiles(queue, Range.ofGroups(tiles, parts), product, left.array(), right.array(), sums);
-            } else {
-                Range range = Range.of(rows / Product.BLOCK * (columns / Product.BLOCK) * parts);
-                MatmulKernels.blocks(queue, range, product, left.array(), right.array(), sums);
-            }
+            Product product = new Product(rows, columns, depth, partDepth, left.factor(), right.factor(), matrix);
+            launch(queue, product, parts, left.array(), right.array(), sums);
             if (parts > 1) {
                 MatmulKernels.join(queue, Range.of(columns, rows), parts, sums, result.matrix(), result.array());
             }
@@ -95,22 +113,58 @@ public final class Multiplier {
         }
     }
 
+    private static <R extends Real<R>> void launch(
+            CommandQueue queue, Product product, int parts, NumArray<R> left, NumArray<R> right, NumArray<R> sums) {
+        DeviceProfile device = DeviceProfile.of(queue);
+        long rows = product.rows();
+        long columns = product.columns();
+        Function<Tiling, Range> range = tiling -> Range.ofGroups(tiling.tilesOf(rows, columns), parts);
+        Tiling large = Tiling.large(sums.zero());
+        Tiling medium = Tiling.medium(sums.zero());
+        // A multiprocessor holds two large groups or three medium ones, and the latter take five sixths of the time.
+        ToLongBiFunction<Tiling, Integer> rounds = (tiling, held) ->
+                Math.ceilDiv(tiling.tilesOf(rows, columns) * parts, (long) held * device.computeUnits());
+        if (!device.groups()) {
+            Range blocks = Range.of(rows / Product.BLOCK * (columns / Product.BLOCK) * parts);
+            MatmulKernels.blocks(queue, blocks, product, left, right, sums);
+        } else if (rows <= THIN) {
+            MatmulKernels.thin(queue, range.apply(Tiling.thin(sums.zero())), product, left, right, sums);
+        } else if (5 * rounds.applyAsLong(medium, 3) < 6 * rounds.applyAsLong(large, 2)) {
+            MatmulKernels.medium(queue, range.apply(medium), product, left, right, sums);
+        } else {
+            MatmulKernels.large(queue, range.apply(large), product, left, right, sums);
+        }
+    }
+
     /** A result of few tiles would leave most of a GPU idle, so its sums are cut into parts. */
     private static long partDepth(long rows, long columns, long depth) {
         long tiles = Math.ceilDiv(rows, TILE) * Math.ceilDiv(columns, TILE);
         long parts = Math.max(Math.min(WANTED_TILES / tiles, depth / LEAST_PART), 1);
-        return DeviceProfile.roundUp(Math.max(Math.ceilDiv(depth, parts), 1), Product.SLAB);
+        return DeviceProfile.roundUp(Math.clamp(Math.ceilDiv(depth, parts), 1, DEEPEST_PART), Product.SLAB);
     }
 
-    private static <R extends Real<R>> Operand<R> factor(
+    /** A factor as a kernel takes it. */
+    private record Laid<R extends Real<R>>(NumArray<R> array, Product.Factor factor) {}
+
+    /** A copy lies as the factor does, unless it is for a CPU. */
+    private static <R extends Real<R>> Laid<R> laid(
             CommandQueue queue, Scratch scratch, Operand<R> given, long depth, long width) {
-        if (given.fits(depth, width)
-                && (given.layout().isDense() || !DeviceProfile.of(queue).denseReads())) {
-            return given;
+        DeviceProfile device = DeviceProfile.of(queue);
+        List<Axis> axes = given.layout().axes();
+        boolean isDepthMajor = device.groups()
+                && axes.getFirst().stride() == 1
+                && (axes.getLast().stride() != 1 || given.extent(1) == 1);
+        Operand<R> lines = isDepthMajor ? given.transposed() : given;
+        long count = isDepthMajor ? width : depth;
+        long length = isDepthMajor ? depth : DeviceProfile.roundUp(width, Product.BLOCK);
+        if (!lines.fits(count, length)
+                || (device.denseReads() && !lines.layout().isDense())) {
+            Operand<R> copy = lines.padded(scratch, count, length, given.extent(0) < depth);
+            lines.copyTo(queue, copy);
+            lines = copy;
         }
-        Operand<R> padded = given.padded(scratch, depth, width);
-        given.copyTo(queue, padded);
-        return padded;
+        Product.Matrix matrix = lines.matrix();
+        return new Laid<>(lines.array(), new Product.Factor(matrix.start(), matrix.pitch(), isDepthMajor));
     }
 
     private static String shape(NumView2<?> view) {
