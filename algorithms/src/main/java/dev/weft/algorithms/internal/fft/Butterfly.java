@@ -27,7 +27,23 @@ record Butterfly<R extends Real<R>>(R[] re, R[] im) {
 
     /** One frequency, after {@link #transform}. */
     Complex<R> result(int k) {
-        return get(re.length % 2 == 0 ? Integer.reverse(k) >>> (Integer.numberOfLeadingZeros(re.length) + 1) : k);
+        return get(placeOf(k));
+    }
+
+    /** Multiplies each frequency but the first by its twiddle factor. */
+    void turn(IntFunction<Complex<R>> twiddle) {
+        for (@Unroll int k = 1; k < re.length; k++) {
+            set(placeOf(k), result(k).times(twiddle.apply(k)));
+        }
+    }
+
+    private int placeOf(int k) {
+        return re.length % 2 == 0 ? reversed(k, re.length) : k;
+    }
+
+    /** Arithmetic that folds once a loop is unrolled, so that the points stay in registers. */
+    private static int reversed(int k, int count) {
+        return count <= 1 ? 0 : (k & 1) * (count / 2) + reversed(k >> 1, count / 2);
     }
 
     /** Decimates each block in frequency, which leaves the results in bit-reversed order. */
@@ -106,7 +122,7 @@ record Butterfly<R extends Real<R>>(R[] re, R[] im) {
         };
     }
 
-    private Complex<R> get(int i) {
+    Complex<R> get(int i) {
         return new Complex<>(re[i], im[i]);
     }
 

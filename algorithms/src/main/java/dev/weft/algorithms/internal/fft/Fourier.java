@@ -12,8 +12,7 @@ final class Fourier {
     @Kernel(checked = false)
     static <R extends Real<R>> void pass(
             GroupItem it, Pass pass, Stages<R> stages, Circle<R> circle, R scale, Port<R> in, Port<R> out) {
-        Sheet<R> sheet =
-                new Sheet<>(it.localArray(scale, pass.slots()), it.localArray(scale, pass.slots()), pass.shift());
+        Sheet<R> sheet = Sheet.of(it, scale, pass.slots(), pass.shift());
         pass.load(it, in, circle, stages.length(), sheet);
         stages.run(it, sheet);
         pass.store(it, sheet, stages, scale, out);

@@ -16,6 +16,7 @@ import dev.weft.algorithms.internal.move.Axes;
  * @param points how many a signal has. Where there are factors, later ones are read as 0, and not written.
  * @param conjugates whether a point is conjugated, which comes before its factor
  * @param factors a complex factor for each point, or none at all
+ * @param isPaired whether there are no factors, and each point is a complex number that one access can move, at an index that fits an {@code int}
  */
 @DeviceCode
 record Port<R extends Real<R>>(
@@ -26,7 +27,11 @@ record Port<R extends Real<R>>(
         long points,
         Form form,
         boolean conjugates,
-        NumArray<R> factors) {
+        NumArray<R> factors,
+        boolean isPaired) {
+    Complex<R> conjugated(Complex<R> value) {
+        return new Complex<>(value.re(), conjugates ? value.im().negate() : value.im());
+    }
 
     /** The reads are not under a condition, so that none waits for another. */
     Quad<Complex<R>> load(long start, Quad<Long> wanted) {
@@ -35,7 +40,7 @@ record Port<R extends Real<R>>(
             return new Complex<>(array.load(at), array.load(at + toImaginary));
         });
         if (form == Form.COMPLEX && factors.length() == 0) {
-            return stored.map(value -> conjugates ? value.conjugate() : value);
+            return stored.map(this::conjugated);
         }
         return Quad.of(i -> expanded(stored.get(i), wanted.get(i)));
     }

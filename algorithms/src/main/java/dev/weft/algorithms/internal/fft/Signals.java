@@ -53,6 +53,16 @@ record Signals<R extends Real<R>>(
                 points,
                 form,
                 conjugates,
-                factors == null ? none : factors);
+                factors == null ? none : factors,
+                isPaired());
+    }
+
+    private boolean isPaired() {
+        long strides = starts.axes().stream().mapToLong(Axis::stride).reduce(stride, (a, b) -> a | b);
+        return form == Form.COMPLEX
+                && factors == null
+                && toImaginary == 1
+                && array.length() / 2 <= Integer.MAX_VALUE
+                && (array.offset() | array.length() | starts.start() | strides) % 2 == 0;
     }
 }
