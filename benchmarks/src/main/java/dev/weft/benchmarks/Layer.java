@@ -3,11 +3,14 @@ package dev.weft.benchmarks;
 import dev.weft.BFloat16Array;
 import dev.weft.BFloat16View2;
 import dev.weft.Device;
+import java.util.stream.IntStream;
 
 /** The shape and inputs of {@code y = x wᵀ}. The weights have a row for each output, as a model's do. */
 record Layer(int tokens, int outputs, int inputs) {
     /** The rows that share one pass over the weights, which are too large for a cache. */
-    private static final int BAND = 16;
+    private static final int BAND = 8;
+
+    private static final int STRIP = 1024;
 
     /** Tiny layers are ragged, and their rows still start on 16 bytes. */
     Layer at(Sizes sizes) {
@@ -41,31 +44,46 @@ record Layer(int tokens, int outputs, int inputs) {
         return new Work(2e-12 * tokens * outputs * inputs, "TFLOP/s");
     }
 
-    /** In plain Java. */
+    /** In plain Java, a strip of outputs at a time, so that their weights stay in a cache. */
     float[] product(float[] x, float[] weights) {
-        float[][] byInput = new float[inputs][outputs];
-        Parallel.loop(outputs, (from, to) -> {
-            for (int output = from; output < to; output++) {
+        float[] y = new float[tokens * outputs];
+        IntStream.range(0, Math.ceilDiv(outputs, STRIP)).parallel().forEach(strip -> {
+            int first = strip * STRIP;
+            int width = Math.min(STRIP, outputs - first);
+            float[][] byInput = new float[inputs][width];
+            for (int output = 0; output < width; output++) {
                 for (int input = 0; input < inputs; input++) {
-                    byInput[input][output] = weights[output * inputs + input];
+                    byInput[input][output] = weights[(first + output) * inputs + input];
                 }
             }
-        });
-        float[] y = new float[tokens * outputs];
-        Parallel.loop(tokens, (from, to) -> {
-            for (int first = from; first < to; first += BAND) {
-                float[][] sums = new float[Math.min(BAND, to - first)][outputs];
-                for (int input = 0; input < inputs; input++) {
+            for (int top = 0; top < tokens; top += BAND) {
+                float[][] sums = new float[Math.min(BAND, tokens - top)][width];
+                for (int input = 0; input < inputs; input += 4) {
                     for (int row = 0; row < sums.length; row++) {
-                        addMultiple(sums[row], x[(first + row) * inputs + input], byInput[input], 0, outputs);
+                        addFour(sums[row], x, (top + row) * inputs + input, byInput, input);
                     }
                 }
                 for (int row = 0; row < sums.length; row++) {
-                    System.arraycopy(sums[row], 0, y, (first + row) * outputs, outputs);
+                    System.arraycopy(sums[row], 0, y, (top + row) * outputs + first, width);
                 }
             }
         });
         return y;
+    }
+
+    /** With one input at a time, storing the sums would take most of the time. */
+    private static void addFour(float[] sums, float[] x, int at, float[][] rows, int first) {
+        float a = x[at];
+        float b = x[at + 1];
+        float c = x[at + 2];
+        float d = x[at + 3];
+        float[] as = rows[first];
+        float[] bs = rows[first + 1];
+        float[] cs = rows[first + 2];
+        float[] ds = rows[first + 3];
+        for (int i = 0; i < sums.length; i++) {
+            sums[i] += a * as[i] + b * bs[i] + c * cs[i] + d * ds[i];
+        }
     }
 
     /** The JIT makes vectors of this, since both arrays have the same index. */
