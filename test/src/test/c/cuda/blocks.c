@@ -10,8 +10,8 @@ void fault(struct run *run, const struct instruction *in, CUresult result, const
     va_end(arguments);
     fprintf(stderr, "The CUDA test driver stopped kernel %s at PTX line %d, in block (%u, %u, %u): %s\n",
             run->launch.kernel->name, in->line, run->block_index[0], run->block_index[1], run->block_index[2], what);
-    run->result = result;
-    longjmp(run->escape, 1);
+    run->cluster->result = result;
+    longjmp(run->cluster->escape, 1);
 }
 
 /* A warp takes over the registers of one that has finished, if any has: they are in the cache, and as good as garbage. */
@@ -76,51 +76,78 @@ static bool open_barrier(struct run *run, int warp_count) {
     return first;
 }
 
-static void run_block(struct run *run, int threads, bool backwards) {
-    int warp_count = ROUND_UP(threads, WARP) / WARP;
-    for (int i = 0; i < warp_count; i++) {
+static void start_block(struct run *run, int threads, size_t shared_bytes) {
+    memset(run->shared, GARBAGE, shared_bytes);
+    for (int i = 0; i * WARP < threads; i++) {
         free(run->warps[i].running);
         run->warps[i] = (struct warp) {.live = threads - i * WARP >= WARP ? ALL_LANES : ones(threads % WARP)};
         for (int lane = 0; lane < WARP; lane++) {
             run->warps[i].pc[lane] = -CALL_STEP;
         }
     }
-    for (bool moved = true; !(run->result = sticky_error(run->launch.context)) && (moved || open_barrier(run, warp_count));) {
+}
+
+/* Gives each warp a turn, and returns whether any could move. */
+static bool advance_block(struct run *run, int warp_count, bool backwards) {
+    bool moved = false;
+    open_counted_barriers(run, warp_count);
+    for (int i = 0; i < warp_count; i++) {
+        struct warp *warp = &run->warps[backwards ? warp_count - 1 - i : i];
+        if (warp->live & ~(warp->at_barrier | warp->meeting)) {
+            if (!warp->registers) {
+                start_warp(run, warp);
+            }
+            run_warp(run, warp);
+            if (!warp->live) {
+                run->spare_files[run->spare_count++] = warp->registers;
+            }
+            moved = true;
+        }
+    }
+    return moved;
+}
+
+#define EACH_BLOCK(run) for (struct run *run = runs; run <= runs + runs->launch.kernel->paired; run++)
+
+static void run_cluster(struct run *runs, int threads, bool backwards) {
+    int warp_count = ROUND_UP(threads, WARP) / WARP;
+    for (bool moved = true; moved && !(runs->result = sticky_error(runs->launch.context));) {
         moved = false;
-        open_counted_barriers(run, warp_count);
-        for (int i = 0; i < warp_count; i++) {
-            struct warp *warp = &run->warps[backwards ? warp_count - 1 - i : i];
-            if (warp->live & ~(warp->at_barrier | warp->meeting)) {
-                if (!warp->registers) {
-                    start_warp(run, warp);
-                }
-                run_warp(run, warp);
-                if (!warp->live) {
-                    run->spare_files[run->spare_count++] = warp->registers;
-                }
-                moved = true;
+        EACH_BLOCK(run) {
+            moved |= advance_block(run, warp_count, backwards);
+        }
+        if (!moved) {
+            EACH_BLOCK(run) {
+                moved |= open_barrier(run, warp_count);
             }
         }
     }
-    if (run->copy_count && !run->result) {
-        fault(run, run->launch.kernel->code, CUDA_ERROR_ILLEGAL_ADDRESS, "the block ends while a copy into it is under way");
+    EACH_BLOCK(run) {
+        if (run->copy_count && !runs->result) {
+            fault(run, run->launch.kernel->code, CUDA_ERROR_ILLEGAL_ADDRESS, "the block ends while a copy into it is under way");
+        }
     }
 }
 
-static void run_grid(struct run *run, size_t shared_bytes) {
-    const unsigned *block = run->launch.block, *grid = run->launch.grid;
-    unsigned threads = block[0] * block[1] * block[2], *index = run->block_index, count = 0;
-    for (unsigned i = 0; i < threads; i++) {
-        row *thread_index = run->thread_index[i / WARP];
-        thread_index[0][i % WARP] = i % block[0];
-        thread_index[1][i % WARP] = i / block[0] % block[1];
-        thread_index[2][i % WARP] = i / block[0] / block[1];
+static void run_grid(struct run *runs, size_t shared_bytes) {
+    const unsigned *block = runs->launch.block, *grid = runs->launch.grid;
+    unsigned threads = block[0] * block[1] * block[2], count = 0;
+    EACH_BLOCK(run) {
+        for (unsigned i = 0; i < threads; i++) {
+            row *thread_index = run->thread_index[i / WARP];
+            thread_index[0][i % WARP] = i % block[0];
+            thread_index[1][i % WARP] = i / block[0] % block[1];
+            thread_index[2][i % WARP] = i / block[0] / block[1];
+        }
     }
-    for (index[2] = 0; index[2] < grid[2] && !run->result; index[2]++) {
-        for (index[1] = 0; index[1] < grid[1] && !run->result; index[1]++) {
-            for (index[0] = 0; index[0] < grid[0] && !run->result; index[0]++) {
-                memset(run->shared, GARBAGE, shared_bytes);
-                run_block(run, threads, count++ % 2 == 0);
+    for (unsigned z = 0; z < grid[2] && !runs->result; z++) {
+        for (unsigned y = 0; y < grid[1] && !runs->result; y += 1 + runs->launch.kernel->paired) {
+            for (unsigned x = 0; x < grid[0] && !runs->result; x++) {
+                EACH_BLOCK(run) {
+                    memcpy(run->block_index, (unsigned[]) {x, y + (run - runs), z}, sizeof run->block_index);
+                    start_block(run, threads, shared_bytes);
+                }
+                run_cluster(runs, threads, count++ % 2 == 0);
             }
         }
     }
@@ -137,16 +164,7 @@ static void check_pointers(struct run *run) {
     }
 }
 
-CUresult run_kernel(const struct launch *launch) {
-    size_t shared_bytes = ROUND_UP(launch->kernel->shared_bytes, 16) + launch->dynamic_bytes;
-    struct run *run = calloc(1, sizeof *run);
-    run->launch = *launch;
-    run->shared = malloc(shared_bytes + 1);
-    if (setjmp(run->escape) == 0) {
-        check_pointers(run);
-        run_grid(run, shared_bytes);
-    }
-    CUresult result = run->result;
+static void free_run(struct run *run) {
     for (int i = 0; i < run->file_count; i++) {
         free(run->files[i]);
     }
@@ -159,6 +177,25 @@ CUresult run_kernel(const struct launch *launch) {
     free(run->copies);
     free(run->windows);
     free(run->shared);
-    free(run);
+}
+
+CUresult run_kernel(const struct launch *launch) {
+    size_t shared_bytes = ROUND_UP(launch->kernel->shared_bytes, 16) + launch->dynamic_bytes;
+    struct run *runs = calloc(1 + launch->kernel->paired, sizeof *runs);
+    runs->launch = *launch;
+    EACH_BLOCK(run) {
+        run->launch = *launch;
+        run->cluster = runs;
+        run->shared = malloc(shared_bytes + 1);
+    }
+    if (setjmp(runs->escape) == 0) {
+        check_pointers(runs);
+        run_grid(runs, shared_bytes);
+    }
+    CUresult result = runs->result;
+    EACH_BLOCK(run) {
+        free_run(run);
+    }
+    free(runs);
     return result;
 }

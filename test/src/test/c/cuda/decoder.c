@@ -180,6 +180,12 @@ static void decode_warp_sync(struct parser *p, struct instruction *in, bool shuf
 }
 
 static void decode_barrier(struct parser *p, struct instruction *in, bool is_bar) {
+    if (!is_bar && has(p, "cluster")) {
+        /* A plain barrier opens in both blocks of a cluster at once. */
+        in->opcode = BARRIER;
+        require(p, has(p, "wait") && (in->aligned = has(p, "aligned")));
+        return;
+    }
     require(p, has(p, "sync"));
     if (is_bar && has(p, "warp")) {
         in->opcode = WARP_SYNC;

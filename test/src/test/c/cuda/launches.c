@@ -62,6 +62,7 @@ static CUresult check_sizes(const struct launch *launch) {
         REQUIRE(block[i] > 0 && block[i] <= (i == 2 ? MAX_BLOCK_Z : MAX_THREADS), INVALID_VALUE);
         REQUIRE(!required[i] || block[i] == required[i], INVALID_VALUE);
     }
+    REQUIRE(!launch->kernel->paired || grid[1] % 2 == 0, INVALID_CLUSTER_SIZE);
     REQUIRE(block[0] * block[1] * block[2] <= max_threads(launch->kernel), INVALID_VALUE);
     return CUDA_SUCCESS;
 }

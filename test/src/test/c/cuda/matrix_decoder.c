@@ -60,7 +60,7 @@ bool decode_matrix_instruction(struct parser *p, struct instruction *in, const c
         const char *operands, *type;
         int variant;
     } known[] = {
-        {"mbarrier.init.shared.b64", 80, init_barrier, "[u],n", ".b64", 0},
+        {"mbarrier.init.shared.b64", 80, init_barrier, "[u],u", ".b64", 0},
         {"mbarrier.arrive.shared.b64", 80, arrive, "t,[u]", ".b64", 0},
         {"mbarrier.arrive.expect_tx.shared.b64", 90, arrive, "t,[u],n", ".b64", 0},
         {"mbarrier.test_wait.parity.shared.b64", 80, test_barrier, "p,[u],u", ".b64", 0},
@@ -69,6 +69,12 @@ bool decode_matrix_instruction(struct parser *p, struct instruction *in, const c
         {"cp.async.wait_all", 80, await_copies, "", ".b64", 0},
         {"cp.async.mbarrier.arrive.noinc.shared.b64", 80, arrive_after_copies, "[u]", ".b64", 0},
         {"cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes", 90, copy_tensor, "[u],[t,{u,u,u}],[u]", ".b64", 0},
+        {"cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster", 90, multicast_tensor,
+                "[u],[t,{u,u,u}],[u],n", ".b64", 0},
+        {"mapa.shared::cluster.u32", 90, map_address, "u,u,u", ".b64", 0},
+        {"mbarrier.arrive.shared::cluster.b64", 90, arrive_in_cluster, "t,[u]", ".b64", 0},
+        {"fence.mbarrier_init.release.cluster", 90, NULL, "", ".b64", 0},
+        {"barrier.cluster.arrive.relaxed.aligned", 90, NULL, "", ".b64", 0},
         {"fence.proxy.async.shared::cta", 90, NULL, "", ".b64", 0},
         {"setmaxnreg.inc.sync.aligned.u32", 90, NULL, "n", ".b64", 0},
         {"setmaxnreg.dec.sync.aligned.u32", 90, NULL, "n", ".b64", 0},

@@ -91,6 +91,14 @@ static void read_tuning(struct parser *p, struct kernel *kernel) {
         if (skip_remark(p)) {
             continue;
         }
+        if (take(p, ".explicitcluster")) {
+            expect(p, ".reqnctapercluster");
+            kernel->paired = read_integer(p) == 1 && take(p, ",") && read_integer(p) == 2 && take(p, ",") && read_integer(p) == 1;
+            if (!kernel->paired || p->program->target < 90) {
+                reject(p, "such clusters are not known");
+            }
+            continue;
+        }
         int which = position_in(".maxntid .reqntid .maxnreg .minnctapersm", next(p));
         unsigned sizes[3] = {1, 1, 1}, count = 0;
         if (which < 0 || (which < 2 && kernel->max_threads)) {

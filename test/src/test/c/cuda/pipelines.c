@@ -25,7 +25,7 @@ static struct mbarrier *barrier_at(struct run *run, struct warp *warp, const str
 
 bool init_barrier(struct run *run, struct warp *warp, const struct instruction *in, uint32_t mask) {
     EACH_LANE(lane, mask) {
-        *barrier_at(run, warp, in, LISTED(0, lane)) = (struct mbarrier) {.expected = in->count, .pending = in->count};
+        *barrier_at(run, warp, in, LISTED(0, lane)) = (struct mbarrier) {.expected = LISTED(1, lane), .pending = LISTED(1, lane)};
     }
     return true;
 }
@@ -42,6 +42,36 @@ static void arrive_at(struct run *run, const struct instruction *in, struct mbar
 bool arrive(struct run *run, struct warp *warp, const struct instruction *in, uint32_t mask) {
     EACH_LANE(lane, mask) {
         arrive_at(run, in, barrier_at(run, warp, in, LISTED(1, lane)), in->count);
+    }
+    return true;
+}
+
+/* The rank of an address's block is above these bits. */
+#define RANK_SHIFT 28
+
+bool map_address(struct run *run, struct warp *warp, const struct instruction *in, uint32_t mask) {
+    EACH_LANE(lane, mask) {
+        LISTED(0, lane) = (uint32_t) LISTED(1, lane) + ((LISTED(2, lane) + 1) << RANK_SHIFT);
+    }
+    return true;
+}
+
+static struct run *block_of_rank(struct run *run, const struct instruction *in, uint32_t rank) {
+    bool is_live = false;
+    for (size_t i = 0; rank <= run->launch.kernel->paired && i < LENGTH(run->warps); i++) {
+        is_live |= run->cluster[rank].warps[i].live != 0;
+    }
+    if (!is_live) {
+        fault(run, in, CUDA_ERROR_ILLEGAL_ADDRESS, "the cluster has no block %u, or it has ended", rank);
+    }
+    return &run->cluster[rank];
+}
+
+bool arrive_in_cluster(struct run *run, struct warp *warp, const struct instruction *in, uint32_t mask) {
+    EACH_LANE(lane, mask) {
+        uint32_t address = LISTED(1, lane);
+        struct run *owner = block_of_rank(run, in, (address >> RANK_SHIFT) - 1);
+        arrive_at(owner, in, barrier_at(owner, warp, in, address & ones(RANK_SHIFT)), 0);
     }
     return true;
 }
@@ -140,6 +170,13 @@ bool copy_tensor(struct run *run, struct warp *warp, const struct instruction *i
         struct tensor_map map;
         memcpy(&map, reach(run, warp, in, GENERIC, LISTED(1, lane), 64), sizeof map);
         copy_box(run, warp, in, lane, &map);
+    }
+    return true;
+}
+
+bool multicast_tensor(struct run *run, struct warp *warp, const struct instruction *in, uint32_t mask) {
+    EACH_LANE(rank, in->count) {
+        copy_tensor(block_of_rank(run, in, rank), warp, in, mask);
     }
     return true;
 }

@@ -108,6 +108,7 @@ struct kernel {
     bool has_non_coherent_loads;
     size_t parameter_bytes, shared_bytes, local_bytes;
     unsigned max_threads, required[3], max_registers;
+    bool paired; /* its clusters are two blocks along y, the only kind that is known here */
 };
 
 struct program {
@@ -144,9 +145,10 @@ struct copy {
     char *barrier;           /* that counts it, or NULL */
 };
 
-/* A launch in progress. */
+/* A launch in progress, at one block. */
 struct run {
     struct launch launch;
+    struct run *cluster; /* the runs of its cluster's blocks, by rank */
     unsigned block_index[3];
     char *shared;
     struct window *windows; /* those that it has touched */
@@ -214,6 +216,7 @@ char *reach(struct run *run, struct warp *warp, const struct instruction *in, en
 
 /* pipelines.c */
 special init_barrier, arrive, test_barrier, copy_async, await_copies, arrive_after_copies, copy_tensor;
+special map_address, arrive_in_cluster, multicast_tensor;
 
 /* matrices.c */
 special load_matrices, multiply, fence_products, start_product, commit_products, await_products, round_pair;

@@ -71,7 +71,7 @@ public final class DeviceOptions {
     }
 
     /**
-     * Lets tile kernels take this route or a later one. The default is {@link TileRoute#DPAS}. The variable is {@code
+     * Lets tile kernels take this route or a later one. By default they may take any. The variable is {@code
      * WEFT_TILE_ROUTE}.
      */
     public DeviceOptions withTileRoute(TileRoute first) {
@@ -80,7 +80,7 @@ public final class DeviceOptions {
 
     /** See {@link #withTileRoute}. */
     public TileRoute tileRoute() {
-        return TileRoute.valueOf(values.getOrDefault(Environment.TILE_ROUTE, "DPAS"));
+        return TileRoute.valueOf(values.getOrDefault(Environment.TILE_ROUTE, "WGMMA"));
     }
 
     /** An option's value, if it is set. */

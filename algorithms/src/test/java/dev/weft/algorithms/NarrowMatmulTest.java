@@ -26,11 +26,13 @@ import org.junit.jupiter.api.function.Executable;
 class NarrowMatmulTest {
     /** Batch, rows, depth and columns. There are empty ones, ragged ones, and thin ones whose depth is split. */
     private static final int[][] SHAPES = {
-        {0, 2, 2, 2}, {1, 3, 0, 5}, {1, 1, 1, 1}, {3, 17, 40, 136}, {1, 72, 24, 8}, {2, 3, 1100, 9}
+        {0, 2, 2, 2}, {1, 3, 0, 5}, {1, 1, 1, 1}, {3, 17, 40, 136}, {1, 72, 24, 8}, {2, 3, 1100, 9}, {1, 400, 24, 72}
     };
 
-    /** The smallest that takes the large tiles. */
-    private static final int[] LARGE = {96, 65, 8, 72};
+    /** Small ones that take the larger tiles. */
+    private static final int[] MEDIUM = {65, 65, 8, 72};
+
+    private static final int[] LARGE = {67, 65, 8, 136};
 
     private static <F extends FloatLike<F>> FloatLikeView3<F> batch(
             Device device, F like, int count, int rows, int columns, boolean isTransposed) {
@@ -95,6 +97,8 @@ class NarrowMatmulTest {
             }
             if (!Trials.isSlowToBuild(device)) {
                 check(routed, F16.of(0), SHAPES[3], 2);
+                check(routed, F16.of(0), MEDIUM, 4);
+                check(routed, BF16.of(0), MEDIUM, 3);
                 check(routed, F16.of(0), LARGE, 1);
             }
             check(routed, BF16.of(0), LARGE, 2);

@@ -2,7 +2,6 @@ package dev.weft.benchmarks;
 
 import dev.weft.BF16;
 import dev.weft.Device;
-import dev.weft.DeviceOptions;
 import dev.weft.F32;
 import dev.weft.examples.llama.Checkpoint;
 import dev.weft.examples.llama.Llama;
@@ -62,11 +61,6 @@ final class LlamaRun implements Problem {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    @Override
-    public DeviceOptions options() {
-        return TileProblem.withEveryRoute();
     }
 
     @Override

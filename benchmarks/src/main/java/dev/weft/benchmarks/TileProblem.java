@@ -1,7 +1,6 @@
 package dev.weft.benchmarks;
 
 import dev.weft.Device;
-import dev.weft.DeviceOptions;
 import dev.weft.LaunchPlan;
 import dev.weft.TileRoute;
 
@@ -9,17 +8,6 @@ import dev.weft.TileRoute;
 interface TileProblem extends Problem {
     /** Of the largest result. Rounding a result to a bfloat16 may alone move it by 0.4%. */
     double TOLERANCE = 1e-2;
-
-    @Override
-    default DeviceOptions options() {
-        return withEveryRoute();
-    }
-
-    /** NVIDIA's routes are not the default, so they are asked for here, unless the environment names a route. */
-    static DeviceOptions withEveryRoute() {
-        DeviceOptions given = DeviceOptions.fromEnvironment();
-        return given.get("WEFT_TILE_ROUTE").isPresent() ? given : given.withTileRoute(TileRoute.WGMMA);
-    }
 
     static TileRoute route(LaunchPlan plan) {
         return plan.tileRoute().orElseThrow();

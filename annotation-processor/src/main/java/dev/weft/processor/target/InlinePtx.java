@@ -16,6 +16,9 @@ public record InlinePtx(String text, int capability, List<Memory> memories) impl
     public static final int AMPERE = 80;
     public static final int HOPPER = 90;
 
+    /** A setting: the back end makes it 1 where it launches the groups in clusters of two. */
+    public static final String PAIRED = "/*WEFT_PAIRED*/0";
+
     /** The most that the statements need, or 0. */
     public static int capabilityOf(List<Stmt> body) {
         return Stmts.walk(body, Stmt.Intrinsic.class)

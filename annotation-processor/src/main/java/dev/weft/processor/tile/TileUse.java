@@ -29,7 +29,7 @@ public final class TileUse {
                 || (stmt instanceof Stmt.Assign copy && copy.target().type() instanceof Type.Tile);
     }
 
-    static Stream<Stmt> outsideLambdas(List<Stmt> body) {
+    public static Stream<Stmt> outsideLambdas(List<Stmt> body) {
         return Stmts.walk(Stmts.map(body, stmt -> stmt instanceof Stmt.Tile tile ? tile.withLambda(List.of()) : stmt));
     }
 

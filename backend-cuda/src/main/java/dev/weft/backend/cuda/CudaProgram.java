@@ -43,10 +43,20 @@ final class CudaProgram implements Program {
         CUDA
     }
 
-    /** A kernel's function. Its local arrays start at multiples of {@code localAlignment}. */
-    record Entry(long module, String name, Dialect dialect, int localAlignment, List<TileFacts.TensorMap> tensorMaps) {
+    /**
+     * A kernel's function. Its local arrays start at multiples of {@code localAlignment}.
+     *
+     * @param paired the same kernel for clusters of two groups along y, if it gains by them
+     */
+    record Entry(
+            long module,
+            String name,
+            Dialect dialect,
+            int localAlignment,
+            List<TileFacts.TensorMap> tensorMaps,
+            @Nullable CudaProgram paired) {
         Entry(long module, String name, Dialect dialect) {
-            this(module, name, dialect, 1, List.of());
+            this(module, name, dialect, 1, List.of(), null);
         }
     }
 
@@ -56,6 +66,7 @@ final class CudaProgram implements Program {
     private final CallingConvention convention;
     private final NativeWords grid = new NativeWords(GRID_WORDS);
     private final @Nullable TensorMaps tensorMaps;
+    private final @Nullable CudaProgram paired;
     private final boolean echoes;
     private final int maxGroupSize;
     private final long declaredBytes;
@@ -69,6 +80,7 @@ final class CudaProgram implements Program {
     CudaProgram(Context context, KernelFacts facts, Entry entry, Choices choices) {
         dialect = entry.dialect();
         localAlignment = entry.localAlignment();
+        paired = entry.paired();
         int last = (choices.isPacked()
                         ? choices.abi().packedArguments()
                         : choices.abi().arguments())
@@ -151,6 +163,12 @@ final class CudaProgram implements Program {
      * @param prints null in a graph. Its faults are fetched together, so a kernel's echo goes to the record itself
      */
     void enqueue(Commands commands, Dispatch launch, FaultRecords faults, @Nullable PrintBuffer prints) {
+        if (paired != null
+                && launch.groupCount(1) % 2 == 0
+                && launch.groupCount(1) <= Commands.MOST_BLOCKS_ALONG_Y_OR_Z) {
+            paired.enqueue(commands, launch, faults, prints);
+            return;
+        }
         dynamicBytes = leadingBytes(launch);
         convention.setArguments(launch, faults, prints);
         if (tensorMaps != null) {

@@ -40,7 +40,7 @@ final class OpenClModule implements ForeignCode {
         if (handle == 0) {
             handle = modules.build(name, ptx.adapted());
         }
-        return new Entry(handle, entryPoint, Dialect.OPENCL, ptx.localAlignment(), List.of());
+        return new Entry(handle, entryPoint, Dialect.OPENCL, ptx.localAlignment(), List.of(), null);
     }
 
     /** Where a type is not known, its argument's size is trusted. OpenCL would check that, and CUDA does not. */

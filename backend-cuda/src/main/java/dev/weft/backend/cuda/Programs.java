@@ -17,11 +17,14 @@ import dev.weft.spi.KernelDescription.Feature;
 import dev.weft.spi.KernelDescription.Trait;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Builds each kernel from the code that it has. */
 record Programs(Context context, ModuleBuilder modules, BinaryCache cache) {
     private static final String PTX = "ptx";
     private static final String OPENCL_C = "opencl-c";
+    private static final String CLUSTER = "/*WEFT_CLUSTER*/";
+    private static final String IN_PAIRS = ".explicitcluster .reqnctapercluster 1, 2, 1";
     private static final Pattern REGISTER_LIMIT = Pattern.compile("-cl-nv-maxrregcount[= ](\\d{1,3})");
 
     CudaProgram build(CompiledKernel kernel, int rank) {
@@ -43,6 +46,13 @@ record Programs(Context context, ModuleBuilder modules, BinaryCache cache) {
         String ptx = new String(kernel.code(PTX), US_ASCII)
                 .replace("/*WEFT_RANK*/3", Integer.toString(rank))
                 .replace("/*WEFT_QUICK_ARITHMETIC*/0", context.device.hasQuickArithmetic() ? "1" : "0");
+        CudaProgram paired = ptx.contains(CLUSTER)
+                ? load(kernel, ptx.replace(CLUSTER, IN_PAIRS).replace("/*WEFT_PAIRED*/0", "1"), null)
+                : null;
+        return load(kernel, ptx, paired);
+    }
+
+    private CudaProgram load(CompiledKernel kernel, String ptx, @Nullable CudaProgram paired) {
         long module = modules.build(kernel.facts().name(), ptx.getBytes(US_ASCII));
         return new CudaProgram(
                 context,
@@ -52,7 +62,8 @@ record Programs(Context context, ModuleBuilder modules, BinaryCache cache) {
                         kernel.entryPoint(PTX),
                         Dialect.WEFT,
                         1,
-                        ((LoadedKernel) kernel).tiles().tensorMaps()),
+                        ((LoadedKernel) kernel).tiles().tensorMaps(),
+                        paired),
                 new Choices(KernelAbi.of(kernel), true, true));
     }
 

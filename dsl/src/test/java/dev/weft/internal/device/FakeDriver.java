@@ -102,7 +102,7 @@ public final class FakeDriver implements DriverDevice {
                 true,
                 Languages.NONE,
                 List.of(TileRoute.LOOPS),
-                TileRoute.DPAS,
+                TileRoute.WGMMA,
                 Set.of());
     }
 

@@ -113,6 +113,18 @@ class MachineCodeTest {
     }
 
     @Test
+    void groupsThatShareTheirLoadsAssembleAsClusters() throws IOException {
+        String ptx = Files.readString(Path.of(stored("product_0", "wgmma.ptx")));
+        Files.writeString(
+                folder.resolve("paired.ptx"),
+                ptx.replace("/*WEFT_CLUSTER*/", ".explicitcluster .reqnctapercluster 1, 2, 1")
+                        .replace("/*WEFT_PAIRED*/0", "1"));
+        String log = PTXAS.run(folder, "-v", "-arch=sm_90a", "-o", "kernel.cubin", "paired.ptx");
+        assertFalse(log.matches("(?s).*(C75\\d\\d|[1-9]\\d* bytes (spill|stack)).*"), log);
+        assertTrue(NVDISASM.run(folder, "kernel.cubin").contains("MULTICAST"));
+    }
+
+    @Test
     void aLoopsOtherLoadsGoThroughThePipelineToo() throws IOException {
         String ptx = Files.readString(stored(ProductsTest.class).resolve("mapped_4_wgmma.ptx"));
         assertTrue(ptx.contains("cp.async.bulk.tensor") && ptx.contains("ld.shared.s8"));

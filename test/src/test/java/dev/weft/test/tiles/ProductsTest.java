@@ -2,6 +2,7 @@ package dev.weft.test.tiles;
 
 import static dev.weft.test.DeviceAssertions.assertMatchesReference;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.weft.BFloat16Array;
 import dev.weft.BFloat16View2;
@@ -20,12 +21,14 @@ import dev.weft.HalfView3;
 import dev.weft.IntTile;
 import dev.weft.IntView2;
 import dev.weft.Kernel;
+import dev.weft.KernelException;
 import dev.weft.Range;
 import dev.weft.TileItem;
 import dev.weft.test.DeviceTest;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /** Each route's layouts, exactly: small integers, at ragged sizes, however the matrices lie. */
 class ProductsTest {
@@ -193,16 +196,17 @@ class ProductsTest {
     void groupsInBandsEachRunOnce(Device device) {
         Routes.each(
                 device,
-                (routed, _) -> assertMatchesReference(routed, on -> {
-                    IntView2 c = Lie.DENSE.ints(on, 3, 64 * 19, 65);
-                    ProductsTestKernels.bytes(
-                            on,
-                            Range.ofGroups(2, 19),
-                            Lie.DENSE.bytes(on, 1, 64 * 19, 16),
-                            Lie.PADDED_COLUMNS.bytes(on, 2, 16, 65),
-                            c);
-                    return List.of(c.array());
-                }));
+                (routed, _) -> IntStream.of(18, 19)
+                        .forEach(down -> assertMatchesReference(routed, on -> {
+                            IntView2 c = Lie.DENSE.ints(on, 3, 64 * down, 65);
+                            ProductsTestKernels.bytes(
+                                    on,
+                                    Range.ofGroups(2, down),
+                                    Lie.DENSE.bytes(on, 1, 64 * down, 16),
+                                    Lie.PADDED_COLUMNS.bytes(on, 2, 16, 65),
+                                    c);
+                            return List.of(c.array());
+                        })));
     }
 
     /** The bound that the manual states, on operands that do round. */
@@ -235,6 +239,46 @@ class ProductsTest {
                 }
                 assertEquals(exact, sums[i], K * 0x1p-22 * magnitude);
             }
+        });
+    }
+
+    /** Its groups load the same right factors, but not as many of them. */
+    @Kernel
+    static void triangular(TileItem it, HalfView2 a, HalfView2 b, FloatView2 c) {
+        FloatTile sum = it.full(64, 32, 0);
+        for (long k = 0; k <= 192L * it.groupY(); k += 32) {
+            sum = sum.mma(it.load(a, 64L * it.groupY(), k, 64, 32), it.load(b, k, 0, 32, 32));
+        }
+        it.store(c, 64L * it.groupY(), 0, sum);
+    }
+
+    /** Any of its groups may fault before its first load. */
+    @Kernel
+    static void chosen(TileItem it, HalfView3 a, HalfView2 b, FloatView2 c) {
+        product(it, a.at(0, it.groupY()), b, c, 64, 32, 32);
+    }
+
+    @DeviceTest
+    void groupsThatMayPartWaysDoNotWaitForEachOther(Device device) {
+        Routes.each(device, (routed, _) -> {
+            assertMatchesReference(routed, on -> {
+                FloatView2 c = Lie.DENSE.floats(on, 3, 128, 32);
+                ProductsTestKernels.triangular(
+                        on,
+                        Range.ofGroups(1, 2),
+                        Lie.PADDED_ROWS.halves(on, 1, 128, K),
+                        Lie.PADDED_ROWS.halves(on, 2, K, 32),
+                        c);
+                return List.of(c.array());
+            });
+            HalfView2 b = Lie.PADDED_ROWS.halves(routed, 2, K, 32);
+            ProductsTestKernels.chosen(
+                    routed,
+                    Range.ofGroups(1, 2),
+                    Lie.PADDED_ROWS.halves(routed, 1, 64, K).newAxis(),
+                    b,
+                    Lie.DENSE.floats(routed, 3, 128, 32));
+            assertThrows(KernelException.class, routed::synchronize);
         });
     }
 }

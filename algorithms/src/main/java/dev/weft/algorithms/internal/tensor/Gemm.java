@@ -37,9 +37,9 @@ final class Gemm {
     }
 
     private static <F extends FloatLike<F>> void whole(
-            TileItem it, FloatLikeView3<F> a, FloatLikeView3<F> b, FloatLikeView3<F> c) {
+            TileItem it, Tiling tiling, FloatLikeView3<F> a, FloatLikeView3<F> b, FloatLikeView3<F> c) {
         int i = it.groupZ();
-        product(it, Tiling.large(it.route()), a.at(0, i), b.at(0, i), 0, a.extent(2), c.at(0, i));
+        product(it, tiling, a.at(0, i), b.at(0, i), 0, a.extent(2), c.at(0, i));
     }
 
     /** The depth is cut into parts of {@code part}, and Z counts through the batch for one part after another. */
@@ -53,8 +53,13 @@ final class Gemm {
     }
 
     @Kernel
-    static void wholeHalves(TileItem it, HalfView3 a, HalfView3 b, HalfView3 c) {
-        whole(it, a, b, c);
+    static void largeHalves(TileItem it, HalfView3 a, HalfView3 b, HalfView3 c) {
+        whole(it, Tiling.large(it.route()), a, b, c);
+    }
+
+    @Kernel
+    static void mediumHalves(TileItem it, HalfView3 a, HalfView3 b, HalfView3 c) {
+        whole(it, Tiling.medium(it.route()), a, b, c);
     }
 
     @Kernel
@@ -63,8 +68,13 @@ final class Gemm {
     }
 
     @Kernel
-    static void wholeBFloat16s(TileItem it, BFloat16View3 a, BFloat16View3 b, BFloat16View3 c) {
-        whole(it, a, b, c);
+    static void largeBFloat16s(TileItem it, BFloat16View3 a, BFloat16View3 b, BFloat16View3 c) {
+        whole(it, Tiling.large(it.route()), a, b, c);
+    }
+
+    @Kernel
+    static void mediumBFloat16s(TileItem it, BFloat16View3 a, BFloat16View3 b, BFloat16View3 c) {
+        whole(it, Tiling.medium(it.route()), a, b, c);
     }
 
     @Kernel

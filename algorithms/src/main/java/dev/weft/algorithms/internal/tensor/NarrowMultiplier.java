@@ -33,7 +33,11 @@ public final class NarrowMultiplier {
     /** In elements. Tensor cores are fed quickly only from lines that start on 16 bytes. */
     private static final int ALIGNMENT = 8;
 
+    /** Rows of groups share their loads if they pair off. From so many, that is worth one that has nothing to store. */
+    private static final int LEAST_PADDED = 7;
+
     private static final Tiling LARGE = Tiling.large(TileRoute.WGMMA);
+    private static final Tiling MEDIUM = Tiling.medium(TileRoute.WGMMA);
     private static final Tiling SMALL = Tiling.small(TileRoute.WGMMA);
 
     private NarrowMultiplier() {}
@@ -54,7 +58,7 @@ public final class NarrowMultiplier {
         try (Scratch scratch = new Scratch(queue)) {
             FloatLikeView3<F> left = factor(queue, scratch, a, c);
             FloatLikeView3<F> right = factor(queue, scratch, b, c);
-            if (Math.min(c.extent(1), c.extent(2)) > SMALL.rows() && 4 * tiles(LARGE, c) >= 3 * BUSY_GROUPS) {
+            if (Math.min(c.extent(1), c.extent(2)) > SMALL.rows() && 2 * tiles(MEDIUM, c) > BUSY_GROUPS) {
                 whole(queue, left, right, c);
             } else if (c.extent(2) <= SMALL.rows() && c.extent(2) < c.extent(1)) {
                 inParts(queue, scratch, transposed(right), transposed(left), transposed(c));
@@ -64,15 +68,24 @@ public final class NarrowMultiplier {
         }
     }
 
+    /** A large tile is two medium ones, and takes about five thirds of the time of one. */
     private static <F extends FloatLike<F>> void whole(
             CommandQueue queue, FloatLikeView3<F> a, FloatLikeView3<F> b, FloatLikeView3<F> c) {
         Device device = queue.device();
-        if (a instanceof HalfView3 halves) {
-            Range range = range(Tiling::large, GemmKernels.wholeHalvesPlan(device), c);
-            GemmKernels.wholeHalves(queue, range, halves, (HalfView3) b, (HalfView3) c);
+        int units = device.info().computeUnits();
+        boolean isLarge = 5 * Math.ceilDiv(tiles(LARGE, c), units) <= 3 * Math.ceilDiv(tiles(MEDIUM, c), units);
+        if (a instanceof HalfView3 halves && isLarge) {
+            Range range = range(Tiling::large, GemmKernels.largeHalvesPlan(device), c);
+            GemmKernels.largeHalves(queue, range, halves, (HalfView3) b, (HalfView3) c);
+        } else if (a instanceof HalfView3 halves) {
+            Range range = range(Tiling::medium, GemmKernels.mediumHalvesPlan(device), c);
+            GemmKernels.mediumHalves(queue, range, halves, (HalfView3) b, (HalfView3) c);
+        } else if (isLarge) {
+            Range range = range(Tiling::large, GemmKernels.largeBFloat16sPlan(device), c);
+            GemmKernels.largeBFloat16s(queue, range, (BFloat16View3) a, (BFloat16View3) b, (BFloat16View3) c);
         } else {
-            Range range = range(Tiling::large, GemmKernels.wholeBFloat16sPlan(device), c);
-            GemmKernels.wholeBFloat16s(queue, range, (BFloat16View3) a, (BFloat16View3) b, (BFloat16View3) c);
+            Range range = range(Tiling::medium, GemmKernels.mediumBFloat16sPlan(device), c);
+            GemmKernels.mediumBFloat16s(queue, range, (BFloat16View3) a, (BFloat16View3) b, (BFloat16View3) c);
         }
     }
 
@@ -120,8 +133,11 @@ public final class NarrowMultiplier {
     }
 
     private static Range range(Function<TileRoute, Tiling> tilings, LaunchPlan plan, NumView3<?> c) {
-        Tiling tiling = tilings.apply(plan.tileRoute().orElseThrow());
-        return Range.ofGroups(tiling.across(c), tiling.down(c), c.extent(0));
+        TileRoute route = plan.tileRoute().orElseThrow();
+        Tiling tiling = tilings.apply(route);
+        long down = tiling.down(c);
+        boolean pads = route == TileRoute.WGMMA && down >= LEAST_PADDED;
+        return Range.ofGroups(tiling.across(c), pads ? DeviceProfile.roundUp(down, 2) : down, c.extent(0));
     }
 
     private static <F extends FloatLike<F>> FloatLikeView3<F> transposed(FloatLikeView3<F> batch) {

@@ -20,6 +20,11 @@ record Tiling(int rows, int columns, int depth) {
     }
 
     /** For products that have too few large tiles to keep a device busy. */
+    static Tiling medium(TileRoute route) {
+        return route == TileRoute.WGMMA ? new Tiling(128, 128, SLAB) : small(route);
+    }
+
+    /** For thin products. */
     static Tiling small(TileRoute route) {
         return switch (route) {
             case WGMMA, MMA_SYNC -> new Tiling(64, 128, SLAB);

@@ -6,6 +6,8 @@ import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Names;
 import dev.weft.processor.ir.Routine;
+import dev.weft.processor.ir.Stmt;
+import dev.weft.processor.ir.Stmts;
 import dev.weft.processor.target.Aliasing;
 import dev.weft.processor.target.InlinePtx;
 import dev.weft.processor.target.TensorMap;
@@ -113,6 +115,11 @@ final class PtxModule {
         if (capability > 0) {
             // A group of tiles may have all of a multiprocessor's registers.
             text.append(".minnctapersm 1\n");
+            if (Stmts.walk(kernel.body(), Stmt.Intrinsic.class)
+                    .anyMatch(each -> each.instruction() instanceof InlinePtx inline
+                            && inline.text().contains(InlinePtx.PAIRED))) {
+                text.append("/*WEFT_CLUSTER*/\n");
+            }
         } else {
             RegisterLimit.of(kernel).ifPresent(limit -> text.append(".maxnreg " + limit + "\n"));
         }

@@ -26,7 +26,7 @@ final class Bands {
     private Bands() {}
 
     /** Emits the new coordinates, and returns the statements that use them. */
-    static List<Stmt> apply(List<Stmt> body, Emitter code) {
+    static List<Stmt> apply(List<Stmt> body, Emitter code, Pair pair) {
         TaintAnalysis byX = following(body, X);
         TaintAnalysis byY = following(body, Y);
         List<Stmt.Tile> loads = Stream.concat(TileUse.streamed(body).stream(), TileUse.besideProducts(body).stream())
@@ -44,9 +44,15 @@ final class Bands {
         Expr height = code.let(
                 "height",
                 Exprs.binary(Op.MIN, Builtin.GROUP_COUNT_ON_AXIS.on(1).toInt().minus(top), Exprs.ofInt(HEIGHT)));
+        // A pair takes neighbouring places, and so still has one x.
+        Expr rank = Exprs.select(pair.exists, pair.rank, Exprs.ofInt(0));
+        Expr inRow = Exprs.select(pair.exists, X.toInt().times(2).plus(rank), X.toInt());
         Expr place = code.let(
                 "place",
-                y.minus(top).times(Builtin.GROUP_COUNT_ON_AXIS.on(0).toInt()).plus(X.toInt()));
+                y.minus(top)
+                        .minus(rank)
+                        .times(Builtin.GROUP_COUNT_ON_AXIS.on(0).toInt())
+                        .plus(inRow));
         Expr newX = code.let("group_x", Exprs.binary(Op.DIVIDE, place, height));
         Expr newY = code.let("group_y", top.plus(place.minus(newX.times(height))));
         Map<Expr, Expr> moved = Map.of(X, newX.toLong(), Y, newY.toLong());

@@ -111,7 +111,7 @@ abstract class Consumers extends Expansion {
         Optional<Ring> ring = Optional.ofNullable(tile.target()).flatMap(group::ring);
         if (ring.isPresent()) {
             Expr lie = Factor.isColumnMajor(tile.type(), rightFactors.contains(tile.result()), Window.of(tile, code));
-            Factor arrived = new Factor(tile.type(), ring.get().take(group.isFirstLane()), lie);
+            Factor arrived = new Factor(tile.type(), ring.get().take(group.lane), lie);
             if (onlyFactors.contains(tile.result())) {
                 streamed.put(tile.result(), arrived);
             } else {

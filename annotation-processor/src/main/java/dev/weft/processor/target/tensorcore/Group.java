@@ -10,6 +10,7 @@ import dev.weft.processor.ir.Variable;
 import dev.weft.processor.model.Primitive;
 import dev.weft.processor.tile.Emitter;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -32,10 +33,12 @@ final class Group {
     final Expr scratch;
 
     private final Emitter code;
+    private final Pair pair;
     private final Map<Variable, Ring> rings = new LinkedHashMap<>();
 
     /** Emits the kernel's start. */
-    Group(Ptx ptx, Warps warps, SharedMemory plan) {
+    Group(Ptx ptx, Warps warps, SharedMemory plan, Pair pair) {
+        this.pair = pair;
         this.ptx = ptx;
         this.warps = warps;
         code = ptx.code();
@@ -49,7 +52,7 @@ final class Group {
         int slots = plan.scratchBytes();
         int barriers = slots + plan.ringBytes();
         for (SharedMemory.Site site : plan.sites()) {
-            rings.put(site.tile(), new Ring(ptx, site, scratch.plus(slots), scratch.plus(barriers)));
+            rings.put(site.tile(), new Ring(ptx, pair, site, scratch.plus(slots), scratch.plus(barriers)));
             slots += site.stages() * site.slotBytes();
             barriers += site.stages() * Ring.BARRIER_BYTES;
         }
@@ -64,16 +67,12 @@ final class Group {
         return Optional.ofNullable(rings.get(tile));
     }
 
-    Expr isFirstLane() {
-        return lane.is(Op.EQUAL, 0);
+    List<Ring> rings() {
+        return List.copyOf(rings.values());
     }
 
     void consumersBarrier() {
         ptx.run("bar.sync 1, " + consumers());
-    }
-
-    void producersBarrier() {
-        ptx.run("bar.sync 2, " + PRODUCERS);
     }
 
     /** Readies the rings, and sends each warp to its part. */
@@ -86,7 +85,7 @@ final class Group {
             rings.values().forEach(ring -> ring.initialise(ptx.isHopper() ? 1 : PRODUCERS, warps.count()));
             ptx.publish();
         });
-        ptx.run("bar.sync 0");
+        pair.meet();
         rings.values().forEach(Ring::start);
         boolean movesRegisters = ptx.isHopper() && warps.count() > Warps.IN_A_WARPGROUP;
         code.split(warp.is(Op.GREATER_OR_EQUAL, warps.count()), produces -> {
@@ -99,7 +98,7 @@ final class Group {
             if (produces) {
                 producers.run();
             } else {
-                rings.values().forEach(ring -> ring.freeFirstStages(isFirstLane()));
+                rings.values().forEach(ring -> ring.freeFirstStages(lane));
                 consumers.run();
             }
         });

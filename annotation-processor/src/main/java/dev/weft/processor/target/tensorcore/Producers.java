@@ -35,41 +35,71 @@ final class Producers {
     private final Group group;
     private final Ptx ptx;
     private final Emitter code;
+    /** How many threads fill a ring. On Hopper that is a warp, since one thread's work for all would not keep up. */
+    private final int threads;
+
+    /** Among those. */
     private final Expr thread;
-    private final Expr isLeader;
 
     Producers(KernelIr kernel, Group group) {
         this.kernel = kernel;
         this.group = group;
         ptx = group.ptx;
         code = ptx.code();
-        thread = group.thread.plus(-group.consumers());
-        isLeader = thread.is(Op.EQUAL, 0);
+        threads = ptx.isHopper() ? Warps.LANES : Group.PRODUCERS;
+        thread = Emitter.and(group.thread.plus(-group.consumers()), threads - 1);
+    }
+
+    void run(List<Stmt> body) {
+        List<Ring> rings = group.rings();
+        if (!ptx.isHopper()) {
+            serve(rings, body);
+            ptx.run("cp.async.wait_all");
+            return;
+        }
+        for (int warp = 0; warp < Math.min(rings.size(), Warps.IN_A_WARPGROUP); warp++) {
+            List<Ring> own = IntStream.iterate(warp, ring -> ring < rings.size(), ring -> ring + Warps.IN_A_WARPGROUP)
+                    .mapToObj(rings::get)
+                    .toList();
+            code.when(group.warp.is(Op.EQUAL, group.warps.count() + warp), () -> serve(own, body));
+        }
     }
 
     /** The consumers report the faults. */
-    void run(List<Stmt> body) {
+    private void serve(List<Ring> rings, List<Stmt> body) {
         Label end = new Label("produced");
         Set<Variable> right = TileUse.factors(body, 2);
         List<Stmt> own = Stmts.rewrite(body, stmt -> switch (stmt) {
             case Stmt.Tile load
             when load.op() == TileOp.LOAD ->
-                code.capture(() ->
-                        group.ring(load.result()).ifPresent(ring -> fill(load, ring, right.contains(load.result()))));
+                code.capture(() -> group.ring(load.result())
+                        .filter(rings::contains)
+                        .ifPresent(ring -> fill(load, ring, right.contains(load.result()))));
             case Stmt.Fault _ -> List.of(new Stmt.Exit(stmt.origin(), end));
             default -> TileUse.isOnTiles(stmt) || stmt instanceof Stmt.Barrier ? List.of() : List.of(stmt);
         });
-        Stmts.duplicate(List.of(new Stmt.Block(kernel.origin(), end, own)), Map.of())
-                .forEach(code::emit);
-        if (!ptx.isHopper()) {
-            ptx.run("cp.async.wait_all");
-        }
+        List<Stmt> all = new ArrayList<>(List.of(new Stmt.Block(kernel.origin(), end, own)));
+        all.addAll(code.capture(() -> rings.forEach(Ring::drain)));
+        Stmts.duplicate(all, Map.of()).forEach(code::emit);
     }
 
     /** A load, with its lines along one axis of the view. */
     private record Copy(Window view, Window.Axis across, Window.Axis along, SwizzledTile tile, Expr slot) {
         int bytes() {
             return view.memory().unit().bytes();
+        }
+
+        Expr isInside() {
+            return Exprs.and(covers(across, tile.lines()), covers(along, tile.lineBytes() / bytes()));
+        }
+
+        private static Expr covers(Window.Axis axis, int count) {
+            return Exprs.and(axis.has(axis.start()), axis.has(axis.index(Exprs.ofInt(count - 1))));
+        }
+
+        Expr address(Expr array, Chunk chunk) {
+            Expr index = Exprs.binary(Op.ADD, chunk.lineStart, chunk.index);
+            return Exprs.binary(Op.ADD, array, Exprs.binary(Op.MULTIPLY, index, Exprs.ofLong(bytes())));
         }
 
         int perChunk() {
@@ -81,8 +111,11 @@ final class Producers {
         code.moveTo(load.origin());
         Window view = Window.of(load, code);
         Optional<TensorMap> map = ptx.isHopper() ? TensorMaps.of(kernel, load, isRight) : Optional.empty();
-        // A thread that waited for only some stages could lose count of the rounds.
-        code.when(ptx.isHopper() ? isLeader : Exprs.TRUE, ring::awaitFree);
+        ring.awaitFree();
+        if (ptx.isHopper()) {
+            // A lane that fell behind the one that fills the stage could miss a round.
+            ptx.warpBarrier();
+        }
         Expr slot = code.let("slot", ring.slot());
         code.split(Factor.isColumnMajor(load.type(), isRight, view), byColumns -> {
             Copy copy = new Copy(
@@ -114,23 +147,27 @@ final class Producers {
                         Emitter.areMultiples(copy.perChunk(), x, copy.view.offset())),
                 Exprs.binary(Op.IN_BOUNDS, all, Exprs.ofLong(LARGEST_COORDINATE)));
         SwizzledTile tile = copy.tile;
+        Consumer<Boolean> copies = toBoth -> IntStream.range(0, tile.panels())
+                .forEach(panel -> ptx.run(
+                        "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+                                + (toBoth ? ".multicast::cluster" : "")
+                                + " [$0], [$1, {$2, $3, $4}], [$5]"
+                                + (toBoth ? ", 3" : ""),
+                        copy.slot.plus((long) panel * tile.panelBytes()),
+                        address.read(),
+                        x.toInt().plus(panel * tile.width() / copy.bytes()),
+                        y.toInt(),
+                        z.toInt(),
+                        ring.full()));
         code.choose(
                 suits,
-                () -> code.when(isLeader, () -> {
+                () -> code.when(thread.is(Op.EQUAL, 0), () -> {
                     ptx.run(
                             "mbarrier.arrive.expect_tx.shared.b64 _, [$0], " + tile.panels() * tile.panelBytes(),
                             ring.full());
-                    for (long panel = 0; panel < tile.panels(); panel++) {
-                        ptx.run(
-                                "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
-                                        + " [$0], [$1, {$2, $3, $4}], [$5]",
-                                copy.slot.plus(panel * tile.panelBytes()),
-                                address.read(),
-                                x.toInt().plus(panel * tile.width() / copy.bytes()),
-                                y.toInt(),
-                                z.toInt(),
-                                ring.full());
-                    }
+                    code.split(
+                            ring.isShared,
+                            toBoth -> code.when(toBoth ? ring.hasTurn() : Exprs.TRUE, () -> copies.accept(toBoth)));
                 }),
                 () -> byThreads(copy, ring));
     }
@@ -144,17 +181,16 @@ final class Producers {
                 copy.along.stride().is(Op.EQUAL, 1),
                 Emitter.areMultiples(copy.perChunk(), first, copy.along.start(), copy.across.stride()));
         if (ptx.isHopper()) {
-            group.producersBarrier();
             code.choose(isAligned, () -> inChunks(copy, Stmt.Hint.ROLLED), () -> inElements(copy));
             ptx.run("cp.async.wait_all");
             ptx.publish();
-            group.producersBarrier();
-            code.when(isLeader, () -> ring.arrive(ring.full()));
+            ptx.warpBarrier();
+            code.when(thread.is(Op.EQUAL, 0), () -> ring.arrive(ring.full()));
             return;
         }
         code.split(isAligned, isWide -> {
             if (isWide) {
-                inChunks(copy, Stmt.Hint.UNROLL);
+                code.choose(copy.isInside(), () -> inWholeChunks(copy), () -> inChunks(copy, Stmt.Hint.UNROLL));
                 ptx.run("cp.async.mbarrier.arrive.noinc.shared.b64 [$0]", ring.full());
             } else {
                 inElements(copy);
@@ -169,17 +205,22 @@ final class Producers {
     private void eachChunk(Copy copy, Stmt.Hint hint, Consumer<Chunk> body) {
         SwizzledTile tile = copy.tile;
         int inLine = tile.width() / SwizzledTile.CHUNK;
-        int step = Group.PRODUCERS / inLine;
+        int step = threads / inLine;
         // On Hopper this way is rare. The shuffle stops the assembler from keeping its addresses in registers all the
         // time.
         Expr own = ptx.isHopper() ? ptx.butterfly(thread, 0) : thread;
         Expr line = code.let("line", Emitter.quotient(own, inLine));
         Expr chunk = code.let("chunk", Emitter.and(own, inLine - 1));
-        Expr target = code.let("target", copy.slot.plus(tile.offset(line, chunk.times(SwizzledTile.CHUNK))));
+        Expr inSlot = chunk.times(SwizzledTile.CHUNK);
+        Expr origin = code.let("origin", copy.slot.plus(tile.offset(line, inSlot)));
         Expr firstLine = code.let("first_line", copy.across.index(line));
         Expr firstStart = code.let("first_start", copy.across.advance(copy.view.offset(), firstLine));
         code.loop(Math.ceilDiv(tile.lines(), step), hint, round -> {
             Expr skipped = round.times(step);
+            // The chunks' order in a line comes round again after eight lines.
+            Expr target = step % 8 == 0
+                    ? origin.plus(skipped.times(tile.width()))
+                    : code.let("target", copy.slot.plus(tile.offset(line.plus(skipped), inSlot)));
             Expr hasLine = code.let("has_line", copy.across.has(Exprs.binary(Op.ADD, firstLine, skipped.toLong())));
             Expr start = code.let("line_start", copy.across.advance(firstStart, skipped.toLong()));
             code.when(
@@ -188,7 +229,7 @@ final class Producers {
                             tile.panels(),
                             hint,
                             panel -> body.accept(new Chunk(
-                                    target.plus(skipped.times(tile.width())).plus(panel.times(tile.panelBytes())),
+                                    target.plus(panel.times(tile.panelBytes())),
                                     start,
                                     hasLine,
                                     code.let(
@@ -197,6 +238,16 @@ final class Producers {
                                                     .plus(chunk)
                                                     .times(copy.perChunk())))))));
         });
+    }
+
+    /** With no edge to mind, a chunk costs little more than its instruction, and the producers keep up. */
+    private void inWholeChunks(Copy copy) {
+        Expr array = ptx.startOf(copy.view.memory());
+        eachChunk(
+                copy,
+                Stmt.Hint.UNROLL,
+                chunk -> ptx.run(
+                        "cp.async.cg.shared.global [$0], [$1], 16, 16", chunk.target, copy.address(array, chunk)));
     }
 
     /** The instruction reads only so many bytes, and writes zeros for the rest. */
@@ -209,12 +260,10 @@ final class Producers {
             Expr zero = Exprs.ofInt(0);
             Expr inLine = Exprs.select(
                     copy.along.has(chunk.index), Exprs.binary(Op.MULTIPLY, elements, Exprs.ofInt(copy.bytes())), zero);
-            Expr offset = Exprs.binary(
-                    Op.MULTIPLY, Exprs.binary(Op.ADD, chunk.lineStart, chunk.index), Exprs.ofLong(copy.bytes()));
             ptx.run(
                     "cp.async.cg.shared.global [$0], [$1], 16, $2",
                     chunk.target,
-                    Exprs.binary(Op.ADD, array, offset),
+                    copy.address(array, chunk),
                     Exprs.select(chunk.hasLine, inLine, zero));
         });
     }

@@ -55,6 +55,10 @@ record Ptx(Emitter code, int capability) {
         return value("other", value.type(), "shfl.sync.bfly.b32 $0, $1, " + bits + ", 31, 0xffffffff", value);
     }
 
+    void warpBarrier() {
+        run("bar.warp.sync 0xffffffff");
+    }
+
     /** Lets tensor cores, which have their own path to shared memory, see what this thread has written there. */
     void publish() {
         if (isHopper()) {

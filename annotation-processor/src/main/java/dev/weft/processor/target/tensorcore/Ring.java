@@ -20,7 +20,11 @@ final class Ring {
 
     final SharedMemory.Site site;
 
+    /** Whether it is filled together with its partner's, so that a stage is free once both groups have read it. */
+    final Expr isShared;
+
     private final Ptx ptx;
+    private final Pair pair;
     private final Emitter code;
     private final Expr slots;
     private final Expr barriers;
@@ -29,7 +33,9 @@ final class Ring {
     /** Flips with each round. */
     private final Variable parity = Variable.mutable("parity", Type.INT);
 
-    Ring(Ptx ptx, SharedMemory.Site site, Expr slots, Expr barriers) {
+    Ring(Ptx ptx, Pair pair, SharedMemory.Site site, Expr slots, Expr barriers) {
+        this.pair = pair;
+        isShared = pair.shares(site.tile());
         this.ptx = ptx;
         this.site = site;
         this.slots = slots;
@@ -38,10 +44,11 @@ final class Ring {
     }
 
     /** For one thread to do, before any other uses them. */
-    void initialise(int fillers, int readers) {
+    void initialise(int fillers, int ownReaders) {
+        Expr readers = Exprs.select(isShared, Exprs.ofInt(2 * ownReaders), Exprs.ofInt(ownReaders));
         for (int each = 0; each < site.stages(); each++) {
             ptx.run("mbarrier.init.shared.b64 [$0], " + fillers, full(Exprs.ofInt(each)));
-            ptx.run("mbarrier.init.shared.b64 [$0], " + readers, free(Exprs.ofInt(each)));
+            ptx.run("mbarrier.init.shared.b64 [$0], $1", free(Exprs.ofInt(each)), readers);
         }
     }
 
@@ -56,18 +63,38 @@ final class Ring {
     }
 
     /** The first loads free the last stages, as if those had held tiles. This frees the others. */
-    void freeFirstStages(Expr isFirstLane) {
+    void freeFirstStages(Expr lane) {
+        IntStream.range(0, site.stages() - lag()).forEach(each -> release(Exprs.ofInt(each), lane));
+    }
+
+    private void release(Expr which, Expr lane) {
+        code.choose(
+                isShared,
+                () -> code.when(lane.is(Op.LESS, 2), () -> pair.arrive(free(which), lane)),
+                () -> code.when(lane.is(Op.EQUAL, 0), () -> arrive(free(which))));
+    }
+
+    /** For the filler, at its end. The group must not leave while its partner may still free one of its stages. */
+    void drain() {
         code.when(
-                isFirstLane,
-                () -> IntStream.range(0, site.stages() - lag()).forEach(each -> arrive(free(Exprs.ofInt(each)))));
+                isShared,
+                () -> code.loop(site.stages() - lag(), Stmt.Hint.ROLLED, _ -> {
+                    awaitFree();
+                    advance();
+                }));
+    }
+
+    /** Whether this group makes the copy that both need. They take turns. */
+    Expr hasTurn() {
+        return Exprs.binary(Op.EQUAL, Emitter.and(stage(), 1), pair.rank);
     }
 
     /** A reader's load: frees an earlier tile, waits for the next, and gives its address. */
-    Expr take(Expr isFirstLane) {
+    Expr take(Expr lane) {
         Expr used = stage().plus(Exprs.select(
                 stage().is(Op.LESS, lag()), Exprs.ofInt(site.stages() - lag()), Exprs.ofInt(-lag())));
-        ptx.run("bar.warp.sync 0xffffffff");
-        code.when(isFirstLane, () -> arrive(free(used)));
+        ptx.warpBarrier();
+        release(used, lane);
         await(full(), false);
         Expr address = code.let("tile", slot());
         advance();

@@ -126,6 +126,11 @@ record SharedMemory(int scratchBytes, List<Site> sites) {
         return ((Type.Tile) left.type()).isNarrowFloat();
     }
 
+    /** The tiles that a loop loads through several stages. */
+    List<Variable> repeated() {
+        return sites.stream().filter(site -> site.stages > 1).map(Site::tile).toList();
+    }
+
     int ringBytes() {
         return sites.stream().mapToInt(site -> site.stages * site.slotBytes()).sum();
     }

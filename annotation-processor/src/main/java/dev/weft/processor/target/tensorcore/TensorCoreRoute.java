@@ -55,8 +55,10 @@ public enum TensorCoreRoute implements Route {
         Emitter code = new Emitter(kernel.origin());
         SharedMemory plan = SharedMemory.of(body, this == WGMMA);
         List<Stmt> expanded = code.capture(() -> {
-            List<Stmt> work = Bands.apply(body, code);
-            Group group = new Group(new Ptx(code, capability), warps, plan);
+            Ptx ptx = new Ptx(code, capability);
+            Pair pair = new Pair(ptx, body, plan.repeated());
+            List<Stmt> work = Bands.apply(body, code, pair);
+            Group group = new Group(ptx, warps, plan, pair);
             Consumers consumers = this == WGMMA ? new Wgmma(kernel, group) : new MmaSync(kernel, group);
             group.divide(() -> new Producers(kernel, group).run(work), () -> consumers.expand(DeferFaults.apply(work)));
         });
