@@ -1,8 +1,10 @@
 package dev.weft.processor.opt;
 
 import dev.weft.processor.ir.Address;
+import dev.weft.processor.ir.Contract;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
@@ -23,8 +25,7 @@ public final class SeparateOffsets {
     /** Of a definition that is repeated at an access, in expressions. */
     private static final int LARGEST_REPEATED = 15;
 
-    /** So that it fits an instruction, in bytes too. */
-    private static final long LARGEST_OFFSET = 1 << 24;
+    private final boolean isTwin;
 
     /** The variables that are still equal to such a sum. */
     private final Map<Variable, Sum> definitions = new HashMap<>();
@@ -43,10 +44,12 @@ public final class SeparateOffsets {
         }
     }
 
-    private SeparateOffsets() {}
+    private SeparateOffsets(boolean isTwin) {
+        this.isTwin = isTwin;
+    }
 
-    public static List<Stmt> apply(List<Stmt> body) {
-        return new SeparateOffsets().list(body);
+    public static KernelIr apply(KernelIr kernel) {
+        return kernel.withBody(new SeparateOffsets(kernel.isTwin()).list(kernel.body()));
     }
 
     private List<Stmt> list(List<Stmt> body) {
@@ -102,8 +105,10 @@ public final class SeparateOffsets {
         if (sum.offset == 0) {
             return address;
         }
-        // The index is not negative. So with a negative offset the rest is not either, though it may not fit an int.
-        boolean isUnsigned = sum.rest.type() == Type.INT && sum.offset < 0 && !sum.isExact;
+        // A twin's indices leave room for the offset, and those of a view that runs backwards are negative. Elsewhere
+        // only
+        // an array's index is an int. With a negative offset its rest is then positive, though it may not fit an int.
+        boolean isUnsigned = !isTwin && sum.rest.type() == Type.INT && sum.offset < 0 && !sum.isExact;
         Expr rest =
                 isUnsigned ? Exprs.binary(Op.AND, sum.rest.toLong(), Exprs.ofLong(0xFFFF_FFFFL)) : sum.rest.toLong();
         return address.at(Exprs.binary(Op.ADD, rest, Exprs.ofLong(sum.offset)));
@@ -116,7 +121,9 @@ public final class SeparateOffsets {
             case Expr.Apply apply when apply.first().type().isInteger() -> split(apply);
             default -> Sum.of(whole);
         };
-        return sum.offset != 0 && sum.offset > -LARGEST_OFFSET && sum.offset < LARGEST_OFFSET ? sum : Sum.of(whole);
+        return sum.offset != 0 && sum.offset > -Contract.LARGEST_OFFSET && sum.offset < Contract.LARGEST_OFFSET
+                ? sum
+                : Sum.of(whole);
     }
 
     private Sum split(Expr.Apply apply) {

@@ -83,6 +83,26 @@ class NegativeStepsTest {
     }
 
     @Kernel
+    static void slopes(WorkItem it, IntView2 in, IntView2 out) {
+        int x = it.x();
+        for (int y = 0; y < out.extent(0); y++) {
+            if (x > 0) {
+                out.set(y, x - 1, in.get(y, x - 1) * y);
+            }
+        }
+    }
+
+    /** Later rows lie before the view's first element, so their indices are negative, and so is the step to a neighbour. */
+    @DeviceTest
+    void neighboursInRowsThatRunBackwards(Device device) {
+        IntView2 in = IntArray.of(device, Ints.iota(8 * 64)).view(8, 64);
+        IntArray out = IntArray.allocate(device, 8 * 64);
+        NegativeStepsTestKernels.slopes(
+                device, Range.of(65), in.slice(0, 7, -1, -1), out.view(8, 64).slice(0, 7, -1, -1));
+        assertArrayEquals(Ints.tabulate(8 * 64, i -> i * (7 - i / 64)), out.toArray());
+    }
+
+    @Kernel
     static void thereAndBack(WorkItem it, IntView2 in, IntView2 out) {
         int before = in.get(1, it.x());
         out.set(0, it.x(), before + 1);

@@ -71,7 +71,7 @@ public final class PtxTarget {
                             .after("unroll-loops", "that makes divisors constant"),
                     Pass.optional("reuse-loop-tests", Pass.ofBody(ReuseLoopTests::apply))
                             .after("unroll-loops", "that looks for a counter's step at the end of its loop"),
-                    Pass.optional("separate-offsets", Pass.ofBody(SeparateOffsets::apply))
+                    Pass.optional("separate-offsets", SeparateOffsets::apply)
                             .after("split-private-arrays", "unrolling turns counters into offsets"))
             .then(Optimiser.CLEAN)
             .then(Pass.required("hoist-limits", Pass.ofBody(body -> Routine.mapThroughCalls(body, HoistLimits::apply)))
