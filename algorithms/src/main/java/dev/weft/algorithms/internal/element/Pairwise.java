@@ -14,60 +14,57 @@ import org.jspecify.annotations.Nullable;
  */
 @DeviceCode
 public record Pairwise<T>(T identity, BinaryOperator<T> op) {
-    private static final int LANE_HEIGHT = 4;
+    private static final int LANE_HEIGHT = 6;
     private static final int ITEM_HEIGHT = 10;
 
-    /** A lane combines this many neighbours by itself, and loads them together. */
-    private static final int RUN = 16;
-
     /** The most values for each item of a group. */
-    public static final int MOST_FOR_A_LANE = RUN << LANE_HEIGHT;
+    public static final int MOST_FOR_A_LANE = 4 << LANE_HEIGHT;
 
     /** The most values for a group of one item. */
     public static final int MOST_FOR_AN_ITEM = 4 << ITEM_HEIGHT;
 
-    /** The total of {@code count} values from {@code first}, by one item. */
-    public T alone(LongFunction<T> value, long first, int count) {
-        return tree(ITEM_HEIGHT, 4, 0, count, offset -> upToFour(value, first + offset, count - offset));
+    /** Values that are combined four at a time, so that their loads are in flight together. */
+    public interface Quads<T> {
+        /** The total of up to four values from an offset, which may be past the end. */
+        T total(int offset);
+    }
+
+    /** The {@code count} values from {@code first}. */
+    public Quads<T> quads(LongFunction<T> value, long first, int count) {
+        return offset -> {
+            if (offset + 4 > count) {
+                T total = identity;
+                for (int i = offset; i < count; i++) {
+                    total = op.apply(total, value.apply(first + i));
+                }
+                return total;
+            }
+            Quad<T> all = Quad.of(i -> value.apply(first + offset + i));
+            return op.apply(op.apply(all.x(), all.y()), op.apply(all.z(), all.w()));
+        };
+    }
+
+    /** The total of {@code count} values, by one item. */
+    public T alone(int count, Quads<T> quads) {
+        return tree(ITEM_HEIGHT, 4, 0, count, quads::total);
     }
 
     /**
      * The same, by a group. Each sub-group has a piece of its own, so the loops need no barrier.
      *
-     * @param room a power of two that is at least {@code count}, and {@link #RUN} times the group's size
+     * @param room a power of two that is at least {@code count}, and four times the group's size
      */
-    public T together(GroupItem it, int room, LongFunction<T> value, long first, int count) {
+    public T together(GroupItem it, int room, int count, Quads<T> quads) {
         SubGroup lanes = it.subGroup();
         int piece = room / lanes.count();
         int from = lanes.index() * piece;
-        T share = tree(LANE_HEIGHT, RUN * lanes.size(), from, Math.min(from + piece, count), row -> {
-            int offset = row + RUN * lanes.lane();
-            return lanes.reduce(run(value, first + offset, count - offset), op);
-        });
+        T share = tree(
+                LANE_HEIGHT,
+                4 * lanes.size(),
+                from,
+                Math.min(from + piece, count),
+                row -> lanes.reduce(quads.total(row + 4 * lanes.lane()), op));
         return it.reduce(lanes.lane() == 0 ? share : identity, op);
-    }
-
-    private T run(LongFunction<T> value, long first, int left) {
-        if (left >= RUN) {
-            return total(Quad.of(i -> Quad.of(j -> value.apply(first + 4L * i + j)))
-                    .map(this::total));
-        }
-        return tree(2, 4, 0, left, offset -> upToFour(value, first + offset, left - offset));
-    }
-
-    private T upToFour(LongFunction<T> value, long first, int left) {
-        if (left >= 4) {
-            return total(Quad.of(i -> value.apply(first + i)));
-        }
-        T total = identity;
-        for (int i = 0; i < left; i++) {
-            total = op.apply(total, value.apply(first + i));
-        }
-        return total;
-    }
-
-    private T total(Quad<T> all) {
-        return op.apply(op.apply(all.x(), all.y()), op.apply(all.z(), all.w()));
     }
 
     /** Up to 2^{@code height} leaves, each of {@code width} values. */

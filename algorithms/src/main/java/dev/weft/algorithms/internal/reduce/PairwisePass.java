@@ -10,7 +10,6 @@ import dev.weft.algorithms.internal.element.Pairwise;
 import dev.weft.algorithms.internal.element.Sink;
 import dev.weft.algorithms.internal.element.Source;
 import dev.weft.algorithms.internal.scratch.Scratch;
-import java.util.function.Function;
 import java.util.function.LongFunction;
 
 /**
@@ -58,9 +57,10 @@ public record PairwisePass(long length, int part, boolean overPartials) {
     public <T> void reduce(GroupItem it, Pairwise<T> tree, LongFunction<T> element, Source<T> partials, Sink<T> out) {
         long first = it.groupIndex() * part;
         int count = (int) Math.min(length - first, part);
-        Function<LongFunction<T>, T> totalOf = value ->
-                it.groupSize() == 1 ? tree.alone(value, first, count) : tree.together(it, part, value, first, count);
-        T total = overPartials ? totalOf.apply(partials::get) : totalOf.apply(element);
+        Pairwise.Quads<T> quads = offset -> overPartials
+                ? tree.quads(partials::get, first, count).total(offset)
+                : tree.quads(element, first, count).total(offset);
+        T total = it.groupSize() == 1 ? tree.alone(count, quads) : tree.together(it, part, count, quads);
         if (it.localIndex() == 0) {
             // Routes pad with the identity in different places. This hides that where it is not quite one, as 0 is not
             // for -0.

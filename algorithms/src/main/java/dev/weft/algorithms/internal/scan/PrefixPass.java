@@ -61,7 +61,7 @@ public record PrefixPass(long length, int chunk, Step step) {
         if (step == Step.TOTALS) {
             long first = it.groupIndex() * chunk;
             int count = (int) Math.min(length - first, chunk);
-            T total = tree.together(it, chunk, element, first, count);
+            T total = tree.together(it, chunk, count, tree.quads(element, first, count));
             if (it.localIndex() == 0) {
                 store.set(it.groupIndex(), total);
             }
