@@ -61,6 +61,9 @@ class TileRefusalsTest {
                 refusals.of("@Kernel(groupSize = 64) static void k(TileItem it) {} // <-", "remove groupSize"),
                 refusals.of("@Kernel static void k(TileItem it, FloatTile tile) {} // <-", "FloatTile"),
                 line("FloatTile[] pair = {sum, sum}; it.store(f, 0, 0, pair[n]);", "Tile"),
+                line(
+                        "int[] ends = new int[8]; ends[n] = 3; for (int i = 0; i < ends[it.groupX()]; i++) it.store(f, i, 0, sum);",
+                        "with no private array"),
                 line("it.store(f, sum.equals(sum) ? 0 : 1, 0, sum);", "equals"));
     }
 }

@@ -19,6 +19,10 @@ import java.util.function.Predicate;
 
 /** Every item of a group, or lane of a sub-group, must reach the same collective operations. */
 public final class UniformityRule {
+    /** A tile kernel has no broadcast. */
+    private static final String FOR_TILES =
+            "; work it out from the arguments and the group's position, with no private array in between";
+
     private UniformityRule() {}
 
     /** Positions are restated only in a kernel that needs it, since the optimiser knows more of the plain ones. */
@@ -27,21 +31,22 @@ public final class UniformityRule {
             return kernel;
         }
         try {
-            check(kernel.body());
+            requireUniform(kernel);
             return kernel;
         } catch (Refusal _) {
             KernelIr restated = SubGroupPositions.apply(kernel);
-            check(restated.body());
+            requireUniform(restated);
             return restated;
         }
     }
 
-    private static void check(List<Stmt> body) {
+    private static void requireUniform(KernelIr kernel) {
+        List<Stmt> body = kernel.body();
         Uniformity uniformity = Uniformity.of(body);
         for (Scope scope : List.of(Scope.GROUP, Scope.SUB_GROUP)) {
             if (divergence(body, ControlSlice.ofCollectives(body, scope), uniformity, scope)
                     .isPresent()) {
-                throw blame(body, uniformity, scope);
+                throw blame(kernel, uniformity, scope);
             }
         }
         Stmts.walk(body, Stmt.Agree.class)
@@ -65,7 +70,8 @@ public final class UniformityRule {
     }
 
     /** Finds the first operation at fault, and the condition that is the cause rather than one that follows from it. */
-    private static Refusal blame(List<Stmt> body, Uniformity uniformity, Scope scope) {
+    private static Refusal blame(KernelIr kernel, Uniformity uniformity, Scope scope) {
+        List<Stmt> body = kernel.body();
         Uniformity causes = Uniformity.ofValuesAlone(body);
         for (Stmt.Collective operation : Stmts.walk(body, Stmt.Collective.class).toList()) {
             ControlSlice slice = new ControlSlice(
@@ -80,7 +86,7 @@ public final class UniformityRule {
                         operation.origin(),
                         "all " + members(scope) + " must reach this " + operation.operation() + " together, but whether"
                                 + " they do depends on " + what + " (" + condition + "), which can differ between them"
-                                + explain(body, culprit.get(), scope));
+                                + (kernel.signature().hasTiles() ? FOR_TILES : explain(body, culprit.get(), scope)));
             }
         }
         throw new IllegalStateException("a slice diverges, but that of none of its operations does");
