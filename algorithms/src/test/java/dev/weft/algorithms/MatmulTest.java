@@ -114,6 +114,19 @@ class MatmulTest {
         });
     }
 
+    /** Two of the largest tiles for each compute unit fill a GPU exactly, so it takes those. */
+    @DeviceTest
+    void inTheLargestTiles(Device device) {
+        int rows = Trials.isReference(device) ? 65 : 256 * device.info().computeUnits() - 4;
+        Trials.onEachRoute(device, () -> {
+            for (Element type : Trials.types(device, TYPES, Element.FLOAT)) {
+                int columns = type == Element.FLOAT ? 68 : 36;
+                check(device, type, rows, 24, columns, Form.PLAIN, Form.PLAIN, Form.PLAIN);
+                check(device, type, rows, 24, columns, Form.TRANSPOSED, Form.TRANSPOSED, Form.PLAIN);
+            }
+        });
+    }
+
     @DeviceTest
     void aDeepSumIsCutIntoParts(Device device) {
         Trials.onEachRoute(device, () -> {

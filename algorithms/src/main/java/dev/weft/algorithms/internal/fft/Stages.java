@@ -89,13 +89,14 @@ record Stages<R extends Real<R>>(int length, long radices, NumArray<R> twiddles,
     @SuppressWarnings("NarrowCalculation") // A line is short.
     private void stage(GroupItem it, Sheet<R> sheet, int block, int table, int radix) {
         int span = block / radix;
-        long reciprocal = ((1 << RECIPROCAL_BITS) + span - 1) / span;
+        int reciprocal = ((1 << RECIPROCAL_BITS) + span - 1) / span;
         int line = it.localIndex() & ((1 << sheet.shift()) - 1);
         for (int index = it.localIndex() >> sheet.shift();
                 index < length / radix;
                 index += it.groupSize() >> sheet.shift()) {
-            int inBlock =
-                    radix % 2 == 0 ? index & (span - 1) : index - (int) (index * reciprocal >>> RECIPROCAL_BITS) * span;
+            int inBlock = radix % 2 == 0
+                    ? index & (span - 1)
+                    : index - (int) (((long) index * reciprocal) >>> RECIPROCAL_BITS) * span;
             int first = (index - inBlock) * radix + inBlock;
             int[] own = new int[radix];
             if (radix % 2 == 0) {
@@ -108,8 +109,8 @@ record Stages<R extends Real<R>>(int length, long radices, NumArray<R> twiddles,
             Butterfly<R> points = Butterfly.of(twiddles.zero(), radix, i -> sheet.get(own[i]));
             points.transform();
             if (span > 1) {
-                long factors = table + (inBlock & -BUNDLE) * (radix - 1) + (inBlock & (BUNDLE - 1));
-                points.turn(k -> Complex.load(twiddles, factors + (k - 1) * BUNDLE));
+                int factors = table + (inBlock & -BUNDLE) * (radix - 1) + (inBlock & (BUNDLE - 1));
+                points.turn(k -> Complex.load(twiddles, (long) factors + (k - 1) * BUNDLE));
             }
             for (@Unroll int k = 0; k < radix; k++) {
                 sheet.set(own[k], points.result(k));
