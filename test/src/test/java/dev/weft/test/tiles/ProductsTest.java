@@ -281,4 +281,36 @@ class ProductsTest {
             assertThrows(KernelException.class, routed::synchronize);
         });
     }
+
+    /** Which right factors a group loads depends on its y, by way of a private array. */
+    @Kernel
+    static void listed(TileItem it, HalfView2 a, HalfView2 b, int count, FloatView2 c) {
+        int[] blocks = new int[8];
+        for (int i = 0; i < count; i++) {
+            blocks[i] = (it.groupY() + i) % 8;
+        }
+        FloatTile sum = it.full(64, 32, 0);
+        for (int i = 0; i < count; i++) {
+            long k = 32L * blocks[i];
+            sum = sum.mma(it.load(a, 64L * it.groupY(), k, 64, 32), it.load(b, k, 0, 32, 32));
+        }
+        it.store(c, 64L * it.groupY(), 0, sum);
+    }
+
+    @DeviceTest
+    void groupsThatListTheirOwnFactorsShareNone(Device device) {
+        Routes.each(
+                device,
+                (routed, _) -> assertMatchesReference(routed, on -> {
+                    FloatView2 c = Lie.DENSE.floats(on, 3, 128, 32);
+                    ProductsTestKernels.listed(
+                            on,
+                            Range.ofGroups(1, 2),
+                            Lie.PADDED_ROWS.halves(on, 1, 128, K),
+                            Lie.PADDED_ROWS.halves(on, 2, K, 32),
+                            7,
+                            c);
+                    return List.of(c.array());
+                }));
+    }
 }

@@ -1,9 +1,11 @@
 package dev.weft.processor.target.tensorcore;
 
+import dev.weft.processor.analysis.MemoryUse;
 import dev.weft.processor.analysis.TaintAnalysis;
 import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
+import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Stmt;
 import dev.weft.processor.ir.Stmts;
@@ -44,14 +46,19 @@ final class Pair {
 
     /** The tiles that both load alike, and as often. If y can end a group early, its partner might wait for ever. */
     private static Set<Variable> common(List<Stmt> body, List<Variable> tiles) {
-        TaintAnalysis byY = new TaintAnalysis(
-                body, stmt -> Stmts.operands(stmt).stream().anyMatch(operand -> operand.has(Pair::mayDiffer)));
+        TaintAnalysis byY = new TaintAnalysis(body, Pair::mayDiffer);
         boolean mayLeave = TileUse.outsideLambdas(body)
                 .filter(stmt -> !(stmt instanceof Stmt.Fault) && byY.steers(stmt))
                 .anyMatch(stmt -> Stmts.has(List.of(stmt), Stmt.Fault.class));
         return tiles.stream()
                 .filter(tile -> !mayLeave && !byY.reaches(tile.read()))
                 .collect(Collectors.toSet());
+    }
+
+    /** Taint is not followed through private arrays, so any of those may hold it. */
+    private static boolean mayDiffer(Stmt stmt) {
+        return MemoryUse.read(stmt).anyMatch(memory -> memory.space() == Memory.Space.PRIVATE)
+                || Stmts.operands(stmt).stream().anyMatch(operand -> operand.has(Pair::mayDiffer));
     }
 
     private static boolean mayDiffer(Expr expr) {
@@ -79,7 +86,7 @@ final class Pair {
                         () -> ptx.run("bar.sync 0"));
     }
 
-    /** Arrives at an {@code mbarrier} of either group. */
+    /** Arrives at a barrier of either group. */
     void arrive(Expr barrier, Expr ownersRank) {
         Expr there = ptx.value("remote", Type.INT, "mapa.shared::cluster.u32 $0, $1, $2", barrier, ownersRank);
         ptx.run("mbarrier.arrive.shared::cluster.b64 _, [$0]", there);
