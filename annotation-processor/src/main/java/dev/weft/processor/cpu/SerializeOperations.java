@@ -33,14 +33,24 @@ public final class SerializeOperations {
 
     private SerializeOperations() {}
 
+    /** For items that run one after another. */
     public static List<Stmt> apply(List<Stmt> body) {
+        return Stmts.rewrite(
+                inLockstep(body),
+                stmt -> stmt instanceof Stmt.Atomic atomic
+                                && atomic.address().memory().space().isLocal()
+                        ? plain(atomic)
+                        : List.of(stmt));
+    }
+
+    /** Keeps the atomics, since other items would come between a load and a store. */
+    static List<Stmt> inLockstep(List<Stmt> body) {
         SerializeOperations pass = new SerializeOperations();
         return Stmts.rewrite(body, stmt -> switch (stmt) {
             case Stmt.Shuffle shuffle -> pass.shuffle(shuffle);
             case Stmt.LoadVector load -> load.laneByLane();
             case Stmt.StoreVector store -> scalar(store);
             case Stmt.Ballot ballot -> pass.ballot(ballot);
-            case Stmt.Atomic atomic when atomic.address().memory().space().isLocal() -> plain(atomic);
             default -> List.of(stmt);
         });
     }
@@ -62,7 +72,9 @@ public final class SerializeOperations {
     private List<Stmt> shuffle(Stmt.Shuffle shuffle) {
         Origin origin = shuffle.origin();
         Address own = mailbox(shuffle.value().type());
-        Address source = own.at(FIRST_LANE.plus(shuffle.lane()));
+        // The mask shows that all lanes read from a few vectors.
+        Expr lane = Exprs.binary(Op.AND, shuffle.lane(), Builtin.SUB_GROUP_SIZE.query().plus(-1));
+        Address source = own.at(FIRST_LANE.plus(lane));
         return List.of(
                 new Stmt.Store(origin, own, shuffle.value()),
                 barrier(origin),
@@ -70,16 +82,15 @@ public final class SerializeOperations {
                 barrier(origin));
     }
 
-    /** Lanes run in order, so the first starts the mask and the others add to it. */
+    /** No lane runs ahead of the first, which clears the mask. */
     private List<Stmt> ballot(Stmt.Ballot ballot) {
         Origin origin = ballot.origin();
-        Address mask = mailbox(Type.LONG).at(FIRST_LANE);
-        Expr lane = Builtin.LANE.query();
-        Expr none = Exprs.ofLong(0);
-        Expr earlier = Exprs.select(lane.is(Op.EQUAL, 0), none, new Expr.Load(mask));
-        Expr own = Exprs.select(ballot.condition(), Exprs.binary(Op.SHIFT_LEFT, Exprs.ofLong(1), lane), none);
+        Address own = mailbox(Type.LONG);
+        Address mask = own.at(FIRST_LANE);
+        Expr bit = Exprs.binary(Op.SHIFT_LEFT, Exprs.ofLong(1), Builtin.LANE.query());
         return List.of(
-                new Stmt.Store(origin, mask, Exprs.binary(Op.OR, earlier, own)),
+                new Stmt.Store(origin, own, Exprs.ofLong(0)),
+                Stmts.when(origin, ballot.condition(), new Stmt.Atomic(origin, null, AtomicOp.OR, mask, List.of(bit))),
                 barrier(origin),
                 new Stmt.Assign(origin, ballot.target(), new Expr.Load(mask)),
                 barrier(origin));

@@ -28,6 +28,7 @@ import dev.weft.processor.pass.PassManager;
 import dev.weft.processor.pass.PassTable;
 import dev.weft.processor.target.Target;
 import dev.weft.processor.target.jvm.JavaTarget;
+import dev.weft.processor.target.lanes.LanesTarget;
 import dev.weft.processor.target.opencl.OpenClTarget;
 import dev.weft.processor.target.ptx.PtxTarget;
 import dev.weft.processor.target.spirv.SpirvTarget;
@@ -48,7 +49,7 @@ import java.util.stream.Stream;
 /** Takes one kernel through the stages, from its model to each target's IR. */
 final class KernelCompiler {
     static final List<Target> TARGETS =
-            List.of(OpenClTarget.TARGET, SpirvTarget.TARGET, PtxTarget.TARGET, JavaTarget.TARGET);
+            List.of(OpenClTarget.TARGET, SpirvTarget.TARGET, PtxTarget.TARGET, JavaTarget.TARGET, LanesTarget.TARGET);
 
     /** Leaves the kernel as written, which is what the language's rules speak of. */
     private static final PassTable CHECKS = PassTable.of(

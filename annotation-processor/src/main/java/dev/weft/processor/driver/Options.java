@@ -3,6 +3,8 @@ package dev.weft.processor.driver;
 import dev.weft.processor.pass.Pass;
 import dev.weft.processor.pass.PassManager;
 import dev.weft.processor.target.Target;
+import dev.weft.processor.target.jvm.JavaTarget;
+import dev.weft.processor.target.lanes.LanesTarget;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -24,7 +26,7 @@ public record Options(List<Target> targets, PassManager.Options passes) {
 
     /** Throws {@link IllegalArgumentException} with a message for the user. */
     static Options of(Map<String, ? extends @Nullable String> given) {
-        List<String> ids = KernelCompiler.TARGETS.stream().map(Target::id).toList();
+        List<String> ids = KernelCompiler.TARGETS.stream().map(Options::choice).distinct().toList();
         Set<String> chosen = given.containsKey(TARGETS) ? names(given, TARGETS, "a target", ids) : Set.copyOf(ids);
         if (chosen.isEmpty()) {
             throw refusal(TARGETS, "names no target", ids);
@@ -34,13 +36,18 @@ public record Options(List<Target> targets, PassManager.Options passes) {
         Set<String> dumped = names(given, DUMP, "a pass", passes);
         return new Options(
                 KernelCompiler.TARGETS.stream()
-                        .filter(target -> chosen.contains(target.id()))
+                        .filter(target -> chosen.contains(choice(target)))
                         .toList(),
                 new PassManager.Options(
                         isOn(given, VERIFY),
                         names(given, DISABLE, "an optional pass", optionalPasses()),
                         given.containsKey(DUMP) && dumped.isEmpty() ? Set.copyOf(passes) : dumped,
                         isOn(given, STATS)));
+    }
+
+    /** What chooses a target. The code for lanes comes with the Java, since it is of no use alone. */
+    private static String choice(Target target) {
+        return (target.equals(LanesTarget.TARGET) ? JavaTarget.TARGET : target).id();
     }
 
     private static boolean isOn(Map<String, ? extends @Nullable String> given, String option) {

@@ -49,7 +49,8 @@ public final class FaultPolling {
                                 : stmt);
     }
 
-    private static boolean mayWait(Stmt.Loop loop) {
+    /** Whether it may go on until another item has done something. */
+    public static boolean mayWait(Stmt.Loop loop) {
         return !loop.brief() && Stmts.walk(loop.body(), Stmt.Atomic.class).anyMatch(atomic -> atomic.target() != null);
     }
 

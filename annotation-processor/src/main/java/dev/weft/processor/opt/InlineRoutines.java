@@ -11,18 +11,26 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** Copies the user's helpers into the kernel, so that passes treat code alike wherever it was written. */
 public final class InlineRoutines {
+    private final Predicate<Routine> isWanted;
     private long room;
 
-    private InlineRoutines(long room) {
+    private InlineRoutines(Predicate<Routine> isWanted, long room) {
+        this.isWanted = isWanted;
         this.room = room;
     }
 
     /** The copies may have so many expressions in all. */
     public static List<Stmt> apply(List<Stmt> body, int room) {
-        return new InlineRoutines(room).list(body);
+        return new InlineRoutines(routine -> !routine.isLibrary(), room).list(body);
+    }
+
+    /** Whoever wrote them, and however large they are. Calls in a loop's condition or a choice's arms stay. */
+    public static List<Stmt> all(List<Stmt> body, Predicate<Routine> isWanted) {
+        return new InlineRoutines(isWanted, Long.MAX_VALUE).list(body);
     }
 
     private List<Stmt> list(List<Stmt> body) {
@@ -40,7 +48,7 @@ public final class InlineRoutines {
 
     private Expr inline(Expr expr, Origin origin, List<Stmt> ahead) {
         if (!(expr instanceof Expr.Call(Routine routine, List<Expr> operands))
-                || routine.isLibrary()
+                || !isWanted.test(routine)
                 || Stmts.size(routine.body()) > room) {
             return expr;
         }

@@ -31,8 +31,13 @@ public final class ReduceDivision {
     }
 
     public static KernelIr apply(KernelIr kernel) {
-        List<Stmt> shifted = ProveRanges.rewrite(kernel, ReduceDivision::shift).body();
+        List<Stmt> shifted = toShifts(kernel).body();
         return kernel.withBody(Routine.rewriteThroughCalls(shifted, new ReduceDivision(kernel.origin())::reduce));
+    }
+
+    /** Only where the divisor is a power of two, and the dividend is not negative. */
+    public static KernelIr toShifts(KernelIr kernel) {
+        return ProveRanges.rewrite(kernel, ReduceDivision::shift);
     }
 
     private static boolean isDivision(Expr.Apply apply) {

@@ -1,5 +1,10 @@
 package dev.weft.backend.cpu;
 
+import dev.weft.DevicePolicy;
+import dev.weft.backend.CompiledKernel;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 import dev.weft.DeviceInfo;
 import dev.weft.DeviceOptions;
 import dev.weft.backend.Backend;
@@ -7,11 +12,16 @@ import dev.weft.backend.Dispatch;
 import dev.weft.backend.DriverDevice;
 import dev.weft.backend.cpu.host.HostDevice;
 import dev.weft.backend.cpu.host.HostProgram;
+import dev.weft.backend.cpu.lanes.Tiering;
 import java.util.List;
 
 /** The {@code cpu} device, which runs generated Java on all cores. */
 public final class CpuBackend implements Backend {
     static final int CORES = Runtime.getRuntime().availableProcessors();
+
+    /** The JVM has it only if it was started with {@code --add-modules}. */
+    private static final @Nullable Module VECTORS =
+            ModuleLayer.boot().findModule("jdk.incubator.vector").orElse(null);
 
     @Override
     public String name() {
@@ -27,18 +37,28 @@ public final class CpuBackend implements Backend {
     public DriverDevice open(DeviceInfo device, DeviceOptions options) {
         return new HostDevice() {
             @Override
-            protected HostProgram newProgram(int subGroupSize) {
-                return new ParallelProgram(subGroupSize);
+            protected HostProgram newProgram(CompiledKernel kernel, int subGroupSize) {
+                return new ParallelProgram(subGroupSize, tiering(kernel, options.policies()));
             }
         };
     }
 
+    private static @Nullable Tiering tiering(CompiledKernel kernel, Set<DevicePolicy> policies) {
+        return VECTORS == null || policies.contains(DevicePolicy.NO_SHORTCUTS) || !kernel.targets().contains(Tiering.TARGET)
+                ? null
+                : new Tiering(kernel, VECTORS, policies.contains(DevicePolicy.EAGER_SHORTCUTS));
+    }
+
     /** A kernel on the {@code cpu} device, and what its launches have shown of it. */
     static final class ParallelProgram extends HostProgram {
+        /** Null if it cannot run in lanes. */
+        final @Nullable Tiering tiering;
+
         private volatile boolean waitsOnMemory;
 
-        ParallelProgram(int subGroupSize) {
+        ParallelProgram(int subGroupSize, @Nullable Tiering tiering) {
             super(subGroupSize);
+            this.tiering = tiering;
         }
 
         @Override

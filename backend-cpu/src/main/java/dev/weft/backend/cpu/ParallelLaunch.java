@@ -3,6 +3,8 @@ package dev.weft.backend.cpu;
 import dev.weft.DeviceException;
 import dev.weft.backend.Dispatch;
 import dev.weft.backend.JavaArguments;
+import dev.weft.backend.cpu.lanes.Race;
+import dev.weft.backend.cpu.lanes.Tiering;
 import dev.weft.spi.CpuLaunch;
 import dev.weft.spi.CpuProgram;
 import dev.weft.spi.KernelDescription.Feature;
@@ -21,15 +23,27 @@ final class ParallelLaunch implements Runnable {
 
     private static final int POLLS_BETWEEN_YIELDS = 1 << 10;
 
+    /** A launch that lasts this long gets lanes on the way. A shorter first one would only be held up by making them. */
+    private static final long LONG_LAUNCH_NANOSECONDS = 1_000_000_000;
+
+    /** Of a {@code WorkItem} kernel in lanes, so that chunks of whole gangs still balance the threads. */
+    private static final int FEWEST_UNITS_FOR_A_THREAD = 4;
+
+    /** In a unit, if the range is large enough. They share the cost of a strip. */
+    private static final int USUAL_GANGS = 4;
+
     private final CpuBackend.ParallelProgram program;
     private final Dispatch dispatch;
     private final boolean inGroups;
+    private final @Nullable Tiering tiering;
     private final Chunks chunks;
     private final Phaser working = new Phaser(1);
 
     /** Set before any helper is invited. */
     private @Nullable JavaArguments arguments;
 
+    private long startTime;
+    private volatile @Nullable Race race;
     private volatile boolean stopped;
     private volatile @Nullable Throwable crash;
 
@@ -37,14 +51,26 @@ final class ParallelLaunch implements Runnable {
         this.program = program;
         this.dispatch = dispatch;
         this.inGroups = dispatch.kernel().facts().uses(Feature.GROUPS);
-        this.chunks = new Chunks(units(0), units(1), units(2), CpuBackend.CORES);
+        long gangs = dispatch.size(0) * dispatch.size(1) * dispatch.size(2) / Tiering.MOST_LANES;
+        long needed = (long) FEWEST_UNITS_FOR_A_THREAD * CpuBackend.CORES;
+        Tiering offered = program.tiering;
+        this.tiering = offered != null && (inGroups || gangs >= needed || offered.isEager()) ? offered : null;
+        int grain = tiering == null || inGroups ? 1 : Tiering.MOST_LANES * (gangs >= USUAL_GANGS * needed ? USUAL_GANGS : 1);
+        this.chunks = new Chunks(extent(0), extent(1), extent(2), grain, CpuBackend.CORES);
     }
 
     @Override
     public void run() {
         try (JavaArguments opened = new JavaArguments(dispatch)) {
             arguments = opened;
-            runItems();
+            if (tiering == null) {
+                runItems();
+            } else {
+                race = tiering.raceFor(dispatch);
+                startTime = System.nanoTime();
+                runItems();
+                tiering.spend(System.nanoTime() - startTime);
+            }
         }
     }
 
@@ -88,9 +114,8 @@ final class ParallelLaunch implements Runnable {
     }
 
     private void work() {
-        try {
-            CpuProgram code = dispatch.kernel().newCpuProgram(new Worker());
-            while (chunks.runNext(code, chunkLimit())) {
+        try (Worker worker = new Worker()) {
+            while (chunks.deal(worker, chunkLimit())) {
                 wakeHelper(); // One that was just falling asleep has missed the earlier calls.
             }
         } catch (Stop _) {
@@ -101,17 +126,29 @@ final class ParallelLaunch implements Runnable {
         }
     }
 
+    /** In units. */
     private int chunkLimit() {
-        if (!inGroups) {
-            return MOST_ITEMS_IN_A_CHUNK;
-        }
         // A group that waits for its predecessor would otherwise wait for the whole chunk before its own.
-        int groupSize = dispatch.groupSize(0) * dispatch.groupSize(1) * dispatch.groupSize(2);
-        return program.waitsOnMemory() ? 1 : MOST_ITEMS_IN_A_CHUNK / groupSize;
+        return inGroups && program.waitsOnMemory() ? 1 : MOST_ITEMS_IN_A_CHUNK / itemsInUnit();
     }
 
-    private long units(int axis) {
+    private int itemsInUnit() {
+        return inGroups ? dispatch.groupSize(0) * dispatch.groupSize(1) * dispatch.groupSize(2) : chunks.grain;
+    }
+
+    private long extent(int axis) {
         return inGroups ? dispatch.groupCount(axis) : dispatch.size(axis);
+    }
+
+    private @Nullable Race race() {
+        if (race == null && tiering != null) {
+            long elapsed = System.nanoTime() - startTime;
+            if (elapsed > LONG_LAUNCH_NANOSECONDS) {
+                tiering.spend(elapsed);
+                race = tiering.raceFor(dispatch);
+            }
+        }
+        return race;
     }
 
     private void stop() {
@@ -129,9 +166,40 @@ final class ParallelLaunch implements Runnable {
     }
 
     /** The launch as one thread sees it. */
-    private final class Worker implements CpuLaunch {
+    private final class Worker implements CpuLaunch, Chunks.Taker, AutoCloseable {
         private final JavaArguments given = Objects.requireNonNull(arguments);
+        private @Nullable CpuProgram scalar;
+        private @Nullable CpuProgram lanes;
+        private @Nullable Race lender;
         private int polls;
+
+        @Override
+        public void take(long start, long end) {
+            Race known = lender != null ? lender : race();
+            if (known == null) {
+                runScalar(start, end);
+            } else {
+                lender = known;
+                known.run(start, end, itemsInUnit(), this::runLanes, this::runScalar);
+            }
+        }
+
+        private void runScalar(long start, long end) {
+            scalar = scalar != null ? scalar : dispatch.kernel().newCpuProgram(this);
+            chunks.run(scalar, start, end);
+        }
+
+        private void runLanes(long start, long end) {
+            lanes = lanes != null ? lanes : Objects.requireNonNull(lender).borrow(this, dispatch);
+            chunks.run(lanes, start, end);
+        }
+
+        @Override
+        public void close() {
+            if (lanes != null && lender != null) {
+                lender.giveBack(lanes);
+            }
+        }
 
         @Override
         public long word(int index) {
@@ -184,60 +252,4 @@ final class ParallelLaunch implements Runnable {
         }
     }
 
-    /**
-     * Deals out a box of units (items or groups) in increasing order. Whoever holds a unit can therefore wait for an earlier
-     * one, which some thread is sure to have. Chunks shrink towards the end, so that the threads finish together.
-     */
-    private static final class Chunks {
-        private static final int SHARES_FOR_A_THREAD = 2;
-
-        /** Smaller chunks would balance little better, and each costs a contended update and the start of a loop. */
-        private static final int SMALLEST_CHUNKS_FOR_A_THREAD = 16;
-
-        private final long width;
-        private final long height;
-        private final long total;
-        private final int shares;
-        private final long smallest;
-        private final AtomicLong next = new AtomicLong();
-
-        Chunks(long width, long height, long depth, int threads) {
-            this.width = width;
-            this.height = height;
-            this.total = width * height * depth;
-            this.shares = threads * SHARES_FOR_A_THREAD;
-            this.smallest = Math.ceilDiv(total, threads * SMALLEST_CHUNKS_FOR_A_THREAD);
-        }
-
-        long remaining() {
-            return total - next.get();
-        }
-
-        /** Runs a chunk of at most {@code limit} units, and returns whether there was one. */
-        boolean runNext(CpuProgram program, int limit) {
-            long start;
-            long end;
-            do {
-                start = next.get();
-                if (start == total) {
-                    return false;
-                }
-                long left = total - start;
-                end = start + Math.min(Math.max(left / shares, smallest), Math.min(left, limit));
-            } while (!next.compareAndSet(start, end));
-
-            while (start < end) {
-                long row = start / width;
-                long x = start - row * width;
-                int count = (int) Math.min(end - start, width - x);
-                program.run(x, (int) (row % height), (int) (row / height), count);
-                start += count;
-            }
-            return true;
-        }
-
-        void discardRest() {
-            next.set(total);
-        }
-    }
 }

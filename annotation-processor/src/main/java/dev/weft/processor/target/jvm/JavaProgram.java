@@ -1,5 +1,8 @@
 package dev.weft.processor.target.jvm;
 
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+
 import com.palantir.javapoet.ArrayTypeName;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
@@ -7,7 +10,6 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.weft.processor.analysis.MemoryUse;
-import dev.weft.processor.cpu.DenseLoop;
 import dev.weft.processor.ir.Argument;
 import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Expr;
@@ -77,7 +79,7 @@ final class JavaProgram {
         return positions.expand(memory.length());
     }
 
-    TypeSpec write(Optional<DenseLoop> dense) {
+    TypeSpec write() {
         type.addModifiers(Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL).addSuperinterface(PROGRAM);
         field(LAUNCH, "launch", "launch");
         Expr groupSize = positions.expand(Builtin.GROUP_SIZE.query());
@@ -110,14 +112,14 @@ final class JavaProgram {
         type.addField(TypeName.LONG, "groupY", Modifier.PRIVATE)
                 .addField(TypeName.LONG, "groupZ", Modifier.PRIVATE)
                 .addField(TypeName.INT, "jump", Modifier.PRIVATE);
-        List<MethodSpec> run = new RunMethods(this, kernel).write(items, dense);
+        MethodSpec run = new RunMethod(this, kernel).write(items);
         return type.addMethod(constructor.build())
-                .addMethods(run)
+                .addMethod(run)
                 .addMethods(sections.values())
                 .build();
     }
 
-    void memory(Memory memory, String items) {
+    private void memory(Memory memory, String items) {
         TypeName array = ArrayTypeName.of(JavaText.type(memory.unit()));
         String name = names.of(memory);
         if (memory.isGlobal()) {
@@ -137,8 +139,27 @@ final class JavaProgram {
         }
     }
 
-    void alias(Memory alias, Memory array) {
-        field(ArrayTypeName.of(JavaText.type(array.unit())), names.of(alias), names.of(array));
+    /**
+     * Locals that hide the starts of the statements' arrays and the last strides of their views. The JIT drops an arm
+     * that it has never seen taken, so in the usual layout it finds constants.
+     */
+    List<String> usualLayout(List<Stmt> body) {
+        Set<Memory> used = MemoryUse.all(body);
+        Set<Variable> read = Stmts.walk(body).flatMap(Stmts::reads).collect(Collectors.toSet());
+        List<String> lines = new ArrayList<>();
+        for (Argument.Array array : kernel.arrays()) {
+            if (used.contains(array.memory())) {
+                lines.add(usually("int", expressions.start(array.memory()), 0));
+            }
+            if (!array.strides().isEmpty() && read.contains(array.strides().getLast())) {
+                lines.add(usually("long", names.of(array.strides().getLast()), 1));
+            }
+        }
+        return lines;
+    }
+
+    private static String usually(String type, String field, int value) {
+        return type + " " + field + " = this." + field + " == " + value + " ? " + value + " : this." + field + ";";
     }
 
     private void field(TypeName fieldType, String name, String value) {
@@ -157,9 +178,11 @@ final class JavaProgram {
                 "for (end = Math.min(count, subGroupSize); first < count; first = end, end = Math.min(count, end + subGroupSize))";
             case FIRST_ITEM, ONCE -> "";
         };
-        List<String> introduction = repeat == Stmt.Repeat.EACH_SUB_GROUP
-                ? List.of("int count = end;")
-                : hasItem && heading.isEmpty() ? List.of("int item = first;") : List.of();
+        List<String> introduction = switch (repeat) {
+            case EACH_ITEM -> usualLayout(section.body());
+            case EACH_SUB_GROUP -> List.of("int count = end;");
+            case FIRST_ITEM, ONCE -> hasItem ? List.of("int item = first;") : List.of();
+        };
         String name = switch (repeat) {
                     case EACH_ITEM -> "eachItem";
                     case EACH_SUB_GROUP -> "eachSubGroup";

@@ -37,14 +37,14 @@ public abstract class HostDevice implements DriverDevice {
                 .build();
     }
 
-    protected abstract HostProgram newProgram(int subGroupSize);
+    protected abstract HostProgram newProgram(CompiledKernel kernel, int subGroupSize);
 
     @Override
     public final HostProgram build(CompiledKernel kernel, int rank, OptionalInt subGroupSize) {
         if (!callsMethod()) {
             kernel.require(CompiledKernel.JAVA);
         }
-        return newProgram(subGroupSize.orElse(USUAL_SUB_GROUP_SIZE));
+        return newProgram(kernel, subGroupSize.orElse(USUAL_SUB_GROUP_SIZE));
     }
 
     @Override

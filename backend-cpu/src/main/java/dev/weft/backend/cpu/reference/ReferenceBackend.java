@@ -1,5 +1,7 @@
 package dev.weft.backend.cpu.reference;
 
+import dev.weft.backend.CompiledKernel;
+
 import dev.weft.DeviceInfo;
 import dev.weft.DeviceOptions;
 import dev.weft.backend.Backend;
@@ -27,7 +29,7 @@ public final class ReferenceBackend implements Backend {
     public DriverDevice open(DeviceInfo device, DeviceOptions options) {
         return new HostDevice() {
             @Override
-            protected HostProgram newProgram(int subGroupSize) {
+            protected HostProgram newProgram(CompiledKernel kernel, int subGroupSize) {
                 return new ReferenceProgram(subGroupSize);
             }
 
