@@ -27,7 +27,7 @@ public record CpuCosts(
         int hoistedLoads) {
 
     /** For JDK 25. */
-    public static final CpuCosts HOTSPOT = new CpuCosts(1, 16, 640, 1200, 12_000, 14, 96, 8);
+    public static final CpuCosts HOTSPOT = new CpuCosts(1, 16, 640, 1200, 12_000, 18, 96, 8);
 
     private static final int MOST_FUSED = 8;
 

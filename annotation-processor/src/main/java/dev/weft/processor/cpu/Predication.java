@@ -109,7 +109,7 @@ final class Predication {
         for (int i = 0; i < body.size(); i++) {
             run.addAll(statement(body.get(i), region));
             if (i == body.size() - 1 || losesItems(body.get(i))) {
-                result.addAll(mayBeEmpty ? skippable(run, region.mask()) : run);
+                result.addAll(mayBeEmpty ? skippable(run, region.mask(), false) : run);
                 run = new ArrayList<>();
                 mayBeEmpty = true;
             }
@@ -118,12 +118,19 @@ final class Predication {
     }
 
     /** A loop must be skipped if no item is active, since its bounds may then be anything. */
-    private List<Stmt> skippable(List<Stmt> body, Expr mask) {
-        List<Stmt> work = Stmts.without(body, Stmt.Perform.class::isInstance);
-        boolean pays = Stmts.has(work, Stmt.Loop.class)
-                || Stmts.expressions(work).anyMatch(InlineCalls::isCall)
-                || CpuCosts.operations(work) > largestUnskipped;
+    private List<Stmt> skippable(List<Stmt> body, Expr mask, boolean isUsual) {
+        long operations = Stmts.expressions(Stmts.without(body, Stmt.Perform.class::isInstance))
+                .filter(expr -> !expr.operands().isEmpty() && varies(expr))
+                .count();
+        boolean pays = Stmts.has(body, Stmt.Loop.class) || isRare(body) || (!isUsual && operations > largestUnskipped);
         return pays ? List.of(new Stmt.If(body.getFirst().origin(), mask, body, List.of())) : body;
+    }
+
+    
+
+    /** Whether it always calls a routine. Only cold ones are left. */
+    private static boolean isRare(List<Stmt> body) {
+        return body.stream().anyMatch(stmt -> stmt instanceof Stmt.Assign assign && assign.value().has(InlineCalls::isCall));
     }
 
     private List<Stmt> statement(Stmt stmt, Region region) {
@@ -174,9 +181,9 @@ final class Predication {
             result.add(new Stmt.Assign(origin, others, Exprs.and(region.mask(), Exprs.not(taken.read()))));
         }
         Region then = region.masked(null, taken, liveness.beforeElse(branch));
-        result.addAll(skippable(list(branch.then(), then), then.mask()));
+        result.addAll(skippable(list(branch.then(), then), then.mask(), isRare(branch.otherwise())));
         Region otherwise = region.masked(null, others, Flow.completes(branch.then()) ? liveness.after(branch) : Set.of());
-        result.addAll(skippable(list(branch.otherwise(), otherwise), otherwise.mask()));
+        result.addAll(skippable(list(branch.otherwise(), otherwise), otherwise.mask(), isRare(branch.then())));
         return result;
     }
 

@@ -44,9 +44,11 @@ public final class CpuBackend implements Backend {
     }
 
     private static @Nullable Tiering tiering(CompiledKernel kernel, Set<DevicePolicy> policies) {
-        return VECTORS == null || policies.contains(DevicePolicy.NO_SHORTCUTS) || !kernel.targets().contains(Tiering.TARGET)
-                ? null
-                : new Tiering(kernel, VECTORS, policies.contains(DevicePolicy.EAGER_SHORTCUTS));
+        boolean isEager = policies.contains(DevicePolicy.EAGER_SHORTCUTS);
+        boolean isWanted = isEager || !policies.contains(DevicePolicy.NO_SHORTCUTS);
+        return VECTORS != null && isWanted && kernel.targets().contains(Tiering.TARGET)
+                ? new Tiering(kernel, VECTORS, isEager)
+                : null;
     }
 
     /** A kernel on the {@code cpu} device, and what its launches have shown of it. */

@@ -1,5 +1,7 @@
 package dev.weft.backend.cpu.lanes;
 
+import java.util.function.IntFunction;
+
 import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +15,7 @@ import dev.weft.backend.cpu.lanes.Op.Operator;
 
 /** Straight code with no barrier, as a graph. Only an item's own accesses must keep their order in it. */
 final class BasicBlock {
-    /** Of a table that is read by permuting vectors, in place of an item at a time. */
+    /** To pick one vector's lanes from. With more, it is as fast to load an item at a time. */
     private static final int MOST_VECTORS_PERMUTED = 4;
 
     final Graph graph;
@@ -68,33 +70,48 @@ final class BasicBlock {
         });
     }
 
-    /** If the index is a few masked bits from a place that the gang agrees on, as that of a shuffle is. */
+    /**
+     * Picks the lanes out of a few neighbouring vectors, if they are sure to lie there: by a short stride, as the fields
+     * of small records do, or by a masked index, as those of a shuffle do.
+     */
     private @Nullable Node permuted(Place place) {
         Node index = place.index;
-        boolean hasBase = index.is(Operator.ADD) && !index.operand(0).varies();
-        Node bits = hasBase ? index.operand(1) : index;
-        if (!bits.varies()
-                || !bits.is(Operator.AND)
-                || !bits.operand(1).isConstant()
-                || Long.compareUnsigned(bits.operand(1).bits(), (long) MOST_VECTORS_PERMUTED * graph.lanes) >= 0
-                || !VectorApi.holds(place.access, graph.lanes)) {
+        int units = place.access.units();
+        if (!index.varies() || !VectorApi.holds(place.access, graph.lanes)) {
             return null;
         }
-        Node base = hasBase ? index.operand(0) : graph.ofInt(0);
-        Node lane = graph.apply(Operator.AND, bits, graph.lanes - 1);
-        Node result = null;
-        for (int first = 0; first <= bits.operand(1).bits(); first += graph.lanes) {
-            Node window = graph.ramp(graph.apply(Operator.ADD, base, first), 1);
+        long stride = index.stride() / units;
+        if (index.stride() % units == 0 && stride > 1 && stride <= MOST_VECTORS_PERMUTED) {
+            // The fields of one record share their vectors.
+            long field = index.base().hasOffset() ? Math.floorMod(index.base().operand(1).bits(), index.stride()) / units : 0;
+            Node base = graph.apply(Operator.SUB, index.base(), field * units);
+            return picked(place, base, graph.ramp(graph.ofInt(field), stride), stride * graph.lanes - 1);
+        }
+        boolean hasBase = index.is(Operator.ADD) && !index.operand(0).varies();
+        Node bits = hasBase ? index.operand(1) : index;
+        boolean isMasked = units == 1 && bits.is(Operator.AND) && bits.operand(1).isConstant();
+        return isMasked && Long.compareUnsigned(bits.operand(1).bits(), (long) MOST_VECTORS_PERMUTED * graph.lanes) < 0
+                ? picked(place, hasBase ? index.operand(0) : graph.ofInt(0), bits, bits.operand(1).bits())
+                : null;
+    }
+
+    /** The elements so many after a base, none of which is further than {@code farthest}. */
+    private Node picked(Place place, Node base, Node elements, long farthest) {
+        int units = place.access.units();
+        Node lane = graph.apply(Operator.AND, elements, graph.lanes - 1);
+        IntFunction<Node> from = first -> {
+            Node window = graph.ramp(graph.apply(Operator.ADD, base, (long) first * units), units);
             Node vector = load(new Place(place.access, place.buffer, place.start, window));
-            Node picked = graph.pure(Op.Internal.PERMUTE, vector.type, List.of(vector, lane));
-            result = result == null
-                    ? picked
-                    : graph.apply(Operator.SELECT, graph.apply(Operator.LT, bits, first), result, picked);
+            return graph.pure(Op.Internal.PERMUTE, vector.type, List.of(vector, lane));
+        };
+        Node result = from.apply(0);
+        for (int first = graph.lanes; first <= farthest; first += graph.lanes) {
+            result = graph.apply(Operator.SELECT, graph.apply(Operator.LT, elements, first), result, from.apply(first));
         }
         return result;
     }
 
-    /** The fields of a record then share one index. */
+/** The fields of a record then share one index. */
     private Place displaced(Place place) {
         Node base = place.index.base();
         if (!base.hasOffset()) {

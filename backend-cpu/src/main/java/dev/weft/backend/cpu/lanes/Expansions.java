@@ -71,12 +71,20 @@ final class Expansions {
         }
         boolean isPositive = b.isConstant() && b.bits() > 0;
         if (isPositive && a.equals(graph.item()) && b.zeros >= graph.laneBits()) {
-            return graph.ramp(graph.apply(operator, a.base(), b), operator == DIV ? 0 : 1);
+            Node first = a.base();
+            return operator == DIV
+                    ? graph.apply(DIV, first, b)
+                    : graph.ramp(Long.bitCount(b.bits()) == 1 ? graph.apply(AND, first, b.bits() - 1) : graph.apply(operator, first, b), 1);
         }
         Node quotient = isPositive && Long.bitCount(b.bits()) == 1
                 ? byShifts(a, Long.numberOfTrailingZeros(b.bits()))
                 : a.type == TypeKind.INT ? byMultiplying(a, b) : null;
-        return quotient == null || operator == DIV ? quotient : graph.apply(SUB, a, graph.apply(MUL, quotient, b));
+        if (quotient == null) {
+            return null;
+        }
+        Node result = operator == DIV ? quotient : graph.apply(SUB, a, graph.apply(MUL, quotient, b));
+        result.isCompact = a.isCompact && result.varies() && (operator == DIV || Folding.seldomWraps(b));
+        return result;
     }
 
     private Node byShifts(Node a, int log) {

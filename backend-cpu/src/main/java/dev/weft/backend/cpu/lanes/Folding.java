@@ -1,5 +1,7 @@
 package dev.weft.backend.cpu.lanes;
 
+import java.util.stream.Stream;
+
 import java.lang.classfile.TypeKind;
 import java.util.List;
 
@@ -47,6 +49,28 @@ final class Folding {
             case MAX -> Math.max(a, b);
             default -> throw new IllegalArgumentException(operator + " is not for integers");
         };
+    }
+
+    /** See {@link Node#isCompact}. Such are a coordinate that is clamped, wrapped or scaled down. */
+    static boolean isCompact(Node node) {
+        if (!(node.op instanceof Operator operator) || !Kinds.isInteger(node.type)) {
+            return node.stride() == 1;
+        }
+        Node a = node.operand(0);
+        Node b = node.operands.getLast();
+        return switch (operator) {
+            case ADD, MIN, MAX -> (a.isCompact && !b.varies()) || (b.isCompact && !a.varies());
+            case SUB, SHR, USHR, DIV -> a.isCompact && !b.varies();
+            case AND, REM -> a.isCompact && seldomWraps(b);
+            case SELECT -> Stream.of(node.operand(1), b).allMatch(arm -> arm.isCompact || !arm.varies()) && (node.operand(1).varies() || b.varies());
+            case CONVERT -> a.isCompact;
+            default -> false;
+        };
+    }
+
+    /** Of a modulus or a mask. */
+    static boolean seldomWraps(Node period) {
+        return !period.varies() && (!period.isConstant() || period.bits() >= 4 * Tiering.MOST_LANES - 1);
     }
 
     /** See {@link Node#zeros}. */

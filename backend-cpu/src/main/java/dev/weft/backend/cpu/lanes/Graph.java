@@ -34,6 +34,7 @@ final class Graph {
             level = level.finer(operand.level);
         }
         Node node = new Node(op, type, op == Op.Internal.ANY ? Level.GANG : level, operands, zeros);
+        node.isCompact = node.varies() && Folding.isCompact(node);
         nodes.add(node);
         return node;
     }
@@ -191,6 +192,9 @@ final class Graph {
         if (a.isRamp()) {
             return ramp(apply(Operator.MUL, a.base(), factor), a.stride() * factor.bits());
         }
+        if (a.is(Operator.MUL) && a.operand(1).isConstant()) {
+            return apply(Operator.MUL, a.operand(0), a.operand(1).bits() * factor.bits());
+        }
         return a.hasOffset()
                 ? apply(Operator.ADD, apply(Operator.MUL, a.operand(0), factor), a.operand(1).bits() * factor.bits())
                 : null;
@@ -199,6 +203,9 @@ final class Graph {
     private @Nullable Node bitwise(Operator operator, Node a, Node b) {
         if (b.is(0)) {
             return operator == Operator.AND ? b : a;
+        }
+        if (operator == Operator.AND && b.isConstant() && b.bits() >>> a.zeros == 0) {
+            return constant(a.type, 0);
         }
         if (!isAligned(a) || b.varies()) {
             return null;

@@ -25,13 +25,19 @@ abstract class LaneProgram implements CpuProgram {
     /** The kernel's memories, by number. */
     final @Nullable Object[] arrays;
 
+    /** For each memory, room for a vector that cannot be loaded from it in place. */
+    final Object[] spares;
+
+    /** Room for the indices of such a vector. */
+    final int[] distances;
+
     /** For each depth of branches, the first items of the gangs that have come so far, and how many those are. */
     final int[][] gangs;
 
     final int[] gangCounts;
 
-    // The homes of values.
-    final boolean[] booleans;
+    // The homes of values. Booleans are among the ints.
+    
     final int[] ints;
     final long[] longs;
     final float[] floats;
@@ -69,10 +75,12 @@ abstract class LaneProgram implements CpuProgram {
         this.layout = layout;
         words = new long[ARGUMENTS + layout.words];
         arrays = new Object[layout.memories.size()];
+        spares = layout.memories.stream().map(memory -> sized(null, memory.unit(), layout.lanes * Long.BYTES)).toArray();
+        distances = new int[layout.lanes];
         gangs = new int[layout.depths][layout.width / layout.lanes];
         gangCounts = new int[layout.depths];
         Arrays.setAll(gangs[0], gang -> gang * layout.lanes);
-        booleans = new boolean[layout.length(TypeKind.BOOLEAN)];
+        
         ints = new int[layout.length(TypeKind.INT)];
         longs = new long[layout.length(TypeKind.LONG)];
         floats = new float[layout.length(TypeKind.FLOAT)];
@@ -150,14 +158,12 @@ abstract class LaneProgram implements CpuProgram {
         return table;
     }
 
-    /** For a vector that would reach past either end of an array: a copy of the elements that there are, among zeros. */
-    static Object window(Object array, int start, int lanes) {
-        Object window = Array.newInstance(array.getClass().getComponentType(), lanes);
+    /** For a vector that would reach past either end of an array: copies the elements that there are. */
+    static void copyWindow(Object array, int start, int length, Object spare) {
         int from = Math.max(0, start);
-        long count = Math.min(Array.getLength(array), (long) start + lanes) - from;
+        long count = Math.min(Array.getLength(array), (long) start + length) - from;
         if (count > 0) {
-            System.arraycopy(array, from, window, from - start, (int) count);
+            System.arraycopy(array, from, spare, from - start, (int) count);
         }
-        return window;
     }
 }

@@ -22,6 +22,9 @@ final class Node {
     /** What must come first, besides its operands. */
     final List<Node> follows = new ArrayList<>();
 
+    /** A guess that no lane is before the first, or as much as a vector after it. It decides only how to load. */
+    boolean isCompact;
+
     Node(Op op, TypeKind type, Level level, List<Node> operands, int zeros) {
         this.op = op;
         this.type = type;
@@ -82,9 +85,12 @@ final class Node {
         return operands.isEmpty() || isRamp();
     }
 
-    /** Whether the lanes of a load or a store are neighbours, of a type that vectors can hold. */
-    boolean isContiguous(int lanes) {
-        Op.Access access = op instanceof Op.Load load ? load.access() : ((Op.Store) op).access();
-        return operand(0).stride() == 1 && VectorApi.holds(access, lanes);
+    /** Whether it is a load or a store that one vector makes, or usually makes. */
+ boolean isContiguous(int lanes) {
+        return switch (op) {
+            case Op.Load(Op.Access access) -> (operand(0).stride() == access.units() || (operand(0).isCompact && access.units() == 1)) && VectorApi.holds(access, lanes);
+            case Op.Store(Op.Access access) -> operand(0).stride() == 1 && access.units() == 1 && VectorApi.holds(access, lanes);
+            default -> false;
+        };
     }
 }

@@ -85,9 +85,14 @@ sealed interface Op {
      * An element in an array of {@code unit}s, which is wider only if those are bytes. In a node, its index is the sum of
      * the first two operands and the displacement.
      */
-    record Access(int memory, TypeKind unit, TypeKind element, int displacement) {}
+    record Access(int memory, TypeKind unit, TypeKind element, int displacement) {
+        /** How many the element takes. */
+        int units() {
+            return Kinds.bytes(element) / Kinds.bytes(unit);
+        }
+    }
 
-    /** Outside its array it gives zero, so that inactive items may load too. */
+    /** Outside its array it gives any value, so that inactive items may load too. */
     record Load(Access access) implements Op {}
 
     /** The operands after the index are a mask and the value. */

@@ -24,7 +24,10 @@ final class Plan {
     private static final int STRIP_BYTES = 24 << 10;
 
     private static final int NARROWEST = 64;
-    private static final int WIDEST = 256;
+    private static final int WIDEST = 1024;
+
+    /** The items of a loop tend to come back to their own data, which should stay in the cache too. */
+    private static final int WIDEST_WITH_LOOPS = 256;
 
     final Vectorizer code;
     private final Map<BasicBlock, List<Segment>> segments = new LinkedHashMap<>();
@@ -76,12 +79,22 @@ final class Plan {
         if (variant.hasGroups()) {
             return new Plan(new Vectorizer(kernel, variant, lanes, Math.ceilDiv(variant.groupSize(), lanes) * lanes));
         }
-        Plan widest = new Plan(new Vectorizer(kernel, variant, lanes, WIDEST));
+        int most = hasLoop(kernel.body()) ? WIDEST_WITH_LOOPS : WIDEST;
+        Plan widest = new Plan(new Vectorizer(kernel, variant, lanes, most));
         int width = Math.max(NARROWEST, Integer.highestOneBit(STRIP_BYTES / Math.max(1, widest.bytesPerItem())));
-        return width >= WIDEST ? widest : new Plan(new Vectorizer(kernel, variant, lanes, width));
+        return width >= most ? widest : new Plan(new Vectorizer(kernel, variant, lanes, width));
     }
 
-    private int bytesPerItem() {
+    private static boolean hasLoop(List<Lockstep.Stmt> body) {
+        return body.stream().anyMatch(stmt -> switch (stmt) {
+            case Lockstep.Loop _ -> true;
+            case Lockstep.If branch -> hasLoop(branch.then()) || hasLoop(branch.otherwise());
+            case Lockstep.Block block -> hasLoop(block.body());
+            default -> false;
+        });
+    }
+
+private int bytesPerItem() {
         int bytes = 0;
         for (Map.Entry<TypeKind, Integer> array : lengths.entrySet()) {
             bytes += array.getValue() * Kinds.bytes(array.getKey()) / code.width;
@@ -129,7 +142,7 @@ final class Plan {
         }
         // The spare gang keeps homes from falling in the same sets of the cache.
         int length = level == Level.ITEM ? code.width + code.lanes : code.width / code.lanes;
-        return new Home(level, type, taken.merge(type, length, Integer::sum) - length);
+        return new Home(level, type.asLoadable(), taken.merge(type.asLoadable(), length, Integer::sum) - length);
     }
 
     List<Segment> segments(BasicBlock block) {

@@ -150,7 +150,10 @@ final class Scheduler {
     }
 
     private static int weight(Node node) {
-        return !node.varies() ? 1 : node.op instanceof Op.Operator && !node.is(Op.Operator.CONVERT) ? 1 : 3;
+        if (!node.varies() || (node.op instanceof Op.Operator && !node.is(Op.Operator.CONVERT))) {
+            return 1;
+        }
+        return node.op instanceof Op.Load && !node.operand(0).isRamp() && node.operand(0).isCompact ? 14 : 3;
     }
 
     /** Moves the write of a variable up to where its value is made, which spares that a place of its own. */

@@ -1,5 +1,7 @@
 package dev.weft.backend.cpu.lanes;
 
+import java.util.IntSummaryStatistics;
+
 import dev.weft.spi.CpuAccess;
 import dev.weft.spi.CpuLaunch;
 import java.lang.classfile.CodeBuilder;
@@ -101,13 +103,15 @@ final class SegmentWriter {
         int list = keep(REFERENCE);
         field("gangCounts", CD_int.arrayType()).loadConstant(segment.depth()).iaload();
         int count = keep(INT);
+        List<Node> invariants = segment.invariants(plan::isSpilled);
+        invariants.forEach(vectors::write);
         loop(() -> code.iload(count), turn -> {
             code.aload(list).iload(turn).iaload();
             gang = keep(INT);
             fetchInputs(Level.GANG);
             if (segment.kind() == Segment.Kind.VECTOR) {
-                segment.nodes().forEach(this::inGang);
-            } else {
+ inGang(invariants);
+ } else {
                 loop(() -> code.loadConstant(lanes), each -> {
                     lane = each;
                     fetchInputs(Level.ITEM);
@@ -120,7 +124,7 @@ final class SegmentWriter {
         }
     }
 
-    private void loop(Runnable limit, IntConsumer body) {
+    void loop(Runnable limit, IntConsumer body) {
         code.iconst_0();
         int counter = keep(INT);
         Label head = code.newBoundLabel();
@@ -132,7 +136,7 @@ final class SegmentWriter {
         code.iinc(counter, 1).goto_(head).labelBinding(end);
     }
 
-    private CodeBuilder field(String name, ClassDesc type) {
+    CodeBuilder field(String name, ClassDesc type) {
         return code.aload(0).getfield(ProgramWriter.PARENT, name, type);
     }
 
@@ -185,7 +189,7 @@ final class SegmentWriter {
             } else if (level == Level.STRIP) {
                 ProgramWriter.get(code, plan.home(input));
             } else {
-                element(plan.home(input)).arrayLoad(input.type);
+                element(plan.home(input)).arrayLoad(input.type.asLoadable());
             }
             locals.put(input, keep(input.type));
         }
@@ -222,7 +226,21 @@ final class SegmentWriter {
         scalars.arithmetic(Operator.ADD, ramp.type);
     }
 
-    private void inGang(Node node) {
+    private void inGang(List<Node> done) {
+        List<Node> rest = new ArrayList<>(segment.nodes());
+        rest.removeAll(done);
+        Label idle = code.newLabel();
+        segment.commonMask(plan::isSpilled).ifPresent(mask -> {
+            List<Node> test = segment.sourcesOf(mask).stream().filter(rest::contains).toList();
+            test.forEach(this::inGang);
+            rest.removeAll(test);
+            any(mask).ifeq(idle);
+        });
+        rest.forEach(this::inGang);
+        code.labelBinding(idle);
+    }
+
+private void inGang(Node node) {
         switch (node.op) {
             case Op.Check check -> check(check, node);
             case Op.Vote vote -> {
@@ -279,7 +297,7 @@ final class SegmentWriter {
             Home home = plan.home(parameters.get(i));
             put(home, () -> {
                 pusher.accept(argument);
-                scalars.convert(argument.type, home.type());
+                scalars.convert(argument.type.asLoadable(), home.type().asLoadable());
             });
         }
         ProgramWriter.invoke(code, ProgramWriter.routine(routine));
@@ -345,22 +363,57 @@ final class SegmentWriter {
     /** Pushes the index of an access. Of one that a vector makes, that is the first lane's. */
     void index(Op.Access access, Node node) {
         push(lane == NONE ? node.operand(0).base() : node.operand(0));
+        displace(access, node);
+    }
+
+    /** Makes an index into the Java array of the one on the stack. */
+    void displace(Op.Access access, Node node) {
         push(node.operand(1));
         code.iadd().loadConstant(access.displacement()).iadd();
     }
 
-    /** Jumps unless so many units from the index in a local are all in the array. */
-    void unlessInside(Op.Access access, int index, int units, Label outside) {
-        code.iload(index).iflt(outside).iload(index);
-        array(access.memory()).arraylength().loadConstant(units - 1).isub().if_icmpge(outside);
+    /**
+     * As {@link #unlessInside}, but first asks about all the load's neighbours at once. The JIT makes that test once, and
+     * merges its own tests of the neighbours.
+     */
+    void unlessLoadable(Node load, int index, int units, Label outside) {
+        Op.Access access = ((Op.Load) load.op).access();
+        IntSummaryStatistics all = segment.displacementsBeside(load);
+        long span = (long) all.getMax() - all.getMin() + units;
+        Label inside = code.newLabel();
+        if (all.getCount() > 1 && span <= Integer.MAX_VALUE) {
+            Label unsure = code.newLabel();
+            code.iload(index).loadConstant(all.getMin() - access.displacement()).iadd();
+            unlessInside(access, keep(INT), (int) span, unsure);
+            code.goto_(inside).labelBinding(unsure);
+        }
+        unlessInside(access, index, units, outside);
+        code.labelBinding(inside);
     }
 
-    private void load(Op.Access access, Node node) {
+    /** Jumps unless so many units from the index in a local are all in the array. */
+    void unlessInside(Op.Access access, int index, int units, Label outside) {
+        if (units > 1) {
+            array(access.memory()).arraylength().loadConstant(units).if_icmplt(outside);
+        }
+        // The JIT knows this for the test that it would make itself, and makes it only once.
+        code.iload(index);
+        array(access.memory()).arraylength().loadConstant(units - 1).isub();
+        scalars.call(Integer.class, "compareUnsigned", INT, INT, 2);
+        code.ifge(outside);
+    }
+
+private void load(Op.Access access, Node node) {
+        index(access, node);
+        loadAt(node, keep(INT));
+    }
+
+    /** Pushes the element whose index is in a local. */
+    void loadAt(Node load, int index) {
+ Op.Access access = ((Op.Load) load.op).access();
         Label outside = code.newLabel();
         Label end = code.newLabel();
-        index(access, node);
-        int index = keep(INT);
-        unlessInside(access, index, Kinds.bytes(access.element()) / Kinds.bytes(access.unit()), outside);
+        unlessLoadable(load, index, access.units(), outside);
         array(access.memory()).iload(index);
         if (access.element() == access.unit()) {
             code.arrayLoad(access.unit());
@@ -368,11 +421,11 @@ final class SegmentWriter {
             helper("get" + Kinds.capitalised(access.element()), access, access.element().upperBound(), 0);
         }
         code.goto_(end).labelBinding(outside);
-        scalars.constant(node.type, 0);
+        scalars.constant(access.element(), 0);
         code.labelBinding(end);
     }
 
-    private void store(Op.Access access, Node node) {
+private void store(Op.Access access, Node node) {
         array(access.memory());
         index(access, node);
         push(node.operand(3));

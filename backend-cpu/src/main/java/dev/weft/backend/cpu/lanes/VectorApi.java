@@ -36,14 +36,11 @@ final class VectorApi {
 
     /** Whether there are vectors of so many of these elements, straight from their array. */
     static boolean holds(Op.Access access, int lanes) {
-        TypeKind unit = access.unit();
-        return unit == access.element()
-                && unit != TypeKind.BOOLEAN
-                && unit != TypeKind.CHAR
-                && Kinds.bits(unit) * lanes >= SHORTEST_BITS;
+        TypeKind element = access.element();
+        return element != TypeKind.BOOLEAN && element != TypeKind.CHAR && Kinds.bits(element) * lanes >= SHORTEST_BITS;
     }
 
-    static String vectorOf(TypeKind element) {
+static String vectorOf(TypeKind element) {
         return Kinds.capitalised(element) + VECTOR;
     }
 

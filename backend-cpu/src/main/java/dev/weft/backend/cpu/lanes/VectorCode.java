@@ -17,6 +17,7 @@ import static java.lang.classfile.TypeKind.INT;
 import static java.lang.classfile.TypeKind.REFERENCE;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_void;
 
 import dev.weft.backend.cpu.lanes.Op.Operator;
 import java.lang.classfile.Label;
@@ -42,10 +43,14 @@ final class VectorCode {
             case Operator operator when node.operand(0).type == BOOLEAN && operator != Operator.SELECT ->
                 logical(operator, node, laneType);
             case Operator operator -> apply(operator, node);
-            case Op.Load load -> load(load.access(), node);
+            case Op.Load load when node.operand(0).isRamp() -> load(load.access(), node);
+ case Op.Load load -> loadNear(load.access(), node);
             case Op.Store store -> store(store.access(), node);
             case Op.Write write -> save(node.operand(0), writer.plan.home(write.variable()));
-            case Op.Internal internal when internal == Op.Internal.PERMUTE -> permute(node.operand(0), node.operand(1));
+            case Op.Internal internal when internal == Op.Internal.PERMUTE -> {
+                push(node.operand(1));
+                permute(node.type, () -> push(node.operand(0)));
+            }
             default -> push(node.operand(0), laneType);
         }
         if (node.type != TypeKind.VOID) {
@@ -111,20 +116,36 @@ final class VectorCode {
             writer.push(node);
             api.call(code, SPECIES, "maskAll", boolean.class);
         } else if (forms(node).isEmpty()) {
-            species(laneType);
+            species(INT);
             writer.element(writer.plan.home(node));
-            api.call(code, MASK, "fromArray", SPECIES, boolean[].class, int.class);
+            fromArray(INT);
+            api.operator(code, "NE");
+            broadcast(0);
+            api.call(code, vectorOf(INT), "compare", "VectorOperators$Comparison", VECTOR);
+            if (laneType != INT) {
+                cast(laneType);
+            }
         } else {
             push(node);
-            species(laneType);
-            api.call(code, MASK, "cast", SPECIES);
+            cast(laneType);
         }
+    }
+
+    private void cast(TypeKind laneType) {
+        species(laneType);
+        api.call(code, MASK, "cast", SPECIES);
+    }
+
+    private void broadcast(int value) {
+        species(INT);
+        code.loadConstant(value);
+        api.call(code, vectorOf(INT), "broadcast", SPECIES, int.class);
     }
 
     private void makeVector(Node node) {
         TypeKind type = node.type;
         if (node.isRamp()) {
-            code.getstatic(ProgramWriter.SELF, ProgramWriter.iota(type), api.describe(vectorOf(type)));
+            iota(type);
             if (node.stride() != 1) {
                 api.operator(code, "MUL");
                 new ScalarCode(code, writer::push).constant(type, node.stride());
@@ -144,17 +165,29 @@ final class VectorCode {
         }
     }
 
+    private void iota(TypeKind type) {
+        code.getstatic(ProgramWriter.SELF, ProgramWriter.iota(type), api.describe(vectorOf(type)));
+    }
+
     private void fromArray(TypeKind element) {
         api.call(code, vectorOf(element), "fromArray", SPECIES, Kinds.classOf(element).arrayType(), int.class);
     }
 
+    /** A mask is kept as ints. Its own {@code intoArray} is not forced inline, and so puts it on the heap in a long method. */
     private void save(Node node, Plan.Home home) {
-        push(node);
+        if (node.type == BOOLEAN) {
+            broadcast(0);
+            broadcast(1);
+            push(node, INT);
+            api.call(code, vectorOf(INT), "blend", VECTOR, MASK);
+        } else {
+            push(node);
+        }
         writer.element(home);
-        api.call(code, node.type == BOOLEAN ? MASK : vectorOf(node.type), "intoArray", Kinds.classOf(node.type).arrayType(), int.class);
+        api.call(code, vectorOf(home.type()), "intoArray", Kinds.classOf(home.type()).arrayType(), int.class);
     }
 
-    private void logical(Operator operator, Node node, TypeKind laneType) {
+private void logical(Operator operator, Node node, TypeKind laneType) {
         node.operands.forEach(operand -> push(operand, laneType));
         if (operator == Operator.NOT) {
             api.call(code, MASK, "not");
@@ -175,7 +208,7 @@ final class VectorCode {
                 api.call(code, owner, "blend", VECTOR, MASK);
             }
             case CONVERT -> convert(first.type, node.type);
-            case BITCAST -> reinterpret(first.type);
+            case BITCAST -> reinterpret(node.type);
             case EQ, LT, LE, BELOW -> {
                 api.operator(code, nameOf(operator));
                 push(last);
@@ -228,43 +261,112 @@ final class VectorCode {
         }
     }
 
-    private void reinterpret(TypeKind from) {
-        api.call(code, VECTOR, "reinterpretAs" + Kinds.capitalised(Kinds.ofSameSize(from)) + "s");
+    private void reinterpret(TypeKind to) {
+        api.call(code, VECTOR, "reinterpretAs" + Kinds.capitalised(to) + "s");
     }
 
-    private void permute(Node vector, Node indices) {
-        boolean isReal = Kinds.isReal(vector.type);
-        TypeKind bits = isReal ? Kinds.ofSameSize(vector.type) : vector.type;
-        push(indices);
+/** The numbers of the lanes to pick are on the stack. */
+    private void permute(TypeKind type, Runnable vector) {
+        boolean isReal = Kinds.isReal(type);
+        TypeKind bits = isReal ? Kinds.ofSameSize(type) : type;
         convert(INT, bits);
-        push(vector);
-        if (isReal) {
-            reinterpret(vector.type);
-        }
-        api.call(code, vectorOf(bits), "selectFrom", VECTOR);
+        vector.run();
         if (isReal) {
             reinterpret(bits);
         }
+        api.call(code, vectorOf(bits), "selectFrom", VECTOR);
+        if (isReal) {
+            reinterpret(type);
+        }
     }
 
-    /** Inactive lanes load too, which is cheaper than a mask, and needs no instruction that a machine may lack. */
+/** Inactive lanes load too, which is cheaper than a mask, and needs no instruction that a machine may lack. */
     private void load(Op.Access access, Node node) {
         Label outside = code.newLabel();
         Label ready = code.newLabel();
+        int units = writer.lanes * access.units();
         writer.array(access.memory());
         int array = writer.keep(REFERENCE);
         writer.index(access, node);
         int index = writer.keep(INT);
-        writer.unlessInside(access, index, writer.lanes, outside);
+        writer.unlessLoadable(node, index, units, outside);
         code.goto_(ready).labelBinding(outside);
-        code.aload(array).iload(index).loadConstant(writer.lanes);
-        code.invokestatic(ProgramWriter.PARENT, "window", MethodTypeDesc.of(CD_Object, CD_Object, CD_int, CD_int));
-        code.checkcast(access.unit().upperBound().arrayType()).astore(array);
+        code.aload(array).iload(index).loadConstant(units);
+        spare(access).dup().astore(array);
+        code.invokestatic(ProgramWriter.PARENT, "copyWindow", MethodTypeDesc.of(CD_void, CD_Object, CD_int, CD_int, CD_Object));
         code.iconst_0().istore(index).labelBinding(ready);
+        api.species(code, access.unit(), units);
+        code.aload(array).iload(index);
+        fromArray(access.unit());
+        if (access.units() > 1) {
+            reinterpret(access.element());
+        }
+        convert(access.element(), node.type);
+    }
+
+/** If the elements lie within one vector from the first lane's, permutes that. Otherwise gathers them. */
+    private void loadNear(Op.Access access, Node node) {
+        Node indices = node.operand(0);
+        String ints = vectorOf(INT);
+        writer.array(access.memory());
+        int array = writer.keep(REFERENCE);
+        push(indices);
+        code.iconst_0();
+        api.call(code, ints, "lane", int.class);
+        int first = writer.keep(INT);
+        push(indices);
+        api.operator(code, "SUB");
+        code.iload(first);
+        api.call(code, ints, "lanewise", "VectorOperators$Binary", int.class);
+        int distances = writer.keep(REFERENCE);
+        code.iload(first);
+        writer.displace(access, node);
+        int index = writer.keep(INT);
+        code.iconst_0();
+        int isGathered = writer.keep(INT);
+
+        Label scattered = code.newLabel();
+        Label ready = code.newLabel();
+        code.aload(distances);
+        api.operator(code, "UGE");
+        broadcast(writer.lanes);
+        api.call(code, ints, "compare", "VectorOperators$Comparison", VECTOR);
+        api.call(code, MASK, "anyTrue");
+        code.ifne(scattered);
+        writer.unlessInside(access, index, writer.lanes, scattered);
+        code.goto_(ready).labelBinding(scattered);
+        code.aload(distances);
+        writer.field("distances", CD_int.arrayType()).iconst_0();
+        api.call(code, ints, "intoArray", int[].class, int.class);
+        spare(access).astore(array);
+        writer.loop(() -> code.loadConstant(writer.lanes), lane -> {
+            writer.field("distances", CD_int.arrayType()).iload(lane).iaload().iload(index).iadd();
+            int own = writer.keep(INT);
+            code.aload(array).iload(lane);
+            writer.loadAt(node, own);
+            code.arrayStore(access.unit());
+        });
+        code.iconst_0().istore(index).iconst_1().istore(isGathered).labelBinding(ready);
+
         species(access.unit());
         code.aload(array).iload(index);
         fromArray(access.unit());
         convert(access.unit(), node.type);
+        int vector = writer.keep(REFERENCE);
+        code.aload(distances);
+        iota(INT);
+        species(INT);
+        code.iload(isGathered);
+        api.call(code, SPECIES, "maskAll", boolean.class);
+        api.call(code, ints, "blend", VECTOR, MASK);
+        permute(node.type, () -> code.aload(vector));
+    }
+
+    private CodeBuilder spare(Op.Access access) {
+        return writer.field("spares", CD_Object.arrayType())
+                .loadConstant(access.memory())
+                .aaload()
+                .checkcast(access.unit().upperBound().arrayType());
     }
 
     private void store(Op.Access access, Node node) {

@@ -210,7 +210,9 @@ final class Vectorizer {
         if (shape == null || shape.constant().isPresent()) {
             return graph.constant(variable.type(), shape == null ? 0 : shape.constant().getAsLong());
         }
-        return graph.ramp(graph.leaf(read, variable.type(), shape.level(), shape.zeros()), shape.stride());
+        Node kept = graph.leaf(read, variable.type(), shape.level(), shape.zeros());
+        kept.isCompact = kept.varies() && shape.isCompact();
+        return graph.ramp(kept, shape.stride());
     }
 
     private Node word(int index, TypeKind type) {
