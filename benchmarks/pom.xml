@@ -82,7 +82,7 @@
                   <environmentVariables>
                     <WEFT_CACHE>${project.build.directory}/benchmark-cache</WEFT_CACHE>
                   </environmentVariables>
-                  <commandlineArgs>--enable-native-access=ALL-UNNAMED -XX:MaxRAMPercentage=75 -classpath %classpath dev.weft.benchmarks.Main ${args}</commandlineArgs>
+                  <commandlineArgs>--enable-native-access=ALL-UNNAMED --add-modules=jdk.incubator.vector -XX:MaxRAMPercentage=75 -classpath %classpath dev.weft.benchmarks.Main ${args}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

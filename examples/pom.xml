@@ -77,7 +77,7 @@
                 <configuration>
                   <executable>${weft.java}</executable>
                   <workingDirectory>${session.executionRootDirectory}</workingDirectory>
-                  <commandlineArgs>--enable-native-access=ALL-UNNAMED -classpath %classpath dev.weft.examples.${example} ${args}</commandlineArgs>
+                  <commandlineArgs>--enable-native-access=ALL-UNNAMED --add-modules=jdk.incubator.vector -classpath %classpath dev.weft.examples.${example} ${args}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -76,6 +76,34 @@
               <argLine>${weft.test.driverJvm}</argLine>
             </configuration>
           </execution>
+          <!-- Every launch on cpu runs in the vector units' lanes. The other executions have no module for that. -->
+          <execution>
+            <id>lanes</id>
+            <phase>test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <testClassesDirectory>${weft.suite}/target/test-classes</testClassesDirectory>
+              <workingDirectory>${weft.suite}</workingDirectory>
+              <groups>device</groups>
+              <includes>
+                <include>**/conformance/*Test.java</include>
+                <include>**/lanes/*Test.java</include>
+                <include>**/RandomKernelsTest.java</include>
+              </includes>
+              <reportNameSuffix>lanes</reportNameSuffix>
+              <argLine>${weft.test.jvm} --add-modules=jdk.incubator.vector</argLine>
+              <environmentVariables>
+                <OCL_ICD_VENDORS>${project.build.directory}/no-driver.icd</OCL_ICD_VENDORS>
+                <WEFT_EAGER_SHORTCUTS>1</WEFT_EAGER_SHORTCUTS>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <weft.test.devices>cpu</weft.test.devices>
+                <weft.test.randomKernels>100</weft.test.randomKernels>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

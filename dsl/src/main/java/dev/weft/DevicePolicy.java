@@ -19,8 +19,8 @@ public enum DevicePolicy {
     DISTRUST_PROGRESS,
 
     /**
-     * Runs every kernel as written, never the faster twin that the compiler makes of some. The variable is {@code
-     * WEFT_NO_SHORTCUTS}.
+     * Runs every kernel as written, never the faster twin that the compiler makes of some, and on {@code cpu} not in
+     * vector lanes either, unless {@link #EAGER_SHORTCUTS} is on too. The variable is {@code WEFT_NO_SHORTCUTS}.
      */
     NO_SHORTCUTS,
 
@@ -32,7 +32,8 @@ public enum DevicePolicy {
 
     /**
      * Gives a thread several items even in a range too small for that to be faster, so that small tests cover what large launches
-     * run. The variable is {@code WEFT_EAGER_SHORTCUTS}.
+     * run. On {@code cpu}, runs items in vector lanes from the first launch, if the JVM has the module for that.
+     * The variable is {@code WEFT_EAGER_SHORTCUTS}.
      */
     EAGER_SHORTCUTS
 }

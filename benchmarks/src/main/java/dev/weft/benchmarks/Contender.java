@@ -8,11 +8,20 @@ import java.util.function.IntToDoubleFunction;
  * One kernel in a race.
  *
  * @param loose whether it may fuse and approximate floating-point operations, which Java does not
+ * @param usesLanes whether it runs on {@code cpu} with vectors, which take the JIT seconds to compile
  * @param batch makes so many launches and one wait, and returns the seconds that they took
  */
-public record Contender(String name, boolean loose, IntToDoubleFunction batch, List<Output> outputs) {
+public record Contender(
+        String name, boolean loose, boolean usesLanes, IntToDoubleFunction batch, List<Output> outputs) {
+
+    public Contender(String name, boolean loose, IntToDoubleFunction batch, List<Output> outputs) {
+        this(name, loose, false, batch, outputs);
+    }
+
     public static Contender weft(String name, Device device, Runnable launch, Output... outputs) {
-        return of(name, launch, device::synchronize, outputs);
+        boolean usesLanes = device.info().id().equals("cpu")
+                && ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
+        return new Contender(name, false, usesLanes, of(name, launch, device::synchronize).batch, List.of(outputs));
     }
 
     /** Timed by the host's clock, so the cost of launching counts. */
@@ -27,11 +36,11 @@ public record Contender(String name, boolean loose, IntToDoubleFunction batch, L
     }
 
     Contender named(String other) {
-        return new Contender(other, loose, batch, outputs);
+        return new Contender(other, loose, usesLanes, batch, outputs);
     }
 
     public Contender loosely() {
-        return new Contender(name, true, batch, outputs);
+        return new Contender(name, true, usesLanes, batch, outputs);
     }
 
     public double secondsPerLaunch(int launches) {

@@ -11,11 +11,15 @@ public final class Race {
     static final double SECONDS_PER_BATCH = 0.05;
     private static final int FEWEST_WARM_UP_ROUNDS = 3;
 
+    private static final double SECONDS_FOR_LANES = 3;
+    private static final double SECONDS_FOR_THEIR_PEERS = 0.5;
+
     private Race() {}
 
     /** One result for each of Weft's contenders and each peer whose arithmetic is no stricter. */
     static List<Result> run(Work work, Expected expected, List<Contender> weft, List<Contender> peers, int rounds) {
         List<Contender> all = Stream.concat(weft.stream(), peers.stream()).toList();
+        settle(all);
         all.forEach(expected::check);
         double[][] seconds = time(all, rounds, SECONDS_PER_BATCH);
 
@@ -28,6 +32,18 @@ public final class Race {
             }
         }
         return results;
+    }
+
+    /** If any contender uses lanes, runs each until the JIT has compiled it. What is then checked is what will be timed. */
+    public static void settle(List<Contender> contenders) {
+        if (contenders.stream().anyMatch(Contender::usesLanes)) {
+            for (Contender contender : contenders) {
+                double left = contender.usesLanes() ? SECONDS_FOR_LANES : SECONDS_FOR_THEIR_PEERS;
+                while (left > 0) {
+                    left -= contender.secondsPerLaunch(1);
+                }
+            }
+        }
     }
 
     /** The seconds that a launch takes, by contender and round. */

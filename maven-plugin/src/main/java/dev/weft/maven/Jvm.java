@@ -11,6 +11,19 @@ import org.apache.maven.plugin.MojoFailureException;
 
 /** Runs a main class in a new JVM. Each command starts with the class's name. */
 record Jvm(String executable, List<String> classPath) {
+    private static final String VECTORS = "jdk.incubator.vector";
+
+    /** What lets {@code cpu} use the vector units. A JVM that lacks the module would not start with it. */
+    List<String> vectorOptions() throws IOException {
+        Path release =
+                Path.of(executable).resolveSibling("..").resolve("release").normalize();
+        boolean hasVectors = Files.isRegularFile(release)
+                && List.of(Files.readString(release, StandardCharsets.ISO_8859_1)
+                                .split("[\\s\"]+", -1))
+                        .contains(VECTORS);
+        return hasVectors ? List.of("--add-modules=" + VECTORS) : List.of();
+    }
+
     /** Gives the program Maven's own input and output. */
     void runInteractively(List<String> options, List<String> command, File folder)
             throws IOException, MojoFailureException {

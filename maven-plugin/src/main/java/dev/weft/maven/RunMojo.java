@@ -13,7 +13,7 @@ import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.plugins.annotations.ResolutionScope;
 import org.apache.maven.project.MavenProject;
 
-/** Compiles the project and runs a main class, on the JDK that compiled it and with native access allowed. */
+/** Compiles the project and runs a main class, on the JDK that compiled it and with native access and vectors. */
 @Mojo(name = "run", requiresDependencyResolution = ResolutionScope.RUNTIME, threadSafe = true)
 @Execute(phase = LifecyclePhase.PROCESS_CLASSES)
 public final class RunMojo extends WeftMojo {
@@ -44,7 +44,10 @@ public final class RunMojo extends WeftMojo {
         classPath.addAll(dependencies());
         List<String> command = new ArrayList<>(List.of(mainClass.strip()));
         command.addAll(words(args));
-        jvm(classPath).runInteractively(words(jvmArgs), command, project.getBasedir());
+        Jvm jvm = jvm(classPath);
+        List<String> options = new ArrayList<>(jvm.vectorOptions());
+        options.addAll(words(jvmArgs));
+        jvm.runInteractively(options, command, project.getBasedir());
     }
 
     /** The module that has the class. If none has, the last one runs it from its dependencies, or says that it cannot. */

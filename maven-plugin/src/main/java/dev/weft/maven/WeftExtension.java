@@ -81,7 +81,8 @@ public final class WeftExtension extends AbstractMavenLifecycleParticipant {
 
     private static void bindGoals(Plugin weft, SourceSet sources, Optional<String> targets) {
         Configuration sweep = Configuration.empty().set("targets", targets.orElse(""));
-        weft.addExecution(execution("weft-" + sources.before, sources.before, sweep, "sweep"));
+        String[] goals = sources == SourceSet.TEST ? new String[] {"sweep", "test-jvm"} : new String[] {"sweep"};
+        weft.addExecution(execution("weft-" + sources.before, sources.before, sweep, goals));
         weft.addExecution(execution("weft-" + sources.after, sources.after, Configuration.of(weft), "aot", "report"));
     }
 

@@ -12,12 +12,19 @@ import java.util.stream.Collectors;
 
 /** What the {@code devices} command prints: each device, then why any back end has none. */
 final class DevicesReport {
+    private static final String VECTORS = "jdk.incubator.vector";
+
     private DevicesReport() {}
 
     static List<String> lines(DeviceOptions options) {
         List<String> lines = new ArrayList<>();
         for (DeviceInfo device : Device.list(options)) {
             lines.addAll(describe(device, options));
+            if (device.id().equals("cpu")) {
+                lines.add("  vectors     "
+                        + vectors(ModuleLayer.boot().findModule(VECTORS).isPresent()));
+            }
+            lines.add("");
         }
         lines.addAll(DeviceCatalog.installed(options).absences());
         return lines;
@@ -41,8 +48,14 @@ final class DevicesReport {
                 "  OpenCL C    "
                         + listOr(
                                 device.openClC().versions(),
-                                "none. " + device.openClC().reason()),
-                "");
+                                "none. " + device.openClC().reason()));
+    }
+
+    private static String vectors(boolean areOn) {
+        return areOn
+                ? "on"
+                : "off. Most kernels run several times as fast if java is given --add-modules=" + VECTORS
+                        + ", as it is by weft:run";
     }
 
     private static String verdict(Fp64 fp64) {

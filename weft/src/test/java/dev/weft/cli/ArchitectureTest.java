@@ -39,7 +39,7 @@ class ArchitectureTest {
                 legalize version
                 cpu gpu tile
                 lower target
-                front target.jvm target.opencl target.ptx target.spirv target.tensorcore
+                front target.jvm target.lanes target.opencl target.ptx target.spirv target.tensorcore
                 store
                 launcher
                 driver

@@ -21,6 +21,7 @@ class DevicesReportTest {
                         "  policies    none",
                         "  SPIR-V      none",
                         "  OpenCL C    none. .+",
+                        "  vectors     off\\. .* --add-modules=jdk.incubator.vector.*",
                         ">> others >>",
                         "reference: .+",
                         ">> the rest >>"),

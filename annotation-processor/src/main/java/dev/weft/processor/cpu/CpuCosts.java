@@ -32,7 +32,9 @@ public record CpuCosts(
     private static final int MOST_FUSED = 8;
 
     static long operations(List<Stmt> body) {
-        return Stmts.expressions(body).filter(expr -> !expr.operands().isEmpty()).count();
+        return Stmts.expressions(body)
+                .filter(expr -> !expr.operands().isEmpty())
+                .count();
     }
 
     /** A power of two, since counts of trips tend to be. */

@@ -83,7 +83,8 @@ public final class LockstepPasses {
             case Stmt.Loop loop -> !FaultPolling.mayWait(loop);
             case Stmt.Atomic atomic ->
                 atomic.op().isRelaxed()
-                        && atomic.address().element() == atomic.address().memory().unit()
+                        && atomic.address().element()
+                                == atomic.address().memory().unit()
                         && atomic.address().element().bytes() >= Integer.BYTES;
             case Stmt.Fence _, Stmt.Print _, Stmt.Intrinsic _ -> false;
             default -> true;
@@ -125,7 +126,8 @@ public final class LockstepPasses {
         return Stmts.mapOperands(
                 stmt,
                 operand -> replaceQueries(
-                        operand, query -> Exprs.select(WHOLE_GROUPS.call(), unpadded.getOrDefault(query, query), query)));
+                        operand,
+                        query -> Exprs.select(WHOLE_GROUPS.call(), unpadded.getOrDefault(query, query), query)));
     }
 
     /** Takes serial positions, in which a {@code WorkItem} is a group. Its strip has the x of the first. */

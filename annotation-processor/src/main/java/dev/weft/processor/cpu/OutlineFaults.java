@@ -24,8 +24,8 @@ final class OutlineFaults {
         Expr index = Positions.serial(kernel).expand(Builtin.ITEM_INDEX.query());
         Stmt answer = new Stmt.Return(kernel.origin(), LockstepPasses.inStrip(index, kernel, item.read()));
         Routine itemIndex = new Routine("item_index", Routine.Kind.COLD, List.of(item), List.of(answer), Type.LONG);
-        return kernel.withBody(
-                Stmts.map(kernel.body(), stmt -> stmt instanceof Stmt.Fault fault ? outline(fault, itemIndex) : stmt));
+        return kernel.withBody(Stmts.map(
+                kernel.body(), stmt -> stmt instanceof Stmt.Fault fault ? outline(fault, itemIndex) : stmt));
     }
 
     private static Stmt outline(Stmt.Fault fault, Routine itemIndex) {
@@ -38,7 +38,8 @@ final class OutlineFaults {
                 new Stmt.Fault(origin, fault.site(), item, fault.value(), fault.limit(), false),
                 operand -> passed(operand, parameters));
         List<Stmt> body = List.of(report, new Stmt.Return(origin, Exprs.FALSE));
-        Routine routine = new Routine("report", Routine.Kind.COLD, List.copyOf(parameters.values()), body, Type.BOOLEAN);
+        Routine routine =
+                new Routine("report", Routine.Kind.COLD, List.copyOf(parameters.values()), body, Type.BOOLEAN);
         return new Stmt.Perform(origin, new Expr.Call(routine, List.copyOf(parameters.keySet())));
     }
 

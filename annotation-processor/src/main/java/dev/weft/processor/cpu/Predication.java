@@ -43,7 +43,10 @@ final class Predication {
      * @param awaited the variables that items will read when they become active again
      */
     private record Region(
-            @Nullable Region outer, @Nullable Label label, @Nullable Variable ownMask, Set<Variable> awaited) {
+            @Nullable Region outer,
+            @Nullable Label label,
+            @Nullable Variable ownMask,
+            Set<Variable> awaited) {
         Expr mask() {
             return ownMask != null ? ownMask.read() : outer != null ? outer.mask() : Exprs.TRUE;
         }
@@ -126,11 +129,11 @@ final class Predication {
         return pays ? List.of(new Stmt.If(body.getFirst().origin(), mask, body, List.of())) : body;
     }
 
-    
-
     /** Whether it always calls a routine. Only cold ones are left. */
     private static boolean isRare(List<Stmt> body) {
-        return body.stream().anyMatch(stmt -> stmt instanceof Stmt.Assign assign && assign.value().has(InlineCalls::isCall));
+        return body.stream()
+                .anyMatch(stmt ->
+                        stmt instanceof Stmt.Assign assign && assign.value().has(InlineCalls::isCall));
     }
 
     private List<Stmt> statement(Stmt stmt, Region region) {
@@ -182,7 +185,8 @@ final class Predication {
         }
         Region then = region.masked(null, taken, liveness.beforeElse(branch));
         result.addAll(skippable(list(branch.then(), then), then.mask(), isRare(branch.otherwise())));
-        Region otherwise = region.masked(null, others, Flow.completes(branch.then()) ? liveness.after(branch) : Set.of());
+        Region otherwise =
+                region.masked(null, others, Flow.completes(branch.then()) ? liveness.after(branch) : Set.of());
         result.addAll(skippable(list(branch.otherwise(), otherwise), otherwise.mask(), isRare(branch.then())));
         return result;
     }

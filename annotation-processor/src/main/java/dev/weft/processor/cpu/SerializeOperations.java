@@ -73,7 +73,8 @@ public final class SerializeOperations {
         Origin origin = shuffle.origin();
         Address own = mailbox(shuffle.value().type());
         // The mask shows that all lanes read from a few vectors.
-        Expr lane = Exprs.binary(Op.AND, shuffle.lane(), Builtin.SUB_GROUP_SIZE.query().plus(-1));
+        Expr lane = Exprs.binary(
+                Op.AND, shuffle.lane(), Builtin.SUB_GROUP_SIZE.query().plus(-1));
         Address source = own.at(FIRST_LANE.plus(lane));
         return List.of(
                 new Stmt.Store(origin, own, shuffle.value()),

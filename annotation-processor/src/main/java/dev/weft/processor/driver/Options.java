@@ -26,7 +26,8 @@ public record Options(List<Target> targets, PassManager.Options passes) {
 
     /** Throws {@link IllegalArgumentException} with a message for the user. */
     static Options of(Map<String, ? extends @Nullable String> given) {
-        List<String> ids = KernelCompiler.TARGETS.stream().map(Options::choice).distinct().toList();
+        List<String> ids =
+                KernelCompiler.TARGETS.stream().map(Options::choice).distinct().toList();
         Set<String> chosen = given.containsKey(TARGETS) ? names(given, TARGETS, "a target", ids) : Set.copyOf(ids);
         if (chosen.isEmpty()) {
             throw refusal(TARGETS, "names no target", ids);

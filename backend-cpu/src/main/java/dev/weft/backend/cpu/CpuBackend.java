@@ -1,19 +1,18 @@
 package dev.weft.backend.cpu;
 
-import dev.weft.DevicePolicy;
-import dev.weft.backend.CompiledKernel;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-
 import dev.weft.DeviceInfo;
 import dev.weft.DeviceOptions;
+import dev.weft.DevicePolicy;
 import dev.weft.backend.Backend;
+import dev.weft.backend.CompiledKernel;
 import dev.weft.backend.Dispatch;
 import dev.weft.backend.DriverDevice;
 import dev.weft.backend.cpu.host.HostDevice;
 import dev.weft.backend.cpu.host.HostProgram;
 import dev.weft.backend.cpu.lanes.Tiering;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code cpu} device, which runs generated Java on all cores. */
 public final class CpuBackend implements Backend {

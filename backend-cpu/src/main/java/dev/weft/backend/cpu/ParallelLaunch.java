@@ -10,7 +10,6 @@ import dev.weft.spi.CpuProgram;
 import dev.weft.spi.KernelDescription.Feature;
 import java.util.Objects;
 import java.util.concurrent.Phaser;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +54,9 @@ final class ParallelLaunch implements Runnable {
         long needed = (long) FEWEST_UNITS_FOR_A_THREAD * CpuBackend.CORES;
         Tiering offered = program.tiering;
         this.tiering = offered != null && (inGroups || gangs >= needed || offered.isEager()) ? offered : null;
-        int grain = tiering == null || inGroups ? 1 : Tiering.MOST_LANES * (gangs >= USUAL_GANGS * needed ? USUAL_GANGS : 1);
+        int grain = tiering == null || inGroups
+                ? 1
+                : Tiering.MOST_LANES * (gangs >= USUAL_GANGS * needed ? USUAL_GANGS : 1);
         this.chunks = new Chunks(extent(0), extent(1), extent(2), grain, CpuBackend.CORES);
     }
 
@@ -251,5 +252,4 @@ final class ParallelLaunch implements Runnable {
             dispatch.report().print(site, item, arguments);
         }
     }
-
 }

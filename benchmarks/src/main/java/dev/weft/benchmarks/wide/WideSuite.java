@@ -171,6 +171,7 @@ public final class WideSuite {
 
     /** The opponents map each peer's name to that of the contender which is measured against it. */
     private void race(Member member, Case problem, List<Contender> all, Map<String, String> opponents) {
+        Race.settle(all);
         all.forEach(problem.expected()::check);
         double[][] seconds = Race.time(all, options.rounds(), SECONDS_PER_BATCH);
         List<String> names = all.stream().map(Contender::name).toList();

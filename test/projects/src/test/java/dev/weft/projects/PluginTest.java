@@ -133,6 +133,11 @@ class PluginTest {
     }
 
     @Test
+    void theProgramAndTheTestsMayUseVectors() {
+        Project.assertContains(log, "vectors in the program: true", "vectors in the tests: true");
+    }
+
+    @Test
     void theModuleThatHasTheMainClassRunsItOnce() {
         assertEquals(
                 List.of("echo [one, two three] corner"),

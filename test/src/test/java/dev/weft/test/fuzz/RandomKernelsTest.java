@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.List;
 
 class RandomKernelsTest {
-    static final int KERNELS_ON_CPU = 300;
+    static final int KERNELS_ON_CPU = Integer.getInteger("weft.test.randomKernels", 300);
 
     /** A driver takes up to a second for each, and builds one at a time. */
     static final int KERNELS_ON_A_DRIVER = Integer.getInteger("weft.test.randomKernels", 100);

@@ -142,9 +142,7 @@ final class JavaExpressions extends ExpressionWriter {
         Memory memory = address.memory();
         Expr scale = Exprs.ofInt(address.step() / memory.unit().bytes());
         Text index = write(Exprs.binary(Op.MULTIPLY, address.index().toInt(), scale));
-        return memory.isGlobal()
-                ? Text.primary(start(memory)).infix("+", index)
-                : index;
+        return memory.isGlobal() ? Text.primary(start(memory)).infix("+", index) : index;
     }
 
     /** The field that says where a parameter starts in its Java array. */

@@ -16,7 +16,6 @@ import dev.weft.processor.ir.Names;
 import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Stmt;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Gatherers;

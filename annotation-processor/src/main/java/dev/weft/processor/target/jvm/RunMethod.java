@@ -1,17 +1,13 @@
 package dev.weft.processor.target.jvm;
 
-import java.util.ArrayList;
-
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import dev.weft.processor.ir.Contract;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Stmt;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 
 /** Writes {@code CpuProgram.run}: a loop over groups, or over the items of a row. */
@@ -68,6 +64,10 @@ final class RunMethod {
         List<String> introduction = new ArrayList<>(program.usualLayout(body));
         introduction.addAll(List.of("int first = 0;", "int end = count;"));
         return new JavaMethod(program, expressions, body, false, true)
-                .write(introduction, "for (int item = first; item < end; item++)", List.of("long groupX = " + x + " + item;"), body);
+                .write(
+                        introduction,
+                        "for (int item = first; item < end; item++)",
+                        List.of("long groupX = " + x + " + item;"),
+                        body);
     }
 }

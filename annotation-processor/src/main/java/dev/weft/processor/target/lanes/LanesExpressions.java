@@ -50,7 +50,8 @@ final class LanesExpressions {
         int word = variable.isParameter() ? words.indexOf(variable) : -1;
         return word >= 0
                 ? "word " + variable.type() + " " + word
-                : "$" + variable.type().toString().charAt(0) + variables.computeIfAbsent(variable, _ -> variables.size());
+                : "$" + variable.type().toString().charAt(0)
+                        + variables.computeIfAbsent(variable, _ -> variables.size());
     }
 
     /** Whether the access is to an element of the array's own size, but of the other type of that size. */
@@ -62,7 +63,8 @@ final class LanesExpressions {
     String address(Address at) {
         Primitive unit = at.memory().unit();
         Expr index = Exprs.binary(Op.MULTIPLY, at.index().toInt(), Exprs.ofInt(at.step() / unit.bytes()));
-        return memories.indexOf(at.memory()) + " " + (isBitcast(at) ? unit : at.element()).keyword() + " " + write(index);
+        return memories.indexOf(at.memory()) + " " + (isBitcast(at) ? unit : at.element()).keyword() + " "
+                + write(index);
     }
 
     private static String query(Expr.Query query) {
@@ -79,7 +81,8 @@ final class LanesExpressions {
 
     private String apply(Expr.Apply apply) {
         Op op = apply.op();
-        String operands = all(op == Op.GREATER || op == Op.GREATER_OR_EQUAL ? apply.operands().reversed() : apply.operands());
+        String operands = all(
+                op == Op.GREATER || op == Op.GREATER_OR_EQUAL ? apply.operands().reversed() : apply.operands());
         return switch (op) {
             case ADD, ADD_EXACT -> "add" + operands;
             case SUBTRACT, SUBTRACT_EXACT -> "sub" + operands;

@@ -42,8 +42,11 @@ final class LanesPrinter {
         line("weft-lanes " + FORMAT);
         memories.forEach(memory -> line("memory " + memory.unit().keyword() + " " + source(memory)));
         for (Routine routine : routines) {
-            List<Expr> parameters = routine.parameters().stream().map(Variable::read).toList();
-            block("routine " + routine.result() + " " + parameters.size() + expressions.all(parameters), routine.body());
+            List<Expr> parameters =
+                    routine.parameters().stream().map(Variable::read).toList();
+            block(
+                    "routine " + routine.result() + " " + parameters.size() + expressions.all(parameters),
+                    routine.body());
         }
         block("kernel", kernel.body());
         return text.toString();
@@ -54,14 +57,16 @@ final class LanesPrinter {
         return switch (memory.space()) {
             case GLOBAL -> {
                 Argument.Array array = kernel.argument(memory).orElseThrow();
-                yield "argument " + kernel.arrays().indexOf(array) + " " + kernel.words().indexOf(array.offset());
+                yield "argument " + kernel.arrays().indexOf(array) + " "
+                        + kernel.words().indexOf(array.offset());
             }
             case LOCAL, AGREED -> local < 0 ? "mailbox" : "local " + local + " " + memory.unitsPerElement();
             case PRIVATE -> "private " + memory.fixedLength();
             case CONSTANT ->
                 memory.contents().stream()
                         .map(element -> " " + element.bits())
-                        .collect(Collectors.joining("", "table " + memory.contents().size(), ""));
+                        .collect(Collectors.joining(
+                                "", "table " + memory.contents().size(), ""));
         };
     }
 
@@ -83,7 +88,8 @@ final class LanesPrinter {
 
     private void statement(Stmt stmt) {
         switch (stmt) {
-            case Stmt.Assign assign -> line("set" + expressions.all(List.of(assign.target().read(), assign.value())));
+            case Stmt.Assign assign ->
+                line("set" + expressions.all(List.of(assign.target().read(), assign.value())));
             case Stmt.If branch ->
                 LockstepPasses.effectOf(branch)
                         .ifPresentOrElse(effect -> effect(effect, branch.condition()), () -> branch(branch));
@@ -94,7 +100,8 @@ final class LanesPrinter {
             case Stmt.Barrier _ -> line("barrier");
             case Stmt.Return exit -> line("return " + expressions.write(exit.value()));
             case Stmt.Fault fault ->
-                line("fault " + kernel.abi().faultSites().indexOf(fault.site()) + expressions.all(Stmts.operands(fault)));
+                line("fault " + kernel.abi().faultSites().indexOf(fault.site())
+                        + expressions.all(Stmts.operands(fault)));
             default -> effect(stmt, Exprs.TRUE);
         }
     }
@@ -115,7 +122,9 @@ final class LanesPrinter {
                                 + expressions.write(LanesExpressions.isBitcast(at) ? Exprs.bitcast(value) : value);
                     case Stmt.Atomic atomic ->
                         "atomic" + when + atomic.op().method() + " "
-                                + (atomic.target() == null ? "-" : expressions.write(atomic.target().read())) + " "
+                                + (atomic.target() == null
+                                        ? "-"
+                                        : expressions.write(atomic.target().read())) + " "
                                 + expressions.address(atomic.address()) + expressions.all(atomic.operands());
                     case Stmt.Perform perform -> "check" + when + expressions.write(perform.call());
                     default -> throw new IllegalArgumentException("code for lanes has no " + stmt);

@@ -1,17 +1,15 @@
 package dev.weft.backend.cpu.lanes;
 
-import java.util.function.IntFunction;
-
+import dev.weft.backend.cpu.lanes.Lockstep.Variable;
+import dev.weft.backend.cpu.lanes.Op.Operator;
 import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
-
-import dev.weft.backend.cpu.lanes.Lockstep.Variable;
-import dev.weft.backend.cpu.lanes.Op.Operator;
 
 /** Straight code with no barrier, as a graph. Only an item's own accesses must keep their order in it. */
 final class BasicBlock {
@@ -83,15 +81,22 @@ final class BasicBlock {
         long stride = index.stride() / units;
         if (index.stride() % units == 0 && stride > 1 && stride <= MOST_VECTORS_PERMUTED) {
             // The fields of one record share their vectors.
-            long field = index.base().hasOffset() ? Math.floorMod(index.base().operand(1).bits(), index.stride()) / units : 0;
+            long field = index.base().hasOffset()
+                    ? Math.floorMod(index.base().operand(1).bits(), index.stride()) / units
+                    : 0;
             Node base = graph.apply(Operator.SUB, index.base(), field * units);
             return picked(place, base, graph.ramp(graph.ofInt(field), stride), stride * graph.lanes - 1);
         }
         boolean hasBase = index.is(Operator.ADD) && !index.operand(0).varies();
         Node bits = hasBase ? index.operand(1) : index;
-        boolean isMasked = units == 1 && bits.is(Operator.AND) && bits.operand(1).isConstant();
+        boolean isMasked =
+                units == 1 && bits.is(Operator.AND) && bits.operand(1).isConstant();
         return isMasked && Long.compareUnsigned(bits.operand(1).bits(), (long) MOST_VECTORS_PERMUTED * graph.lanes) < 0
-                ? picked(place, hasBase ? index.operand(0) : graph.ofInt(0), bits, bits.operand(1).bits())
+                ? picked(
+                        place,
+                        hasBase ? index.operand(0) : graph.ofInt(0),
+                        bits,
+                        bits.operand(1).bits())
                 : null;
     }
 
@@ -111,14 +116,15 @@ final class BasicBlock {
         return result;
     }
 
-/** The fields of a record then share one index. */
+    /** The fields of a record then share one index. */
     private Place displaced(Place place) {
         Node base = place.index.base();
         if (!base.hasOffset()) {
             return place;
         }
         Op.Access old = place.access;
-        Op.Access access = new Op.Access(old.memory(), old.unit(), old.element(), (int) base.operand(1).bits());
+        Op.Access access = new Op.Access(
+                old.memory(), old.unit(), old.element(), (int) base.operand(1).bits());
         return new Place(access, place.buffer, place.start, graph.ramp(base.operand(0), place.index.stride()));
     }
 

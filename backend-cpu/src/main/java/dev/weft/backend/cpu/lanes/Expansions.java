@@ -1,8 +1,5 @@
 package dev.weft.backend.cpu.lanes;
 
-import java.lang.classfile.TypeKind;
-import org.jspecify.annotations.Nullable;
-
 import static dev.weft.backend.cpu.lanes.Op.Operator.ABS;
 import static dev.weft.backend.cpu.lanes.Op.Operator.ADD;
 import static dev.weft.backend.cpu.lanes.Op.Operator.AND;
@@ -29,6 +26,8 @@ import static dev.weft.backend.cpu.lanes.Op.Operator.USHR;
 import static dev.weft.backend.cpu.lanes.Op.Operator.XOR;
 
 import dev.weft.backend.cpu.lanes.Op.Operator;
+import java.lang.classfile.TypeKind;
+import org.jspecify.annotations.Nullable;
 
 /** Says in other operations, to the bit, what vectors have no instruction for, or what would take vectors of longs. Null means that there is no better way. */
 final class Expansions {
@@ -47,7 +46,8 @@ final class Expansions {
         }
         if (operator == FLOOR) {
             Node nearest = graph.apply(RINT, x);
-            return graph.apply(SELECT, graph.apply(LT, x, nearest), graph.apply(SUB, nearest, real(x.type, 1)), nearest);
+            return graph.apply(
+                    SELECT, graph.apply(LT, x, nearest), graph.apply(SUB, nearest, real(x.type, 1)), nearest);
         }
         // From here on every real is whole, so the addition does the rounding.
         Node whole = real(x.type, x.type == TypeKind.FLOAT ? 0x1p23 : 0x1p52);
@@ -60,7 +60,8 @@ final class Expansions {
 
     private Node real(TypeKind type, double value) {
         return graph.constant(
-                type, type == TypeKind.FLOAT ? Float.floatToRawIntBits((float) value) : Double.doubleToRawLongBits(value));
+                type,
+                type == TypeKind.FLOAT ? Float.floatToRawIntBits((float) value) : Double.doubleToRawLongBits(value));
     }
 
     /** Of integers. */
@@ -74,7 +75,11 @@ final class Expansions {
             Node first = a.base();
             return operator == DIV
                     ? graph.apply(DIV, first, b)
-                    : graph.ramp(Long.bitCount(b.bits()) == 1 ? graph.apply(AND, first, b.bits() - 1) : graph.apply(operator, first, b), 1);
+                    : graph.ramp(
+                            Long.bitCount(b.bits()) == 1
+                                    ? graph.apply(AND, first, b.bits() - 1)
+                                    : graph.apply(operator, first, b),
+                            1);
         }
         Node quotient = isPositive && Long.bitCount(b.bits()) == 1
                 ? byShifts(a, Long.numberOfTrailingZeros(b.bits()))
@@ -167,7 +172,9 @@ final class Expansions {
         }
         // The first lane's answer changes where the ramp reaches the limit, and again where it wraps.
         Node answer = graph.apply(XOR, passes(a, graph.apply(SUB, limit, 1)), graph.apply(LT, a.base(), limit));
-        return graph.isAligned(a) ? answer : graph.apply(XOR, answer, passes(a, graph.constant(TypeKind.LONG, Long.MAX_VALUE)));
+        return graph.isAligned(a)
+                ? answer
+                : graph.apply(XOR, answer, passes(a, graph.constant(TypeKind.LONG, Long.MAX_VALUE)));
     }
 
     /** The lanes that a rising ramp comes to after it has left a value behind. */

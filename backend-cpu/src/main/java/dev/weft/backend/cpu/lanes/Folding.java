@@ -1,11 +1,9 @@
 package dev.weft.backend.cpu.lanes;
 
-import java.util.stream.Stream;
-
+import dev.weft.backend.cpu.lanes.Op.Operator;
 import java.lang.classfile.TypeKind;
 import java.util.List;
-
-import dev.weft.backend.cpu.lanes.Op.Operator;
+import java.util.stream.Stream;
 
 /** What can be told of an operation on integers or booleans from what is known of its operands. */
 final class Folding {
@@ -62,7 +60,9 @@ final class Folding {
             case ADD, MIN, MAX -> (a.isCompact && !b.varies()) || (b.isCompact && !a.varies());
             case SUB, SHR, USHR, DIV -> a.isCompact && !b.varies();
             case AND, REM -> a.isCompact && seldomWraps(b);
-            case SELECT -> Stream.of(node.operand(1), b).allMatch(arm -> arm.isCompact || !arm.varies()) && (node.operand(1).varies() || b.varies());
+            case SELECT ->
+                Stream.of(node.operand(1), b).allMatch(arm -> arm.isCompact || !arm.varies())
+                        && (node.operand(1).varies() || b.varies());
             case CONVERT -> a.isCompact;
             default -> false;
         };

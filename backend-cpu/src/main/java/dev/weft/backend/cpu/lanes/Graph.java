@@ -1,13 +1,12 @@
 package dev.weft.backend.cpu.lanes;
 
+import dev.weft.backend.cpu.lanes.Op.Operator;
 import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-
-import dev.weft.backend.cpu.lanes.Op.Operator;
 
 /**
  * Makes the nodes of one basic block, each once, and simplifies as it goes. Its rules keep indices as ramps, so that
@@ -150,8 +149,10 @@ final class Graph {
             case NEG -> apply(Operator.SUB, constant(a.type, 0), a);
             case NOT -> apply(Operator.XOR, a, -1);
             case AND, OR, XOR -> isAligned(b) && !a.varies() ? bitwise(operator, b, a) : bitwise(operator, a, b);
-            case SHL, SHR, USHR -> b.isConstant() ? shift(operator, a, (int) b.bits() & (Kinds.bits(a.type) - 1)) : null;
-            case DIV, REM -> b.is(1) ? (operator == Operator.DIV ? a : constant(a.type, 0)) : expansions.divide(operator, a, b);
+            case SHL, SHR, USHR ->
+                b.isConstant() ? shift(operator, a, (int) b.bits() & (Kinds.bits(a.type) - 1)) : null;
+            case DIV, REM ->
+                b.is(1) ? (operator == Operator.DIV ? a : constant(a.type, 0)) : expansions.divide(operator, a, b);
             case EQ, LT, LE, BELOW -> expansions.compare(operator, a, b);
             default -> null;
         };
@@ -196,7 +197,10 @@ final class Graph {
             return apply(Operator.MUL, a.operand(0), a.operand(1).bits() * factor.bits());
         }
         return a.hasOffset()
-                ? apply(Operator.ADD, apply(Operator.MUL, a.operand(0), factor), a.operand(1).bits() * factor.bits())
+                ? apply(
+                        Operator.ADD,
+                        apply(Operator.MUL, a.operand(0), factor),
+                        a.operand(1).bits() * factor.bits())
                 : null;
     }
 

@@ -4,12 +4,11 @@ import dev.weft.backend.Dispatch;
 import dev.weft.spi.CpuLaunch;
 import dev.weft.spi.CpuProgram;
 import java.lang.classfile.TypeKind;
+import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-
-import java.lang.reflect.Array;
 
 /** What a generated class works on. An instance serves one thread at a time, for launch after launch. */
 abstract class LaneProgram implements CpuProgram {
@@ -37,7 +36,7 @@ abstract class LaneProgram implements CpuProgram {
     final int[] gangCounts;
 
     // The homes of values. Booleans are among the ints.
-    
+
     final int[] ints;
     final long[] longs;
     final float[] floats;
@@ -63,7 +62,13 @@ abstract class LaneProgram implements CpuProgram {
             Vectorizer code = plan.code;
             int groupSize = code.variant.hasGroups() ? code.variant.groupSize() : 0;
             return new Layout(
-                    code.kernel.memories(), code.kernel.words(), code.lanes, code.width, groupSize, plan.depths(), plan.lengths());
+                    code.kernel.memories(),
+                    code.kernel.words(),
+                    code.lanes,
+                    code.width,
+                    groupSize,
+                    plan.depths(),
+                    plan.lengths());
         }
 
         int length(TypeKind type) {
@@ -75,12 +80,14 @@ abstract class LaneProgram implements CpuProgram {
         this.layout = layout;
         words = new long[ARGUMENTS + layout.words];
         arrays = new Object[layout.memories.size()];
-        spares = layout.memories.stream().map(memory -> sized(null, memory.unit(), layout.lanes * Long.BYTES)).toArray();
+        spares = layout.memories.stream()
+                .map(memory -> sized(null, memory.unit(), layout.lanes * Long.BYTES))
+                .toArray();
         distances = new int[layout.lanes];
         gangs = new int[layout.depths][layout.width / layout.lanes];
         gangCounts = new int[layout.depths];
         Arrays.setAll(gangs[0], gang -> gang * layout.lanes);
-        
+
         ints = new int[layout.length(TypeKind.INT)];
         longs = new long[layout.length(TypeKind.LONG)];
         floats = new float[layout.length(TypeKind.FLOAT)];
@@ -118,7 +125,8 @@ abstract class LaneProgram implements CpuProgram {
             Object old = arrays[number];
             arrays[number] = switch (layout.memories.get(number).source()) {
                 case Lockstep.Argument argument -> next.storage(argument.index());
-                case Lockstep.Local local -> sized(old, unit, dispatch.localLength(local.index()) * local.unitsPerElement());
+                case Lockstep.Local local ->
+                    sized(old, unit, dispatch.localLength(local.index()) * local.unitsPerElement());
                 case Lockstep.Mailbox _ -> sized(old, unit, layout.width);
                 case Lockstep.Private(int length) -> sized(old, unit, length * layout.width);
                 case Lockstep.Table(List<Long> bits) -> old != null ? old : table(unit, bits);

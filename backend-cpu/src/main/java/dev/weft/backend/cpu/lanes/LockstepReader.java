@@ -1,5 +1,11 @@
 package dev.weft.backend.cpu.lanes;
 
+import dev.weft.backend.cpu.lanes.Lockstep.Expr;
+import dev.weft.backend.cpu.lanes.Lockstep.Memory;
+import dev.weft.backend.cpu.lanes.Lockstep.Routine;
+import dev.weft.backend.cpu.lanes.Lockstep.Stmt;
+import dev.weft.backend.cpu.lanes.Lockstep.Variable;
+import dev.weft.backend.cpu.lanes.Op.Operator;
 import java.lang.classfile.TypeKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -7,16 +13,9 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.StringTokenizer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-
-import dev.weft.backend.cpu.lanes.Lockstep.Expr;
-import dev.weft.backend.cpu.lanes.Lockstep.Memory;
-import dev.weft.backend.cpu.lanes.Lockstep.Routine;
-import dev.weft.backend.cpu.lanes.Lockstep.Stmt;
-import dev.weft.backend.cpu.lanes.Lockstep.Variable;
-import dev.weft.backend.cpu.lanes.Op.Operator;
-import java.util.StringTokenizer;
 
 /** Reads the text that {@code docs/formats.md} describes. Its words are the names of {@link Op}'s enums, in small letters. */
 final class LockstepReader {
@@ -163,7 +162,10 @@ final class LockstepReader {
             case "call" -> {
                 int number = number();
                 Routine routine = routines.get(number);
-                yield new Expr(new Op.Call(number), routine.result().type(), expressions(routine.parameters().size()));
+                yield new Expr(
+                        new Op.Call(number),
+                        routine.result().type(),
+                        expressions(routine.parameters().size()));
             }
             case "math" -> new Expr(new Op.MathCall(text.remove()), TypeKind.DOUBLE, expressions(number()));
             case "convert" -> new Expr(Operator.CONVERT, type(), expressions(1));
@@ -171,7 +173,10 @@ final class LockstepReader {
                 Operator operator = named(Operator.class, name);
                 List<Expr> operands = expressions(operator.arity);
                 yield new Expr(
-                        operator, operator.resultOf(operands.getFirst().type(), operands.getLast().type()), operands);
+                        operator,
+                        operator.resultOf(
+                                operands.getFirst().type(), operands.getLast().type()),
+                        operands);
             }
         };
     }

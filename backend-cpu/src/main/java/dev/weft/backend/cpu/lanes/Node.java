@@ -1,10 +1,9 @@
 package dev.weft.backend.cpu.lanes;
 
+import dev.weft.backend.cpu.lanes.Op.Operator;
 import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
-
-import dev.weft.backend.cpu.lanes.Op.Operator;
 
 /** A value or an effect in a basic block. Compared by identity. */
 final class Node {
@@ -86,10 +85,13 @@ final class Node {
     }
 
     /** Whether it is a load or a store that one vector makes, or usually makes. */
- boolean isContiguous(int lanes) {
+    boolean isContiguous(int lanes) {
         return switch (op) {
-            case Op.Load(Op.Access access) -> (operand(0).stride() == access.units() || (operand(0).isCompact && access.units() == 1)) && VectorApi.holds(access, lanes);
-            case Op.Store(Op.Access access) -> operand(0).stride() == 1 && access.units() == 1 && VectorApi.holds(access, lanes);
+            case Op.Load(Op.Access access) ->
+                (operand(0).stride() == access.units() || (operand(0).isCompact && access.units() == 1))
+                        && VectorApi.holds(access, lanes);
+            case Op.Store(Op.Access access) ->
+                operand(0).stride() == 1 && access.units() == 1 && VectorApi.holds(access, lanes);
             default -> false;
         };
     }

@@ -1,8 +1,7 @@
 package dev.weft.backend.cpu.lanes;
 
-import java.lang.classfile.TypeKind;
-
 import dev.weft.backend.cpu.lanes.Lockstep.Variable;
+import java.lang.classfile.TypeKind;
 
 /** What an expression or a node does with its operands. */
 sealed interface Op {

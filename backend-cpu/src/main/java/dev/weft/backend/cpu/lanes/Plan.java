@@ -1,5 +1,6 @@
 package dev.weft.backend.cpu.lanes;
 
+import dev.weft.backend.cpu.lanes.Lockstep.Variable;
 import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -12,8 +13,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-
-import dev.weft.backend.cpu.lanes.Lockstep.Variable;
 
 /** A vectorised kernel's segments, and the places where values wait between them. */
 final class Plan {
@@ -94,7 +93,7 @@ final class Plan {
         });
     }
 
-private int bytesPerItem() {
+    private int bytesPerItem() {
         int bytes = 0;
         for (Map.Entry<TypeKind, Integer> array : lengths.entrySet()) {
             bytes += array.getValue() * Kinds.bytes(array.getKey()) / code.width;
@@ -116,7 +115,8 @@ private int bytesPerItem() {
 
     /** A report takes one lane of a ramp without making a vector of it. */
     private static boolean isNarrowCheck(Node node) {
-        return node.op instanceof Op.Check && node.operands.stream().allMatch(operand -> operand.isAffine() || operand.type.slotSize() == 1);
+        return node.op instanceof Op.Check
+                && node.operands.stream().allMatch(operand -> operand.isAffine() || operand.type.slotSize() == 1);
     }
 
     private void house(Segment segment, Map<TypeKind, Integer> taken) {

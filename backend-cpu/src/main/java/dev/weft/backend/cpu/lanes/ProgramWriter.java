@@ -1,8 +1,14 @@
 package dev.weft.backend.cpu.lanes;
 
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_void;
+import static java.lang.constant.ConstantDescs.MTD_void;
+
+import dev.weft.backend.cpu.lanes.Plan.Home;
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
@@ -17,13 +23,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-
-import static java.lang.constant.ConstantDescs.CD_int;
-import static java.lang.constant.ConstantDescs.CD_void;
-import static java.lang.constant.ConstantDescs.MTD_void;
-
-import dev.weft.backend.cpu.lanes.Plan.Home;
-import java.lang.classfile.Label;
 
 /** Makes a subclass of {@link LaneProgram}: a method for each segment, and the control flow that calls them. */
 final class ProgramWriter {
@@ -89,7 +88,10 @@ final class ProgramWriter {
                 ConstantDescs.INIT_NAME,
                 takesLayout,
                 0,
-                code -> code.aload(0).aload(1).invokespecial(PARENT, ConstantDescs.INIT_NAME, takesLayout).return_());
+                code -> code.aload(0)
+                        .aload(1)
+                        .invokespecial(PARENT, ConstantDescs.INIT_NAME, takesLayout)
+                        .return_());
         constants();
         List<List<Step>> functions = plan.code.functions;
         for (int number = 0; number < functions.size(); number++) {
@@ -115,9 +117,13 @@ final class ProgramWriter {
 
     private void constants() {
         int lanes = plan.code.lanes;
-        List<TypeKind> integers = lanes * Long.SIZE <= api.bits() ? List.of(TypeKind.INT, TypeKind.LONG) : List.of(TypeKind.INT);
+        List<TypeKind> integers =
+                lanes * Long.SIZE <= api.bits() ? List.of(TypeKind.INT, TypeKind.LONG) : List.of(TypeKind.INT);
         for (TypeKind integer : integers) {
-            type.withField(iota(integer), api.describe(VectorApi.vectorOf(integer)), ClassFile.ACC_STATIC | ClassFile.ACC_FINAL);
+            type.withField(
+                    iota(integer),
+                    api.describe(VectorApi.vectorOf(integer)),
+                    ClassFile.ACC_STATIC | ClassFile.ACC_FINAL);
         }
         type.withMethodBody(ConstantDescs.CLASS_INIT_NAME, MTD_void, ClassFile.ACC_STATIC, code -> {
             for (TypeKind integer : integers) {
@@ -170,7 +176,10 @@ final class ProgramWriter {
         switch (test) {
             case Step.Holds holds -> get(code, plan.home(holds.decision()));
             case Step.AnyGang(int depth) ->
-                code.aload(0).getfield(PARENT, "gangCounts", CD_int.arrayType()).loadConstant(depth).iaload();
+                code.aload(0)
+                        .getfield(PARENT, "gangCounts", CD_int.arrayType())
+                        .loadConstant(depth)
+                        .iaload();
         }
         code.ifeq(target);
     }

@@ -124,12 +124,14 @@ public final class Race {
 
         double longer = Math.max(lanes, scalar);
         long least = lanes > COLD * scalar ? 1 : FAIR_ITEMS;
-        items = Math.max(least, longer < TRIAL_NANOSECONDS ? 2 * tried : longer > 2 * TRIAL_NANOSECONDS ? tried / 2 : tried);
+        items = Math.max(
+                least, longer < TRIAL_NANOSECONDS ? 2 * tried : longer > 2 * TRIAL_NANOSECONDS ? tried / 2 : tried);
 
         double loss = Math.abs(lanes - scalar);
         boolean isUpset = lanesLead != (lanes < scalar);
         totalLoss += lanes > scalar ? loss : 0;
-        double pause = lanesLead ? LONGEST_PAUSE : Math.min(LONGEST_PAUSE, 1 + Math.pow(totalLoss / PATIENCE_NANOSECONDS, 2));
+        double pause =
+                lanesLead ? LONGEST_PAUSE : Math.min(LONGEST_PAUSE, 1 + Math.pow(totalLoss / PATIENCE_NANOSECONDS, 2));
         nextTrial = clock.getAsLong() + (isUpset ? 0 : (long) (loss * pause));
     }
 }

@@ -1,22 +1,21 @@
 package dev.weft.backend.cpu.lanes;
 
-import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.Opcode;
-import java.lang.classfile.TypeKind;
-import java.lang.constant.ClassDesc;
-import java.lang.constant.MethodTypeDesc;
-import java.util.Collections;
-import java.util.List;
-import java.util.Locale;
-import java.util.function.Consumer;
-
 import static java.lang.classfile.TypeKind.DOUBLE;
 import static java.lang.classfile.TypeKind.FLOAT;
 import static java.lang.classfile.TypeKind.INT;
 import static java.lang.classfile.TypeKind.LONG;
 
 import dev.weft.backend.cpu.lanes.Op.Operator;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.OperatorInstruction;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
 
 /**
  * Writes operations on scalars. None has a branch: the JIT leaves out an arm that it has not seen taken, and must then
@@ -59,7 +58,9 @@ record ScalarCode(CodeBuilder code, Consumer<Node> push) {
 
     void call(Class<?> owner, String name, TypeKind result, TypeKind operand, int arity) {
         code.invokestatic(
-                describe(owner), name, MethodTypeDesc.of(result.upperBound(), Collections.nCopies(arity, operand.upperBound())));
+                describe(owner),
+                name,
+                MethodTypeDesc.of(result.upperBound(), Collections.nCopies(arity, operand.upperBound())));
     }
 
     /** On the values on the stack. The JVM's instruction has the operator's name. */
@@ -123,7 +124,8 @@ record ScalarCode(CodeBuilder code, Consumer<Node> push) {
         if (operator == Operator.BELOW) {
             call(type == INT ? Integer.class : Long.class, "compareUnsigned", INT, type, 2);
         } else {
-            code.with(OperatorInstruction.of(type == FLOAT ? Opcode.FCMPG : type == DOUBLE ? Opcode.DCMPG : Opcode.LCMP));
+            code.with(
+                    OperatorInstruction.of(type == FLOAT ? Opcode.FCMPG : type == DOUBLE ? Opcode.DCMPG : Opcode.LCMP));
         }
         switch (operator) {
             case EQ -> code.iconst_1().iand().iconst_1().ixor();

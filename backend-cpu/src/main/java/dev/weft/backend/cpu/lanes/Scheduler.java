@@ -1,5 +1,6 @@
 package dev.weft.backend.cpu.lanes;
 
+import dev.weft.backend.cpu.lanes.Lockstep.Variable;
 import java.lang.classfile.TypeKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -12,8 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-
-import dev.weft.backend.cpu.lanes.Lockstep.Variable;
 
 /**
  * Cuts a basic block into as few segments as it can. No vector then meets a branch or a call, where the JIT would put
@@ -79,7 +78,8 @@ final class Scheduler {
         Map<Op, Node> writes = new LinkedHashMap<>();
         values.forEach((variable, value) -> {
             Level level = Objects.requireNonNull(carried.get(variable)).level();
-            writes.put(new Op.Read(variable), graph.add(new Op.Write(variable), TypeKind.VOID, level, List.of(value), 0));
+            writes.put(
+                    new Op.Read(variable), graph.add(new Op.Write(variable), TypeKind.VOID, level, List.of(value), 0));
         });
         Set<Node> needed = new HashSet<>(block.effects);
         needed.addAll(writes.values());
@@ -92,7 +92,9 @@ final class Scheduler {
                 needed.addAll(node.operands);
             }
         }
-        graph.nodes.stream().filter(node -> needed.contains(node) && !node.isFree()).forEach(order::add);
+        graph.nodes.stream()
+                .filter(node -> needed.contains(node) && !node.isFree())
+                .forEach(order::add);
         for (Node node : order) {
             node.follows.retainAll(needed);
             for (Node operand : node.operands) {

@@ -1,17 +1,14 @@
 package dev.weft.backend.cpu.lanes;
 
-import java.util.Collections;
-
 import java.lang.classfile.TypeKind;
+import java.util.Collections;
 import java.util.HashSet;
-import java.util.Optional;
-import java.util.function.Predicate;
-
 import java.util.IntSummaryStatistics;
-
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Some nodes of a basic block, in order, that become one method. */
 record Segment(Kind kind, int depth, List<Node> nodes) {
@@ -49,7 +46,9 @@ record Segment(Kind kind, int depth, List<Node> nodes) {
         Node mask = results.getFirst().operands.size() > 2 ? results.getFirst().operand(2) : null;
         return Optional.ofNullable(mask)
                 .filter(common -> !common.isConstant())
-                .filter(common -> results.stream().allMatch(node -> node.op instanceof Op.Store && node.operand(2).equals(common)))
+                .filter(common -> results.stream()
+                        .allMatch(node ->
+                                node.op instanceof Op.Store && node.operand(2).equals(common)))
                 .filter(common -> sourcesOf(common).stream().noneMatch(node -> node.op instanceof Op.Load));
     }
 
@@ -73,7 +72,8 @@ record Segment(Kind kind, int depth, List<Node> nodes) {
                     && node.varies()
                     && !isUsedLater.test(node)
                     && Collections.disjoint(node.follows, nodes)
-                    && node.operands.stream().allMatch(operand -> operand.base().level == Level.STRIP || found.contains(operand))) {
+                    && node.operands.stream()
+                            .allMatch(operand -> operand.base().level == Level.STRIP || found.contains(operand))) {
                 found.add(node);
             }
         }
@@ -84,7 +84,9 @@ record Segment(Kind kind, int depth, List<Node> nodes) {
     IntSummaryStatistics displacementsBeside(Node load) {
         int memory = ((Op.Load) load.op).access().memory();
         return nodes.stream()
-                .filter(node -> node.op instanceof Op.Load other && other.access().memory() == memory && node.operands.equals(load.operands))
+                .filter(node -> node.op instanceof Op.Load other
+                        && other.access().memory() == memory
+                        && node.operands.equals(load.operands))
                 .mapToInt(node -> ((Op.Load) node.op).access().displacement())
                 .summaryStatistics();
     }

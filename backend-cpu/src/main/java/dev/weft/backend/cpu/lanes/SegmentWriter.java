@@ -1,22 +1,5 @@
 package dev.weft.backend.cpu.lanes;
 
-import java.util.IntSummaryStatistics;
-
-import dev.weft.spi.CpuAccess;
-import dev.weft.spi.CpuLaunch;
-import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.TypeKind;
-import java.lang.constant.ClassDesc;
-import java.lang.constant.ConstantDescs;
-import java.lang.constant.MethodTypeDesc;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.Consumer;
-
 import static java.lang.classfile.TypeKind.INT;
 import static java.lang.classfile.TypeKind.LONG;
 import static java.lang.classfile.TypeKind.REFERENCE;
@@ -27,7 +10,22 @@ import static java.lang.constant.ConstantDescs.CD_void;
 import dev.weft.backend.cpu.lanes.Lockstep.Variable;
 import dev.weft.backend.cpu.lanes.Op.Operator;
 import dev.weft.backend.cpu.lanes.Plan.Home;
+import dev.weft.spi.CpuAccess;
+import dev.weft.spi.CpuLaunch;
+import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
 /** Writes the method of one segment: its loops, and all that it does with scalars. */
@@ -110,8 +108,8 @@ final class SegmentWriter {
             gang = keep(INT);
             fetchInputs(Level.GANG);
             if (segment.kind() == Segment.Kind.VECTOR) {
- inGang(invariants);
- } else {
+                inGang(invariants);
+            } else {
                 loop(() -> code.loadConstant(lanes), each -> {
                     lane = each;
                     fetchInputs(Level.ITEM);
@@ -120,7 +118,10 @@ final class SegmentWriter {
             }
         });
         if (vote instanceof Op.Vote(int depth)) {
-            field("gangCounts", CD_int.arrayType()).loadConstant(depth).iload(votes).iastore();
+            field("gangCounts", CD_int.arrayType())
+                    .loadConstant(depth)
+                    .iload(votes)
+                    .iastore();
         }
     }
 
@@ -156,7 +157,9 @@ final class SegmentWriter {
                 default -> null;
             };
             if (access != null && !arrays.containsKey(access.memory())) {
-                field("arrays", ConstantDescs.CD_Object.arrayType()).loadConstant(access.memory()).aaload();
+                field("arrays", ConstantDescs.CD_Object.arrayType())
+                        .loadConstant(access.memory())
+                        .aaload();
                 code.checkcast(access.unit().upperBound().arrayType());
                 arrays.put(access.memory(), keep(REFERENCE));
             }
@@ -231,7 +234,8 @@ final class SegmentWriter {
         rest.removeAll(done);
         Label idle = code.newLabel();
         segment.commonMask(plan::isSpilled).ifPresent(mask -> {
-            List<Node> test = segment.sourcesOf(mask).stream().filter(rest::contains).toList();
+            List<Node> test =
+                    segment.sourcesOf(mask).stream().filter(rest::contains).toList();
             test.forEach(this::inGang);
             rest.removeAll(test);
             any(mask).ifeq(idle);
@@ -240,7 +244,7 @@ final class SegmentWriter {
         code.labelBinding(idle);
     }
 
-private void inGang(Node node) {
+    private void inGang(Node node) {
         switch (node.op) {
             case Op.Check check -> check(check, node);
             case Op.Vote vote -> {
@@ -324,7 +328,8 @@ private void inGang(Node node) {
             case Op.Write(Variable variable) -> put(plan.home(variable), () -> push(node.operand(0)));
             case Op.Call(int routine) -> {
                 call(routine, node.operands, this::push);
-                ProgramWriter.get(code, plan.home(plan.code.kernel.routines().get(routine).result()));
+                ProgramWriter.get(
+                        code, plan.home(plan.code.kernel.routines().get(routine).result()));
             }
             case Op.MathCall(String method) -> {
                 node.operands.forEach(this::push);
@@ -403,14 +408,14 @@ private void inGang(Node node) {
         code.ifge(outside);
     }
 
-private void load(Op.Access access, Node node) {
+    private void load(Op.Access access, Node node) {
         index(access, node);
         loadAt(node, keep(INT));
     }
 
     /** Pushes the element whose index is in a local. */
     void loadAt(Node load, int index) {
- Op.Access access = ((Op.Load) load.op).access();
+        Op.Access access = ((Op.Load) load.op).access();
         Label outside = code.newLabel();
         Label end = code.newLabel();
         unlessLoadable(load, index, access.units(), outside);
@@ -418,14 +423,18 @@ private void load(Op.Access access, Node node) {
         if (access.element() == access.unit()) {
             code.arrayLoad(access.unit());
         } else {
-            helper("get" + Kinds.capitalised(access.element()), access, access.element().upperBound(), 0);
+            helper(
+                    "get" + Kinds.capitalised(access.element()),
+                    access,
+                    access.element().upperBound(),
+                    0);
         }
         code.goto_(end).labelBinding(outside);
         scalars.constant(access.element(), 0);
         code.labelBinding(end);
     }
 
-private void store(Op.Access access, Node node) {
+    private void store(Op.Access access, Node node) {
         array(access.memory());
         index(access, node);
         push(node.operand(3));
@@ -462,7 +471,8 @@ private void store(Op.Access access, Node node) {
 
     /** Calls a method of {@link CpuAccess} that takes the array, an index, and so many elements. */
     private void helper(String name, Op.Access access, ClassDesc result, int elements) {
-        List<ClassDesc> parameters = new ArrayList<>(List.of(access.unit().upperBound().arrayType(), CD_int));
+        List<ClassDesc> parameters =
+                new ArrayList<>(List.of(access.unit().upperBound().arrayType(), CD_int));
         parameters.addAll(Collections.nCopies(elements, access.element().upperBound()));
         code.invokestatic(ScalarCode.describe(CpuAccess.class), name, MethodTypeDesc.of(result, parameters));
     }

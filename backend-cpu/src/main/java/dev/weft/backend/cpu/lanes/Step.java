@@ -1,8 +1,7 @@
 package dev.weft.backend.cpu.lanes;
 
-import java.util.List;
-
 import dev.weft.backend.cpu.lanes.Lockstep.Variable;
+import java.util.List;
 
 /** The control flow of a whole strip. */
 sealed interface Step {

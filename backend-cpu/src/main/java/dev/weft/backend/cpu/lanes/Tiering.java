@@ -2,16 +2,15 @@ package dev.weft.backend.cpu.lanes;
 
 import dev.weft.backend.CompiledKernel;
 import dev.weft.backend.Dispatch;
+import dev.weft.internal.threads.ThreadPool;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-
-import dev.weft.internal.threads.ThreadPool;
-import java.util.concurrent.CompletableFuture;
 
 /** Makes a kernel's classes for lanes, in the background, once the kernel has run long enough to be worth it. */
 public final class Tiering {
@@ -67,7 +66,8 @@ public final class Tiering {
                     .orElse(null);
         }
         CompletableFuture<Optional<Race>> race = races.size() < MOST_VARIANTS
-                ? races.computeIfAbsent(variant, _ -> CompletableFuture.supplyAsync(() -> compileOrWarn(variant), Compiler.THREAD))
+                ? races.computeIfAbsent(
+                        variant, _ -> CompletableFuture.supplyAsync(() -> compileOrWarn(variant), Compiler.THREAD))
                 : races.get(variant);
         return race == null ? null : race.getNow(Optional.empty()).orElse(null);
     }

@@ -3,12 +3,11 @@ package dev.weft.backend.cpu.lanes;
 import dev.weft.backend.Buffer;
 import dev.weft.backend.Dispatch;
 import dev.weft.backend.KernelFacts;
+import dev.weft.backend.KernelFacts.ArrayParameter;
+import dev.weft.spi.KernelDescription.Feature;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-
-import dev.weft.backend.KernelFacts.ArrayParameter;
-import dev.weft.spi.KernelDescription.Feature;
 
 /**
  * What the launches that share one class have in common.
@@ -19,7 +18,12 @@ import dev.weft.spi.KernelDescription.Feature;
  * @param buffers for each array or view, the first that has the same buffer
  */
 record Variant(
-        List<Integer> group, int subGroupSize, boolean isEven, boolean isOneRow, BitSet unitStrides, List<Integer> buffers) {
+        List<Integer> group,
+        int subGroupSize,
+        boolean isEven,
+        boolean isOneRow,
+        BitSet unitStrides,
+        List<Integer> buffers) {
 
     static Variant of(Dispatch dispatch) {
         KernelFacts facts = dispatch.kernel().facts();

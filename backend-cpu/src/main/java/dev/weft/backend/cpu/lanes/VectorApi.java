@@ -5,15 +5,14 @@ import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-
-import java.lang.invoke.MethodType;
-import java.lang.reflect.Field;
 
 /**
  * All that Weft knows of the incubating Vector API, which nothing is compiled against. Each member is looked up as its use
@@ -40,7 +39,7 @@ final class VectorApi {
         return element != TypeKind.BOOLEAN && element != TypeKind.CHAR && Kinds.bits(element) * lanes >= SHORTEST_BITS;
     }
 
-static String vectorOf(TypeKind element) {
+    static String vectorOf(TypeKind element) {
         return Kinds.capitalised(element) + VECTOR;
     }
 

@@ -1,13 +1,5 @@
 package dev.weft.backend.cpu.lanes;
 
-import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.TypeKind;
-import java.lang.constant.MethodTypeDesc;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.Locale;
-import java.util.Map;
-
 import static dev.weft.backend.cpu.lanes.VectorApi.MASK;
 import static dev.weft.backend.cpu.lanes.VectorApi.SPECIES;
 import static dev.weft.backend.cpu.lanes.VectorApi.VECTOR;
@@ -20,7 +12,14 @@ import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_void;
 
 import dev.weft.backend.cpu.lanes.Op.Operator;
+import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.MethodTypeDesc;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
 
 /** Writes what a segment does with vectors and masks. No arm of a branch makes one that is used after it. */
 final class VectorCode {
@@ -40,14 +39,15 @@ final class VectorCode {
     void write(Node node) {
         TypeKind laneType = node.type == BOOLEAN ? laneType(node.operand(0)) : node.type;
         switch (node.op) {
-            case Operator operator when node.operand(0).type == BOOLEAN && operator != Operator.SELECT ->
-                logical(operator, node, laneType);
+            case Operator operator
+            when node.operand(0).type == BOOLEAN && operator != Operator.SELECT -> logical(operator, node, laneType);
             case Operator operator -> apply(operator, node);
             case Op.Load load when node.operand(0).isRamp() -> load(load.access(), node);
- case Op.Load load -> loadNear(load.access(), node);
+            case Op.Load load -> loadNear(load.access(), node);
             case Op.Store store -> store(store.access(), node);
             case Op.Write write -> save(node.operand(0), writer.plan.home(write.variable()));
-            case Op.Internal internal when internal == Op.Internal.PERMUTE -> {
+            case Op.Internal internal
+            when internal == Op.Internal.PERMUTE -> {
                 push(node.operand(1));
                 permute(node.type, () -> push(node.operand(0)));
             }
@@ -76,7 +76,11 @@ final class VectorCode {
     void pushLane(Node node, int lane) {
         push(node);
         code.iload(lane);
-        api.call(code, node.type == BOOLEAN ? MASK : vectorOf(node.type), node.type == BOOLEAN ? "laneIsSet" : "lane", int.class);
+        api.call(
+                code,
+                node.type == BOOLEAN ? MASK : vectorOf(node.type),
+                node.type == BOOLEAN ? "laneIsSet" : "lane",
+                int.class);
     }
 
     private Map<TypeKind, Integer> forms(Node node) {
@@ -85,7 +89,9 @@ final class VectorCode {
 
     /** That in which the node is cheapest to have. */
     private TypeKind laneType(Node node) {
-        return node.type != BOOLEAN ? node.type : forms(node).keySet().stream().findFirst().orElse(INT);
+        return node.type != BOOLEAN
+                ? node.type
+                : forms(node).keySet().stream().findFirst().orElse(INT);
     }
 
     private void push(Node node) {
@@ -170,7 +176,13 @@ final class VectorCode {
     }
 
     private void fromArray(TypeKind element) {
-        api.call(code, vectorOf(element), "fromArray", SPECIES, Kinds.classOf(element).arrayType(), int.class);
+        api.call(
+                code,
+                vectorOf(element),
+                "fromArray",
+                SPECIES,
+                Kinds.classOf(element).arrayType(),
+                int.class);
     }
 
     /** A mask is kept as ints. Its own {@code intoArray} is not forced inline, and so puts it on the heap in a long method. */
@@ -184,10 +196,15 @@ final class VectorCode {
             push(node);
         }
         writer.element(home);
-        api.call(code, vectorOf(home.type()), "intoArray", Kinds.classOf(home.type()).arrayType(), int.class);
+        api.call(
+                code,
+                vectorOf(home.type()),
+                "intoArray",
+                Kinds.classOf(home.type()).arrayType(),
+                int.class);
     }
 
-private void logical(Operator operator, Node node, TypeKind laneType) {
+    private void logical(Operator operator, Node node, TypeKind laneType) {
         node.operands.forEach(operand -> push(operand, laneType));
         if (operator == Operator.NOT) {
             api.call(code, MASK, "not");
@@ -265,7 +282,7 @@ private void logical(Operator operator, Node node, TypeKind laneType) {
         api.call(code, VECTOR, "reinterpretAs" + Kinds.capitalised(to) + "s");
     }
 
-/** The numbers of the lanes to pick are on the stack. */
+    /** The numbers of the lanes to pick are on the stack. */
     private void permute(TypeKind type, Runnable vector) {
         boolean isReal = Kinds.isReal(type);
         TypeKind bits = isReal ? Kinds.ofSameSize(type) : type;
@@ -280,7 +297,7 @@ private void logical(Operator operator, Node node, TypeKind laneType) {
         }
     }
 
-/** Inactive lanes load too, which is cheaper than a mask, and needs no instruction that a machine may lack. */
+    /** Inactive lanes load too, which is cheaper than a mask, and needs no instruction that a machine may lack. */
     private void load(Op.Access access, Node node) {
         Label outside = code.newLabel();
         Label ready = code.newLabel();
@@ -293,7 +310,8 @@ private void logical(Operator operator, Node node, TypeKind laneType) {
         code.goto_(ready).labelBinding(outside);
         code.aload(array).iload(index).loadConstant(units);
         spare(access).dup().astore(array);
-        code.invokestatic(ProgramWriter.PARENT, "copyWindow", MethodTypeDesc.of(CD_void, CD_Object, CD_int, CD_int, CD_Object));
+        code.invokestatic(
+                ProgramWriter.PARENT, "copyWindow", MethodTypeDesc.of(CD_void, CD_Object, CD_int, CD_int, CD_Object));
         code.iconst_0().istore(index).labelBinding(ready);
         api.species(code, access.unit(), units);
         code.aload(array).iload(index);
@@ -304,7 +322,7 @@ private void logical(Operator operator, Node node, TypeKind laneType) {
         convert(access.element(), node.type);
     }
 
-/** If the elements lie within one vector from the first lane's, permutes that. Otherwise gathers them. */
+    /** If the elements lie within one vector from the first lane's, permutes that. Otherwise gathers them. */
     private void loadNear(Op.Access access, Node node) {
         Node indices = node.operand(0);
         String ints = vectorOf(INT);
@@ -340,7 +358,11 @@ private void logical(Operator operator, Node node, TypeKind laneType) {
         api.call(code, ints, "intoArray", int[].class, int.class);
         spare(access).astore(array);
         writer.loop(() -> code.loadConstant(writer.lanes), lane -> {
-            writer.field("distances", CD_int.arrayType()).iload(lane).iaload().iload(index).iadd();
+            writer.field("distances", CD_int.arrayType())
+                    .iload(lane)
+                    .iaload()
+                    .iload(index)
+                    .iadd();
             int own = writer.keep(INT);
             code.aload(array).iload(lane);
             writer.loadAt(node, own);

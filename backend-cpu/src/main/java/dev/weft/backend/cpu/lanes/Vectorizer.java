@@ -1,5 +1,9 @@
 package dev.weft.backend.cpu.lanes;
 
+import dev.weft.backend.cpu.lanes.Lockstep.Expr;
+import dev.weft.backend.cpu.lanes.Lockstep.Stmt;
+import dev.weft.backend.cpu.lanes.Lockstep.Variable;
+import dev.weft.backend.cpu.lanes.Op.Operator;
 import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,11 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-
-import dev.weft.backend.cpu.lanes.Lockstep.Expr;
-import dev.weft.backend.cpu.lanes.Lockstep.Stmt;
-import dev.weft.backend.cpu.lanes.Lockstep.Variable;
-import dev.weft.backend.cpu.lanes.Op.Operator;
 
 /**
  * Turns a kernel into basic blocks, in which each value is uniform, the same for a gang, a ramp, or varying. It starts
@@ -100,7 +99,8 @@ final class Vectorizer {
             case Lockstep.Perform(Expr effect) -> evaluate(effect);
             case Lockstep.Barrier _ -> endBlock(steps);
             case Lockstep.Exit(int label) -> nest(steps, () -> new Step.Exit(label));
-            case Lockstep.Block(int label, List<Stmt> body) -> nest(steps, () -> new Step.Block(label, steps(body, depth)));
+            case Lockstep.Block(int label, List<Stmt> body) ->
+                nest(steps, () -> new Step.Block(label, steps(body, depth)));
             case Lockstep.If branch -> branch(branch, steps);
             case Lockstep.Loop loop -> {
                 boolean diverges = divergentLoops.contains(loop.label());
@@ -120,7 +120,10 @@ final class Vectorizer {
             (condition.is(0) ? branch.otherwise() : branch.then()).forEach(stmt -> statement(stmt, steps));
         } else if (condition.level == Level.STRIP) {
             block.assigned.put(decision, condition);
-            nest(steps, () -> new Step.If(new Step.Holds(decision), steps(branch.then(), depth), steps(branch.otherwise(), depth)));
+            nest(
+                    steps,
+                    () -> new Step.If(
+                            new Step.Holds(decision), steps(branch.then(), depth), steps(branch.otherwise(), depth)));
         } else if (branch.otherwise().isEmpty()) {
             vote(condition, depth + 1);
             nest(steps, () -> new Step.If(new Step.AnyGang(depth + 1), steps(branch.then(), depth + 1), List.of()));
@@ -149,7 +152,10 @@ final class Vectorizer {
     private Node ofItems(Node mask) {
         Graph graph = block.graph;
         return variant.isRagged(lanes)
-                ? graph.apply(Operator.AND, mask, graph.apply(Operator.LT, graph.item(), word(LaneProgram.ITEMS, TypeKind.INT)))
+                ? graph.apply(
+                        Operator.AND,
+                        mask,
+                        graph.apply(Operator.LT, graph.item(), word(LaneProgram.ITEMS, TypeKind.INT)))
                 : mask;
     }
 
@@ -208,7 +214,8 @@ final class Vectorizer {
             return assigned;
         }
         if (shape == null || shape.constant().isPresent()) {
-            return graph.constant(variable.type(), shape == null ? 0 : shape.constant().getAsLong());
+            return graph.constant(
+                    variable.type(), shape == null ? 0 : shape.constant().getAsLong());
         }
         Node kept = graph.leaf(read, variable.type(), shape.level(), shape.zeros());
         kept.isCompact = kept.varies() && shape.isCompact();
@@ -242,11 +249,17 @@ final class Vectorizer {
         return switch (kernel.memories().get(access.memory()).source()) {
             case Lockstep.Argument(int array, int offset) ->
                 new BasicBlock.Place(
-                        access, variant.buffers().get(array), word(LaneProgram.ARGUMENTS + offset, TypeKind.INT), index);
+                        access,
+                        variant.buffers().get(array),
+                        word(LaneProgram.ARGUMENTS + offset, TypeKind.INT),
+                        index);
             // Interleaved, so that items that agree on an index are neighbours.
             case Lockstep.Private _ ->
                 new BasicBlock.Place(
-                        access, own, graph.ofInt(0), graph.apply(Operator.ADD, graph.apply(Operator.MUL, index, width), graph.item()));
+                        access,
+                        own,
+                        graph.ofInt(0),
+                        graph.apply(Operator.ADD, graph.apply(Operator.MUL, index, width), graph.item()));
             default -> new BasicBlock.Place(access, own, graph.ofInt(0), index);
         };
     }

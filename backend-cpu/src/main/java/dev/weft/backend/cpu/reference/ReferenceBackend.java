@@ -1,10 +1,9 @@
 package dev.weft.backend.cpu.reference;
 
-import dev.weft.backend.CompiledKernel;
-
 import dev.weft.DeviceInfo;
 import dev.weft.DeviceOptions;
 import dev.weft.backend.Backend;
+import dev.weft.backend.CompiledKernel;
 import dev.weft.backend.Dispatch;
 import dev.weft.backend.DriverDevice;
 import dev.weft.backend.KernelFacts;
