@@ -17,7 +17,7 @@ public sealed interface KernelVersion permits PlannedVersion {
     /** Each check that its items still make, with its line and the reason, in words. */
     List<String> checks();
 
-    /** What it was compiled to: some of {@code opencl-c}, {@code spir-v}, {@code ptx} and {@code java}. */
+    /** What it was compiled to: some of {@code opencl-c}, {@code spir-v}, {@code ptx}, {@code java} and {@code lanes}. */
     Set<String> targets();
 
     /** The optimisations that changed its code for a target, by the names that {@code -Aweft.disable} takes. */

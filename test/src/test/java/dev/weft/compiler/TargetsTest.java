@@ -50,19 +50,19 @@ class TargetsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            opencl-c,spir-v,java   | k_0.cl k_0.spv
-            ' OpenCL C , JAVA '    | k_0.cl
+            opencl-c,spir-v,java   | k_0.cl k_0.lanes k_0.spv
+            ' OpenCL C , JAVA '    | k_0.cl k_0.lanes
             opencl spirv           | k_0.cl k_0.spv
             SPIR V;                | k_0.spv
-            PTX,java               | k_0.ptx
-            java                   | ''
+            PTX,java               | k_0.lanes k_0.ptx
+            java                   | k_0.lanes
             """)
     void writesOnlyWhatIsAskedFor(String targets, String expected) throws Exception {
         try (Stream<Path> files = Files.walk(build(targets, "cpu").succeeds().output())) {
             assertEquals(
                     expected,
                     files.map(file -> file.getFileName().toString())
-                            .filter(name -> name.matches("k_0\\.(cl|spv|ptx)"))
+                            .filter(name -> name.matches("k_0\\.(cl|spv|ptx|lanes)"))
                             .sorted()
                             .collect(Collectors.joining(" ")));
         }

@@ -36,7 +36,7 @@ class TileBuildsTest {
                 List.of(
                         "DPAS [spir-v]",
                         "DPAS [spir-v]",
-                        "LOOPS [opencl-c, ptx, spir-v]",
+                        "LOOPS [lanes, opencl-c, ptx, spir-v]",
                         "MMA_SYNC [ptx]",
                         "WGMMA [ptx]"),
                 codeOf(product("HalfView2")));
@@ -44,7 +44,7 @@ class TileBuildsTest {
 
     @Test
     void factorsOfFloatsHaveOnlyLoops() throws IOException {
-        assertEquals(List.of("LOOPS [opencl-c, ptx, spir-v]"), codeOf(product("FloatView2")));
+        assertEquals(List.of("LOOPS [lanes, opencl-c, ptx, spir-v]"), codeOf(product("FloatView2")));
     }
 
     @Test

@@ -82,7 +82,7 @@ class KernelVersionsTest {
                 .contains("_KernelCode.java"));
         assertTrue(assertThrows(IllegalArgumentException.class, () -> twin.optimisations("cuda"))
                 .getMessage()
-                .contains("[java, opencl-c, ptx, spir-v]"));
+                .contains("[java, lanes, opencl-c, ptx, spir-v]"));
     }
 
     @DeviceTest

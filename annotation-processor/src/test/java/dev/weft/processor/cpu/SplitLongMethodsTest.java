@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
-class LoopShapesTest {
+class SplitLongMethodsTest {
     @Test
     void longCodeIsSplitIntoMethodsInOrder() {
         List<Stmt> body = IrReader.read("kernel (x: int[])\nx[0] = 0\nx[1] = 1\nx[2] = 2\nx[3] = 3\nx[4] = 4\n"
@@ -33,20 +33,4 @@ class LoopShapesTest {
                 """, Printer.print(new SplitLongMethods(32).apply(body)));
     }
 
-    @Test
-    void onlyAStencilHasItsStoreStaged() {
-        assertTrue(dense("y[@group_index] = x[@group_index + 1L] * 2.0f")
-                .orElseThrow()
-                .staged()
-                .isPresent());
-        assertFalse(dense("y[@group_index] = x[@group_index] * 2.0f")
-                .orElseThrow()
-                .staged()
-                .isPresent());
-        assertFalse(dense("atomic add y[0] (x[@group_index])").isPresent());
     }
-
-    private static Optional<DenseLoop> dense(String statement) {
-        return DenseLoop.of(IrReader.read("kernel (x: float[], y: float[])\n" + statement), CpuCosts.HOTSPOT);
-    }
-}
