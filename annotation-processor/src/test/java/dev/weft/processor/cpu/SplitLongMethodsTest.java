@@ -1,14 +1,11 @@
 package dev.weft.processor.cpu;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.processor.ir.IrReader;
 import dev.weft.processor.ir.Printer;
 import dev.weft.processor.ir.Stmt;
 import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class SplitLongMethodsTest {
@@ -32,5 +29,4 @@ class SplitLongMethodsTest {
                   x[5] = 5
                 """, Printer.print(new SplitLongMethods(32).apply(body)));
     }
-
-    }
+}

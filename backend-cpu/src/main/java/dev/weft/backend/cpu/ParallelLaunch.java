@@ -25,6 +25,9 @@ final class ParallelLaunch implements Runnable {
     /** A launch that lasts this long gets lanes on the way. A shorter first one would only be held up by making them. */
     private static final long LONG_LAUNCH_NANOSECONDS = 1_000_000_000;
 
+    /** A smaller launch is usually over before it could have found its lanes. */
+    private static final int FEWEST_GANGS = 64;
+
     /** Of a {@code WorkItem} kernel in lanes, so that chunks of whole gangs still balance the threads. */
     private static final int FEWEST_UNITS_FOR_A_THREAD = 4;
 
@@ -52,8 +55,9 @@ final class ParallelLaunch implements Runnable {
         this.inGroups = dispatch.kernel().facts().uses(Feature.GROUPS);
         long gangs = dispatch.size(0) * dispatch.size(1) * dispatch.size(2) / Tiering.MOST_LANES;
         long needed = (long) FEWEST_UNITS_FOR_A_THREAD * CpuBackend.CORES;
+        boolean isLarge = gangs >= FEWEST_GANGS && (inGroups || gangs >= needed);
         Tiering offered = program.tiering;
-        this.tiering = offered != null && (inGroups || gangs >= needed || offered.isEager()) ? offered : null;
+        this.tiering = offered != null && (isLarge || offered.isEager()) ? offered : null;
         int grain = tiering == null || inGroups
                 ? 1
                 : Tiering.MOST_LANES * (gangs >= USUAL_GANGS * needed ? USUAL_GANGS : 1);

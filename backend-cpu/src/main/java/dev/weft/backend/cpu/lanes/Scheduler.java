@@ -22,6 +22,9 @@ final class Scheduler {
     /** Of a segment, in about as many calls of the Vector API. HotSpot 25 keeps half as many again in registers. */
     private static final int HEAVIEST = 110;
 
+    private static final List<Segment.Kind> TURNS =
+            List.of(Segment.Kind.UNIFORM, Segment.Kind.VECTOR, Segment.Kind.SCALAR);
+
     private final BasicBlock block;
     private final List<Node> order = new ArrayList<>();
 
@@ -127,7 +130,7 @@ final class Scheduler {
         List<Segment> segments = new ArrayList<>();
         List<Node> remaining = order.reversed();
         for (int turn = 0; !remaining.isEmpty(); turn++) {
-            Segment.Kind kind = Segment.Kind.values()[turn % Segment.Kind.values().length];
+            Segment.Kind kind = TURNS.get(turn % TURNS.size());
             List<Node> taken = new ArrayList<>();
             List<Node> left = new ArrayList<>();
             Set<Node> inputs = new HashSet<>();
