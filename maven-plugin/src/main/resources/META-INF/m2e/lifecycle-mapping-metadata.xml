@@ -8,6 +8,7 @@
           <goal>sweep</goal>
           <goal>aot</goal>
           <goal>report</goal>
+          <goal>test-jvm</goal>
         </goals>
       </pluginExecutionFilter>
       <action>
