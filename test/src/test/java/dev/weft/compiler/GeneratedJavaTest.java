@@ -40,6 +40,7 @@ class GeneratedJavaTest {
                 out[out_start + x] = in[in_start + (int) ((long) (x - 1) * in_stride1)] + in[in_start + (int) ((long) x * in_stride1)];
                 }
                 """), code);
+        assertTrue(code.contains("stage[item] = (double) (in_2[in_start_2 + (x - 1)] + in_3[in_start_3 + x]);"), code);
     }
 
     @Test

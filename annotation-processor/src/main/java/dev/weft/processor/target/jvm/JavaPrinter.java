@@ -7,6 +7,7 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.weft.processor.analysis.MemoryUse;
+import dev.weft.processor.cpu.StagedStore;
 import dev.weft.processor.ir.Contract;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
@@ -16,6 +17,7 @@ import dev.weft.processor.ir.Names;
 import dev.weft.processor.ir.Routine;
 import dev.weft.processor.ir.Stmt;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
@@ -48,7 +50,7 @@ public final class JavaPrinter {
         return this;
     }
 
-    void addProgram() {
+    void addProgram(Optional<StagedStore> staged) {
         type.addMethod(MethodSpec.methodBuilder("newCpuProgram")
                 .addAnnotation(Override.class)
                 .addModifiers(Modifier.PROTECTED)
@@ -56,7 +58,7 @@ public final class JavaPrinter {
                 .addParameter(JavaProgram.LAUNCH, "launch")
                 .addStatement("return new Program(launch)")
                 .build());
-        type.addType(program.write());
+        type.addType(program.write(staged));
     }
 
     private MethodSpec localLength(List<Expr> lengths) {

@@ -7,6 +7,7 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.weft.processor.analysis.MemoryUse;
+import dev.weft.processor.cpu.StagedStore;
 import dev.weft.processor.ir.Argument;
 import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Expr;
@@ -24,6 +25,7 @@ import dev.weft.processor.legalize.Positions;
 import dev.weft.processor.target.GeneratedClass;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -77,7 +79,7 @@ final class JavaProgram {
         return positions.expand(memory.length());
     }
 
-    TypeSpec write() {
+    TypeSpec write(Optional<StagedStore> staged) {
         type.addModifiers(Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL).addSuperinterface(PROGRAM);
         field(LAUNCH, "launch", "launch");
         Expr groupSize = positions.expand(Builtin.GROUP_SIZE.query());
@@ -110,14 +112,14 @@ final class JavaProgram {
         type.addField(TypeName.LONG, "groupY", Modifier.PRIVATE)
                 .addField(TypeName.LONG, "groupZ", Modifier.PRIVATE)
                 .addField(TypeName.INT, "jump", Modifier.PRIVATE);
-        MethodSpec run = new RunMethod(this, kernel).write(items);
+        List<MethodSpec> run = new RunMethod(this, kernel).write(items, staged);
         return type.addMethod(constructor.build())
-                .addMethod(run)
+                .addMethods(run)
                 .addMethods(sections.values())
                 .build();
     }
 
-    private void memory(Memory memory, String items) {
+    void memory(Memory memory, String items) {
         TypeName array = ArrayTypeName.of(JavaText.type(memory.unit()));
         String name = names.of(memory);
         if (memory.isGlobal()) {
@@ -158,6 +160,10 @@ final class JavaProgram {
 
     private static String usually(String type, String field, int value) {
         return type + " " + field + " = this." + field + " == " + value + " ? " + value + " : this." + field + ";";
+    }
+
+    void alias(Memory alias, Memory array) {
+        field(ArrayTypeName.of(JavaText.type(array.unit())), names.of(alias), names.of(array));
     }
 
     private void field(TypeName fieldType, String name, String value) {

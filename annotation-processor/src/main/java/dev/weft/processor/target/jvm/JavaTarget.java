@@ -3,6 +3,7 @@ package dev.weft.processor.target.jvm;
 import dev.weft.processor.analysis.KernelSummary;
 import dev.weft.processor.cpu.CpuCosts;
 import dev.weft.processor.cpu.CpuPasses;
+import dev.weft.processor.cpu.StagedStore;
 import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.pass.PassTable;
 import dev.weft.processor.target.Target;
@@ -15,6 +16,6 @@ public final class JavaTarget {
     private JavaTarget() {}
 
     private static void print(KernelIr kernel, KernelSummary summary, Target.Output output) {
-        new JavaPrinter(kernel, output.kernelClass()).addSupport().addProgram();
+        new JavaPrinter(kernel, output.kernelClass()).addSupport().addProgram(StagedStore.of(kernel, CpuCosts.HOTSPOT));
     }
 }
