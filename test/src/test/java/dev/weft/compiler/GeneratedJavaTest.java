@@ -20,7 +20,7 @@ class GeneratedJavaTest {
     }
 
     @Test
-    void aStencilsLoopHasNoBorderTestsAndExpectsTheUsualLayout() {
+    void aStencilsLoopHasNoBorderTestsOffsetsStridesOrSharedArrays() {
         String code = java("""
                 @Kernel(checked = false) static void k(WorkItem it, int n, FloatView2 in, FloatArray out) {
                     int x = it.x();
@@ -29,18 +29,12 @@ class GeneratedJavaTest {
                 }
                 """);
         assertTrue(code.contains("""
-                int in_start = this.in_start == 0 ? 0 : this.in_start;
-                long in_stride1 = this.in_stride1 == 1 ? 1 : this.in_stride1;
-                int out_start = this.out_start == 0 ? 0 : this.out_start;
-                int first = 0;
-                int end = count;
                 for (int item = first; item < end; item++) {
                 long groupX = x0 + item;
                 int x = (int) groupX;
-                out[out_start + x] = in[in_start + (int) ((long) (x - 1) * in_stride1)] + in[in_start + (int) ((long) x * in_stride1)];
+                stage[item] = (double) (in_2[x - 1] + in_3[x]);
                 }
                 """), code);
-        assertTrue(code.contains("stage[item] = (double) (in_2[in_start_2 + (x - 1)] + in_3[in_start_3 + x]);"), code);
     }
 
     @Test

@@ -11,8 +11,9 @@ import java.util.List;
  * @param splitLength of a private array that becomes variables, and so the most trips of a loop that is unrolled
  * @param unrolledSize of such a loop, which should fit in one method
  * @param methodSize of a method. An expression takes up to about five bytes, and the JIT ignores a method over 8000
- * @param stagedSize of a loop whose stores are staged. The JIT does not vectorise a longer one
- * @param stagedOperations its loads and arithmetic. The JIT leaves more scalar, and staging would then cost a fifth
+ * @param denseSize of a loop that gets a version for dense arrays. The JIT does not vectorise a longer one
+ * @param stagedOperations loads and arithmetic in a loop whose stores are staged. The JIT leaves a larger one scalar, and
+ *     staging would then cost it a fifth
  * @param stagedItems that are staged at a time: few enough to stay in the nearest cache
  * @param lockstepSize of a kernel that runs in lanes, with its routines inlined. The JIT would take minutes over a larger one
  * @param unskippedOperations that lanes go through though none is active. Asking costs about as much
@@ -24,7 +25,7 @@ public record CpuCosts(
         int splitLength,
         int unrolledSize,
         int methodSize,
-        int stagedSize,
+        int denseSize,
         int stagedOperations,
         int stagedItems,
         int lockstepSize,
@@ -33,7 +34,7 @@ public record CpuCosts(
         int hoistedLoads) {
 
     /** For JDK 25. */
-    public static final CpuCosts HOTSPOT = new CpuCosts(1, 16, 640, 1200, 200, 10, 1024, 12_000, 18, 96, 8);
+    public static final CpuCosts HOTSPOT = new CpuCosts(1, 16, 640, 1200, 200, 10, 1024, 12_000, 18, 224, 8);
 
     private static final int MOST_FUSED = 8;
 

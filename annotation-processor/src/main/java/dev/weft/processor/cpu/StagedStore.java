@@ -5,7 +5,6 @@ import dev.weft.processor.ir.Address;
 import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
-import dev.weft.processor.ir.KernelIr;
 import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Op;
 import dev.weft.processor.ir.Origin;
@@ -23,33 +22,18 @@ import java.util.Optional;
  * A stencil in two halves, each to be run for a batch of items: one that leaves its results in an array of doubles, and
  * one that stores them. The JIT will not vectorise a loop that stores to a {@code float[]} and loads from one at another
  * index, since the two might be one array. Items run in no promised order, so a store may wait for other items' loads.
- * Without this, a JVM that has no lanes takes two to four times as long over such a kernel.
  *
- * @param strides those that must be 1. The arrays must also start at 0
  * @param aliases another name for its array for each load. Otherwise the JIT shares loads between neighbouring items,
  *     and then cannot vectorise them.
  */
-public record StagedStore(
-        Memory stage, List<Expr> strides, Map<Memory, Memory> aliases, List<Stmt> compute, List<Stmt> store) {
+public record StagedStore(Memory stage, Map<Memory, Memory> aliases, List<Stmt> compute, List<Stmt> store) {
 
-    /** Takes a kernel that is ready to print. */
-    public static Optional<StagedStore> of(KernelIr kernel, CpuCosts costs) {
-        if (kernel.hasGroups() || kernel.body().isEmpty() || !(kernel.body().getLast() instanceof Stmt.Store)) {
-            return Optional.empty();
-        }
-        List<Expr> strides = kernel.arrays().stream()
-                .filter(array -> !array.strides().isEmpty())
-                .map(array -> array.strides().getLast().read())
-                .filter(stride -> Stmts.expressions(kernel.body()).anyMatch(stride::equals))
-                .toList();
-        List<Stmt> body =
-                Stmts.rewriteExpressions(kernel.body(), expr -> strides.contains(expr) ? Exprs.ofLong(1) : expr);
+    /** Takes a body whose positions are defined. */
+    static Optional<StagedStore> of(List<Stmt> body, CpuCosts costs) {
         List<Stmt> before = body.subList(0, body.size() - 1);
         if (!(body.getLast() instanceof Stmt.Store(Origin origin, Address target, Expr value))
                 || !before.stream().allMatch(Stmt.Assign.class::isInstance)
                 || !Stmts.walk(body).flatMap(Stmts::memories).allMatch(StagedStore::isGlobalFloats)
-                || Stmts.walk(body).flatMap(Stmts::addresses).anyMatch(Address::isReinterpreted)
-                || Stmts.size(body) > costs.stagedSize()
                 || floatOperations(body) > costs.stagedOperations()
                 || !isRounded(value, before)) {
             return Optional.empty();
@@ -73,7 +57,7 @@ public record StagedStore(
         Map<Memory, Memory> aliases = new LinkedHashMap<>();
         List<Stmt> compute =
                 Stmts.rewriteExpressions(Stmts.concat(before, List.of(keep)), expr -> aliased(expr, aliases));
-        return Optional.of(new StagedStore(stage, strides, aliases, compute, List.of(store)));
+        return Optional.of(new StagedStore(stage, aliases, compute, List.of(store)));
     }
 
     private static long floatOperations(List<Stmt> body) {

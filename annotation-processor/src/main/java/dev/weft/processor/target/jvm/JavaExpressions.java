@@ -17,10 +17,20 @@ import java.util.List;
 /** Writes expressions as Java, whose meaning they already have. */
 final class JavaExpressions extends ExpressionWriter {
     private final Homes homes;
+    private final boolean arraysStartAtZero;
 
     JavaExpressions(Names names, Homes homes) {
+        this(names, homes, false);
+    }
+
+    private JavaExpressions(Names names, Homes homes, boolean arraysStartAtZero) {
         super(names);
         this.homes = homes;
+        this.arraysStartAtZero = arraysStartAtZero;
+    }
+
+    JavaExpressions fromZero() {
+        return new JavaExpressions(names, homes, true);
     }
 
     Names names() {
@@ -142,7 +152,9 @@ final class JavaExpressions extends ExpressionWriter {
         Memory memory = address.memory();
         Expr scale = Exprs.ofInt(address.step() / memory.unit().bytes());
         Text index = write(Exprs.binary(Op.MULTIPLY, address.index().toInt(), scale));
-        return memory.isGlobal() ? Text.primary(start(memory)).infix("+", index) : index;
+        return memory.isGlobal() && !arraysStartAtZero
+                ? Text.primary(start(memory)).infix("+", index)
+                : index;
     }
 
     /** The field that says where a parameter starts in its Java array. */

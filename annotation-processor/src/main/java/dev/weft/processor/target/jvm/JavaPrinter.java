@@ -7,7 +7,7 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.weft.processor.analysis.MemoryUse;
-import dev.weft.processor.cpu.StagedStore;
+import dev.weft.processor.cpu.DenseLoop;
 import dev.weft.processor.ir.Contract;
 import dev.weft.processor.ir.Expr;
 import dev.weft.processor.ir.Exprs;
@@ -50,7 +50,7 @@ public final class JavaPrinter {
         return this;
     }
 
-    void addProgram(Optional<StagedStore> staged) {
+    void addProgram(Optional<DenseLoop> dense) {
         type.addMethod(MethodSpec.methodBuilder("newCpuProgram")
                 .addAnnotation(Override.class)
                 .addModifiers(Modifier.PROTECTED)
@@ -58,7 +58,7 @@ public final class JavaPrinter {
                 .addParameter(JavaProgram.LAUNCH, "launch")
                 .addStatement("return new Program(launch)")
                 .build());
-        type.addType(program.write(staged));
+        type.addType(program.write(dense));
     }
 
     private MethodSpec localLength(List<Expr> lengths) {

@@ -7,7 +7,7 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.weft.processor.analysis.MemoryUse;
-import dev.weft.processor.cpu.StagedStore;
+import dev.weft.processor.cpu.DenseLoop;
 import dev.weft.processor.ir.Argument;
 import dev.weft.processor.ir.Builtin;
 import dev.weft.processor.ir.Expr;
@@ -23,13 +23,11 @@ import dev.weft.processor.ir.Type;
 import dev.weft.processor.ir.Variable;
 import dev.weft.processor.legalize.Positions;
 import dev.weft.processor.target.GeneratedClass;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 
@@ -79,7 +77,7 @@ final class JavaProgram {
         return positions.expand(memory.length());
     }
 
-    TypeSpec write(Optional<StagedStore> staged) {
+    TypeSpec write(Optional<DenseLoop> dense) {
         type.addModifiers(Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL).addSuperinterface(PROGRAM);
         field(LAUNCH, "launch", "launch");
         Expr groupSize = positions.expand(Builtin.GROUP_SIZE.query());
@@ -112,7 +110,7 @@ final class JavaProgram {
         type.addField(TypeName.LONG, "groupY", Modifier.PRIVATE)
                 .addField(TypeName.LONG, "groupZ", Modifier.PRIVATE)
                 .addField(TypeName.INT, "jump", Modifier.PRIVATE);
-        List<MethodSpec> run = new RunMethod(this, kernel).write(items, staged);
+        List<MethodSpec> run = new RunMethods(this, kernel).write(items, dense);
         return type.addMethod(constructor.build())
                 .addMethods(run)
                 .addMethods(sections.values())
@@ -139,29 +137,6 @@ final class JavaProgram {
         }
     }
 
-    /**
-     * Locals that hide the starts of the statements' arrays and the last strides of their views. The JIT drops an arm
-     * that it has never seen taken, so in the usual layout it finds constants.
-     */
-    List<String> usualLayout(List<Stmt> body) {
-        Set<Memory> used = MemoryUse.all(body);
-        Set<Variable> read = Stmts.walk(body).flatMap(Stmts::reads).collect(Collectors.toSet());
-        List<String> lines = new ArrayList<>();
-        for (Argument.Array array : kernel.arrays()) {
-            if (used.contains(array.memory())) {
-                lines.add(usually("int", expressions.start(array.memory()), 0));
-            }
-            if (!array.strides().isEmpty() && read.contains(array.strides().getLast())) {
-                lines.add(usually("long", names.of(array.strides().getLast()), 1));
-            }
-        }
-        return lines;
-    }
-
-    private static String usually(String type, String field, int value) {
-        return type + " " + field + " = this." + field + " == " + value + " ? " + value + " : this." + field + ";";
-    }
-
     void alias(Memory alias, Memory array) {
         field(ArrayTypeName.of(JavaText.type(array.unit())), names.of(alias), names.of(array));
     }
@@ -182,11 +157,9 @@ final class JavaProgram {
                 "for (end = Math.min(count, subGroupSize); first < count; first = end, end = Math.min(count, end + subGroupSize))";
             case FIRST_ITEM, ONCE -> "";
         };
-        List<String> introduction = switch (repeat) {
-            case EACH_ITEM -> usualLayout(section.body());
-            case EACH_SUB_GROUP -> List.of("int count = end;");
-            case FIRST_ITEM, ONCE -> hasItem ? List.of("int item = first;") : List.of();
-        };
+        List<String> introduction = repeat == Stmt.Repeat.EACH_SUB_GROUP
+                ? List.of("int count = end;")
+                : hasItem && heading.isEmpty() ? List.of("int item = first;") : List.of();
         String name = switch (repeat) {
                     case EACH_ITEM -> "eachItem";
                     case EACH_SUB_GROUP -> "eachSubGroup";

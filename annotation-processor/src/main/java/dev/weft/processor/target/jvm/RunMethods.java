@@ -3,13 +3,11 @@ package dev.weft.processor.target.jvm;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
-import dev.weft.processor.analysis.MemoryUse;
+import dev.weft.processor.cpu.DenseLoop;
 import dev.weft.processor.cpu.StagedStore;
 import dev.weft.processor.ir.Contract;
 import dev.weft.processor.ir.KernelIr;
-import dev.weft.processor.ir.Memory;
 import dev.weft.processor.ir.Stmt;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -17,7 +15,7 @@ import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 
 /** Writes {@code CpuProgram.run}: a loop over groups, or over the items of a row. */
-final class RunMethod {
+final class RunMethods {
 
     private final JavaProgram program;
     private final KernelIr kernel;
@@ -26,7 +24,7 @@ final class RunMethod {
     private final String y;
     private final String z;
 
-    RunMethod(JavaProgram program, KernelIr kernel) {
+    RunMethods(JavaProgram program, KernelIr kernel) {
         this.program = program;
         this.kernel = kernel;
         expressions = program.expressions(program.names());
@@ -35,7 +33,7 @@ final class RunMethod {
         z = program.names().fresh("z0");
     }
 
-    List<MethodSpec> write(String groupSize, Optional<StagedStore> staged) {
+    List<MethodSpec> write(String groupSize, Optional<DenseLoop> dense) {
         List<Stmt> body = kernel.body();
         MethodSpec.Builder run = MethodSpec.methodBuilder("run")
                 .addAnnotation(Override.class)
@@ -53,9 +51,8 @@ final class RunMethod {
             return List.of(run.build());
         }
         run.addCode(trimToInterior());
-        CodeBlock general = items(program.usualLayout(body), body);
-        return staged.map(halves -> staged(run, halves, general))
-                .orElseGet(() -> List.of(run.addCode(general).build()));
+        return dense.map(loop -> withDenseLoop(run, loop))
+                .orElseGet(() -> List.of(run.addCode(items(expressions, body)).build()));
     }
 
     private CodeBlock trimToInterior() {
@@ -69,46 +66,42 @@ final class RunMethod {
     }
 
     /** The JIT optimises a loop best if it counts with an {@code int}. */
-    private CodeBlock items(List<String> layout, List<Stmt> body) {
-        List<String> introduction = new ArrayList<>(layout);
-        introduction.addAll(List.of("int first = 0;", "int end = count;"));
-        return new JavaMethod(program, expressions, body, false, true)
+    private CodeBlock items(JavaExpressions writer, List<Stmt> body) {
+        return new JavaMethod(program, writer, body, false, true)
                 .write(
-                        introduction,
+                        List.of("int first = 0;", "int end = count;"),
                         "for (int item = first; item < end; item++)",
                         List.of("long groupX = " + x + " + item;"),
                         body);
     }
 
-    private List<MethodSpec> staged(MethodSpec.Builder run, StagedStore halves, CodeBlock otherwise) {
+    private List<MethodSpec> withDenseLoop(MethodSpec.Builder run, DenseLoop dense) {
+        String isDense = Stream.concat(
+                        dense.arrays().stream().map(array -> expressions.start(array) + " == 0"),
+                        dense.strides().stream().map(stride -> expressions.write(stride) + " == 1"))
+                .collect(Collectors.joining(" && "));
+        List<MethodSpec> fast = dense.staged()
+                .map(this::staged)
+                .orElseGet(() -> List.of(loop("runDense", items(expressions.fromZero(), dense.body()))));
+        MethodSpec general = loop("runAny", items(expressions, kernel.body()));
+        run.addCode("if ($L) $N($L, count);\nelse $N($L, count);\n", isDense, fast.getFirst(), x, general, x);
+        return Stream.concat(Stream.of(run.build(), general), fast.stream()).toList();
+    }
+
+    private List<MethodSpec> staged(StagedStore halves) {
         program.memory(halves.stage(), "1");
         halves.aliases().forEach(program::alias);
-        MethodSpec compute = loop("compute", fromZero(halves.compute()));
-        MethodSpec store = loop("store", fromZero(halves.store()));
-        MethodSpec general = loop("runAny", otherwise);
-        String isDense = Stream.concat(
-                        starts(kernel.body()).map(start -> start + " == 0"),
-                        halves.strides().stream().map(stride -> expressions.write(stride) + " == 1"))
-                .collect(Collectors.joining(" && "));
-        run.beginControlFlow("if ($L)", isDense)
+        MethodSpec compute = loop("compute", items(expressions.fromZero(), halves.compute()));
+        MethodSpec store = loop("store", items(expressions.fromZero(), halves.store()));
+        CodeBlock batches = CodeBlock.builder()
                 .beginControlFlow("for (int end; count > 0; count -= end, $L += end)", x)
                 .addStatement(
                         "end = $T.min(count, $L)", Math.class, halves.stage().fixedLength())
                 .addStatement("$N($L, end)", compute, x)
                 .addStatement("$N($L, end)", store, x)
                 .endControlFlow()
-                .nextControlFlow("else")
-                .addStatement("$N($L, count)", general, x)
-                .endControlFlow();
-        return List.of(run.build(), general, compute, store);
-    }
-
-    private CodeBlock fromZero(List<Stmt> body) {
-        return items(starts(body).map(start -> "int " + start + " = 0;").toList(), body);
-    }
-
-    private Stream<String> starts(List<Stmt> body) {
-        return MemoryUse.in(body, Memory.Space.GLOBAL::equals).stream().map(expressions::start);
+                .build();
+        return List.of(loop("runDense", batches), compute, store);
     }
 
     private MethodSpec loop(String name, CodeBlock code) {
