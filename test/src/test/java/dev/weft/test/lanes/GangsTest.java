@@ -23,7 +23,6 @@ class GangsTest {
         return IntArray.of(device, new SplittableRandom(length).ints(length).toArray());
     }
 
-    /** Drivers take long to build these, and have their own tests. */
     private static void forEachWidth(Device device, BiFunction<Device, Integer, DeviceArray> launch) {
         assumeTrue(device.info().id().equals("cpu"), "only cpu has gangs");
         for (int width : WIDTHS) {
@@ -38,7 +37,7 @@ class GangsTest {
         out.set(0, i, x.get(Math.clamp(i + 2L, 0, n - 1)) + x.get(Math.max(i - 5, 0)));
         out.set(1, i, x.get((i + 7) % n) ^ x.get(i / period) ^ x.get(i % period));
         out.set(2, i, i > 0 ? x.get(i - 1) : x.get(n - 1 - i));
-        out.set(3, i, 3 * i + 2 < n ? x.get(3 * i) - x.get(3 * i + 2) : x.get(x.get(i) & 1));
+        out.set(3, i, 3 * i + 2 < n ? x.get(3L * i) - x.get(3L * i + 2) : x.get(x.get(i) & 1));
         out.set(4, i, pairs.get(i).key() + (int) pairs.get(i).value());
     }
 

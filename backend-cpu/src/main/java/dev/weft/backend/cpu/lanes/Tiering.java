@@ -22,6 +22,9 @@ public final class Tiering {
 
     private static final long HOT_NANOSECONDS = 50_000_000;
 
+    /** A launch this short would lose more by looking for its lanes than it could gain. */
+    private static final long BRIEF_NANOSECONDS = 5_000;
+
     /** Each takes the JIT a good part of a second. */
     private static final int MOST_VARIANTS = 16;
 
@@ -30,6 +33,8 @@ public final class Tiering {
     private final boolean isEager;
     private final AtomicLong spent = new AtomicLong();
     private final Map<Variant, CompletableFuture<Optional<Race>>> races = new ConcurrentHashMap<>();
+
+    private volatile boolean lastWasBrief;
 
     /** Apart, so that a process whose kernels never get hot does not load it. */
     private static final class Compiler {
@@ -51,12 +56,15 @@ public final class Tiering {
 
     /** Notes the time that a launch has taken. */
     public void spend(long nanoseconds) {
-        spent.addAndGet(nanoseconds);
+        lastWasBrief = nanoseconds < BRIEF_NANOSECONDS;
+        if (nanoseconds >= BRIEF_NANOSECONDS) {
+            spent.addAndGet(nanoseconds);
+        }
     }
 
     /** Null until there are lanes for launches like this one. */
     public @Nullable Race raceFor(Dispatch dispatch) {
-        return isEager || spent.get() > HOT_NANOSECONDS ? start(Variant.of(dispatch)) : null;
+        return isEager || (!lastWasBrief && spent.get() > HOT_NANOSECONDS) ? start(Variant.of(dispatch)) : null;
     }
 
     private @Nullable Race start(Variant variant) {
