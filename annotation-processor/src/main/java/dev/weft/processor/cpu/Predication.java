@@ -122,11 +122,31 @@ final class Predication {
 
     /** A loop must be skipped if no item is active, since its bounds may then be anything. */
     private List<Stmt> skippable(List<Stmt> body, Expr mask, boolean isUsual) {
-        long operations = Stmts.expressions(Stmts.without(body, Stmt.Perform.class::isInstance))
-                .filter(expr -> !expr.operands().isEmpty() && varies(expr))
-                .count();
+        long operations = Stmts.walk(body).mapToLong(this::vectorOperations).sum();
         boolean pays = Stmts.has(body, Stmt.Loop.class) || isRare(body) || (!isUsual && operations > largestUnskipped);
         return pays ? List.of(new Stmt.If(body.getFirst().origin(), mask, body, List.of())) : body;
+    }
+
+    /** An index does not count, since neighbours' indices are usually worked out once for all. */
+    private long vectorOperations(Stmt stmt) {
+        return switch (stmt) {
+            case Stmt.Perform _ -> 0;
+            case Stmt.Store store -> 1 + vectorOperations(store.value());
+            default ->
+                Stmts.operands(stmt).stream().mapToLong(this::vectorOperations).sum();
+        };
+    }
+
+    private long vectorOperations(Expr expr) {
+        if (expr.operands().isEmpty() || !varies(expr)) {
+            return 0;
+        }
+        return 1
+                + (expr instanceof Expr.Load
+                        ? 0
+                        : expr.operands().stream()
+                                .mapToLong(this::vectorOperations)
+                                .sum());
     }
 
     /** Whether it always calls a routine. Only cold ones are left. */

@@ -34,6 +34,9 @@ public final class Race {
     /** Of the latest trial in the score. No one trial can be out by more than a factor of e. */
     private static final double WEIGHT = 0.25;
 
+    /** The score that lanes need. Where memory is the limit, a short trial makes them seem a little better than they are. */
+    private static final double MARGIN = 0.12;
+
     /** Runs units of a launch, from one number up to another. */
     public interface Contender {
         void run(long start, long end);
@@ -119,8 +122,9 @@ public final class Race {
     }
 
     private void judge(double lanes, double scalar, long tried) {
-        score += WEIGHT * (Math.clamp(Math.log(scalar / lanes), -1, 1) - score);
-        lanesLead = score > 0;
+        double gain = Math.clamp(Math.log(scalar / lanes), -1, 1);
+        score += WEIGHT * (gain - score);
+        lanesLead = score > MARGIN;
 
         double longer = Math.max(lanes, scalar);
         long least = lanes > COLD * scalar ? 1 : FAIR_ITEMS;
@@ -128,7 +132,7 @@ public final class Race {
                 least, longer < TRIAL_NANOSECONDS ? 2 * tried : longer > 2 * TRIAL_NANOSECONDS ? tried / 2 : tried);
 
         double loss = Math.abs(lanes - scalar);
-        boolean isUpset = lanesLead != (lanes < scalar);
+        boolean isUpset = lanesLead != (gain > MARGIN);
         totalLoss += lanes > scalar ? loss : 0;
         double pause =
                 lanesLead ? LONGEST_PAUSE : Math.min(LONGEST_PAUSE, 1 + Math.pow(totalLoss / PATIENCE_NANOSECONDS, 2));
