@@ -12,14 +12,15 @@ import java.time.Duration;
 import java.util.List;
 
 class RandomKernelsTest {
-    static final int KERNELS_ON_CPU = Integer.getInteger("weft.test.randomKernels", 300);
+    static final int KERNELS_ON_CPU = 300;
 
     /** A driver takes up to a second for each, and builds one at a time. */
     static final int KERNELS_ON_A_DRIVER = Integer.getInteger("weft.test.randomKernels", 100);
 
     @DeviceTest
     void everyKernelAgreesWithTheJvm(Device device) throws Exception {
-        assertAgreement(device, Family.LANGUAGE, KERNELS_ON_CPU, KERNELS_ON_A_DRIVER);
+        int onCpu = Integer.getInteger("weft.test.randomKernels", KERNELS_ON_CPU);
+        assertAgreement(device, Family.LANGUAGE, onCpu, KERNELS_ON_A_DRIVER);
     }
 
     /** The proofs are the same for every device, so the cheapest gets most of these. */
