@@ -134,7 +134,7 @@ class PluginTest {
 
     @Test
     void theProgramAndTheTestsMayUseVectors() {
-        Project.assertContains(log, "vectors in the program: true", "vectors in the tests: true");
+        Project.assertContains(log, "vectors in the program: true", "in shop.VectorsTest");
     }
 
     @Test

@@ -14,7 +14,6 @@ class WavesTest {
 
     @DeviceTest
     void wavesAreWithinFourUlps(Device device) {
-        System.out.println("vectors in the tests: " + ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent());
         assertMatchesReference(device, 4, on -> {
             FloatArray y = FloatArray.allocate(on, 1000);
             WavesTestKernels.waves(on, Range.of(1000), y);
