@@ -20,7 +20,8 @@ class RandomKernelsTest {
 
     @DeviceTest
     void everyKernelAgreesWithTheJvm(Device device) throws Exception {
-        assertAgreement(device, Family.LANGUAGE, KERNELS_ON_CPU, KERNELS_ON_A_DRIVER);
+        int onCpu = Integer.getInteger("weft.test.randomKernels", KERNELS_ON_CPU);
+        assertAgreement(device, Family.LANGUAGE, onCpu, KERNELS_ON_A_DRIVER);
     }
 
     @DeviceTest
