@@ -91,6 +91,9 @@ final class InferredShapes {
     private Shape shapeOf(Value value, int depth) {
         if (depth > DEEPEST) {
             throw context.refuse(Slot.GROWS);
+        } else if (TileMethods.isTile(value)) {
+            throw context.refuse(
+                    "an array cannot hold a FloatTile or any other tile; keep each in a variable of its own");
         }
         Shape all = Shape.Union.EMPTY;
         for (Value each : value.cases()) {

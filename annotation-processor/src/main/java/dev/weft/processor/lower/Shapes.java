@@ -87,7 +87,6 @@ final class Shapes {
     Shape ofLeaf(Value value) {
         return switch (value) {
             case Value.Box box -> new Shape.Box(box.type());
-            case Value.Scalar _ when TileMethods.isTile(value) -> refuseClass("a FloatTile or another tile");
             case Value.Scalar(Expr expr) -> new Shape.Plain(expr.type().primitive());
             case Value.Ordinal constant -> new Shape.Ordinal(constant.type());
             default -> throw context.refuse(RULE + ", not " + Casts.className(value) + OWN_VARIABLE);
