@@ -105,9 +105,8 @@ public final class SeparateOffsets {
         if (sum.offset == 0) {
             return address;
         }
-        // A twin's indices leave room for the offset, and those of a view that runs backwards are negative. Elsewhere
-        // only
-        // an array's index is an int. With a negative offset its rest is then positive, though it may not fit an int.
+        // A twin's indices leave room for the offset, and those of a view that runs backwards are negative.
+        // Elsewhere only an array index is an int: a negative offset leaves a positive rest, maybe too large for one.
         boolean isUnsigned = !isTwin && sum.rest.type() == Type.INT && sum.offset < 0 && !sum.isExact;
         Expr rest =
                 isUnsigned ? Exprs.binary(Op.AND, sum.rest.toLong(), Exprs.ofLong(0xFFFF_FFFFL)) : sum.rest.toLong();

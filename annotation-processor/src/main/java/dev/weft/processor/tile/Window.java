@@ -23,6 +23,11 @@ public record Window(Memory memory, Expr offset, Axis rows, Axis columns) {
             return Exprs.binary(Op.IN_BOUNDS, index, extent);
         }
 
+        /** Whether the view has all of so many elements from the start. */
+        public Expr covers(int count) {
+            return Exprs.and(has(start()), has(index(Exprs.ofInt(count - 1))));
+        }
+
         /** Moves an offset in the memory on by an index. It may wrap if the index is outside. */
         public Expr advance(Expr offset, Expr index) {
             return Exprs.binary(Op.ADD, offset, Exprs.binary(Op.MULTIPLY, index, stride));

@@ -4,7 +4,7 @@ import dev.weft.DeviceCode;
 import dev.weft.Num;
 
 /**
- * The tile of a group, as was fastest on an H100. It has no effect on the result.
+ * The tile of a group, chosen for Hopper. It has no effect on the result.
  *
  * @param rows of the sums that an item holds
  * @param down how many of the group's items lie down the tile

@@ -176,10 +176,8 @@ abstract class Consumers extends Expansion {
             super.load(target, from);
             return;
         }
-        Expr isInside =
-                Exprs.and(columns.has(columns.start()), columns.has(columns.index(Exprs.ofInt(type.columns() - 1))));
         code.choose(
-                Exprs.and(columns.stride().is(Op.EQUAL, 1), isInside),
+                Exprs.and(columns.stride().is(Op.EQUAL, 1), columns.covers(type.columns())),
                 () -> eachRow(type, row -> loadRow(target, from, row)),
                 () -> super.load(target, from));
     }

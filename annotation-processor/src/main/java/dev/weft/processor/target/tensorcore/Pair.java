@@ -77,8 +77,7 @@ final class Pair {
                 .choose(
                         exists,
                         () -> {
-                            // Only the barriers' first state must reach the partner, which needs no fence for global
-                            // memory.
+                            // The partner needs only the barriers' first state, not global memory.
                             ptx.run("fence.mbarrier_init.release.cluster");
                             ptx.run("barrier.cluster.arrive.relaxed.aligned");
                             ptx.run("barrier.cluster.wait.aligned");

@@ -90,11 +90,7 @@ final class Producers {
         }
 
         Expr isInside() {
-            return Exprs.and(covers(across, tile.lines()), covers(along, tile.lineBytes() / bytes()));
-        }
-
-        private static Expr covers(Window.Axis axis, int count) {
-            return Exprs.and(axis.has(axis.start()), axis.has(axis.index(Exprs.ofInt(count - 1))));
+            return Exprs.and(across.covers(tile.lines()), along.covers(tile.lineBytes() / bytes()));
         }
 
         Expr address(Expr array, Chunk chunk) {
@@ -240,7 +236,7 @@ final class Producers {
         });
     }
 
-    /** With no edge to mind, a chunk costs little more than its instruction, and the producers keep up. */
+    /** With no edge to mind, a chunk costs little more than its instruction. */
     private void inWholeChunks(Copy copy) {
         Expr array = ptx.startOf(copy.view.memory());
         eachChunk(
